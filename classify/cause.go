@@ -1,0 +1,195 @@
+// Package classify turns what happened in an attempt into a cause, and a test's attempts into a verdict.
+// It does no I/O, and it reads events, never the words of an author or a page.
+package classify
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// Cause is why one attempt failed.
+type Cause string
+
+// The causes, in the order in which they are checked.
+const (
+	Harness     Cause = "harness"
+	Crash       Cause = "crash"
+	Block       Cause = "blocked"
+	Unreachable Cause = "unreachable"
+	Timeout     Cause = "timeout"
+	Finding     Cause = "finding"
+)
+
+// Facts are the events of one failed attempt. Times count from the attempt's start.
+type Facts struct {
+	Harness    string   // a fault of the test or its tooling
+	Crash      string   // what died without being asked to
+	Document   Document // the main document at the moment of failure
+	Wait       *Wait    // the wait that ran out; nil when the step failed at once
+	Frozen     bool     // the page did not answer a trivial script
+	Navigation string   // the URL of a navigation that had not finished
+	Action     Span     // the latest step that acted on the page
+	Requests   []Request
+}
+
+// Document is the response that a page's main frame shows, or failed to get.
+type Document struct {
+	URL          string
+	Status       int
+	Expected     bool   // the step asked for this status
+	NetworkError string // the browser's own code, such as net::ERR_CONNECTION_REFUSED
+	Challenge    string // the sign that this is a bot challenge
+}
+
+// Wait is a wait that ended because time ran out.
+type Wait struct {
+	Waited     time.Duration // how long the failing step had been waiting
+	StepBudget time.Duration // what a step may wait by itself; 0 is no limit
+	TestBudget time.Duration // the test's limit, set only when that is what ran out
+}
+
+// Span is a stretch of an attempt's time.
+type Span struct{ Start, End time.Duration }
+
+// Check is one cause that was considered, and what was seen.
+type Check struct {
+	Cause   Cause  `json:"cause"`
+	Matched bool   `json:"matched"`
+	Saw     string `json:"saw"`
+}
+
+// Diagnosis is a failed attempt's cause with the reasoning behind it.
+type Diagnosis struct {
+	Cause  Cause   `json:"cause,omitempty"`
+	Event  string  `json:"event,omitempty"` // the event that decided it
+	Checks []Check `json:"checks,omitempty"`
+	Frozen bool    `json:"frozen,omitempty"`
+	// Awaited holds the keys of the pending requests, when they alone make this a timeout.
+	Awaited []string `json:"awaited,omitempty"`
+}
+
+var causes = []struct {
+	cause Cause
+	check func(Facts) (saw string, matched bool)
+}{
+	{Harness, harnessFault},
+	{Crash, crashed},
+	{Block, blocked},
+	{Unreachable, unreachable},
+	{Timeout, timedOut},
+	{Finding, func(Facts) (string, bool) { return "nothing in the environment explains the failure", true }},
+}
+
+// Diagnose gives a failed attempt the first cause that fits its facts.
+func Diagnose(f Facts) Diagnosis {
+	d := Diagnosis{Frozen: f.Frozen}
+	for _, c := range causes {
+		saw, matched := c.check(f)
+		d.Checks = append(d.Checks, Check{c.cause, matched, saw})
+		if matched {
+			d.Cause, d.Event = c.cause, saw
+			break
+		}
+	}
+	if d.Cause == Timeout && stillRunning(f) == "" {
+		for _, r := range SetOff(f.Requests, f.Action) {
+			d.Awaited = append(d.Awaited, r.Key())
+		}
+	}
+	return d
+}
+
+func harnessFault(f Facts) (string, bool) {
+	if f.Harness == "" {
+		return "the test and its tooling worked", false
+	}
+	return f.Harness, true
+}
+
+func crashed(f Facts) (string, bool) {
+	if f.Crash == "" {
+		return "the browser and the page stayed alive", false
+	}
+	return f.Crash, true
+}
+
+func blocked(f Facts) (string, bool) {
+	d := f.Document
+	if d.Expected {
+		return d.String() + ", as the step expected", false
+	}
+	if d.Challenge != "" {
+		return fmt.Sprintf("%s is a bot challenge (%s)", d.URL, d.Challenge), true
+	}
+	switch d.Status {
+	case http.StatusForbidden, http.StatusProxyAuthRequired, http.StatusTooManyRequests,
+		http.StatusUnavailableForLegalReasons:
+		return d.String(), true
+	}
+	return d.String() + "; no challenge", false
+}
+
+func unreachable(f Facts) (string, bool) {
+	d := f.Document
+	switch {
+	case d.Status == http.StatusBadGateway, d.Status == http.StatusServiceUnavailable,
+		d.Status == http.StatusGatewayTimeout:
+		return d.String(), !d.Expected
+	case d.Status >= http.StatusBadRequest:
+		// Browsers also report an error status with an empty body as a network failure.
+		return d.String(), false
+	}
+	return d.String(), d.NetworkError != ""
+}
+
+func timedOut(f Facts) (string, bool) {
+	if f.Wait == nil {
+		return "the step failed at once, before any time ran out", false
+	}
+	if what := stillRunning(f); what != "" {
+		return what, true
+	}
+	pending := SetOff(f.Requests, f.Action)
+	if len(pending) == 0 {
+		return "the wait ended on a settled page", false
+	}
+	saw := fmt.Sprintf("%s, set off by the latest action, had not finished", pending[0].Key())
+	if len(pending) > 1 {
+		saw += fmt.Sprintf(" (and %d more)", len(pending)-1)
+	}
+	return saw, true
+}
+
+// stillRunning names what, other than a request, was in progress when time ran out.
+func stillRunning(f Facts) string {
+	switch {
+	case f.Frozen:
+		return "the page was frozen"
+	case f.Navigation != "":
+		return "the navigation to " + f.Navigation + " had not finished"
+	case f.Wait.cutShort():
+		return fmt.Sprintf("the test's %s ran out while its steps kept passing", f.Wait.TestBudget)
+	}
+	return ""
+}
+
+// cutShort reports whether the test's time ran out before the last step had a fair wait of its own.
+func (w Wait) cutShort() bool {
+	fair := w.TestBudget / 2
+	if w.StepBudget > 0 {
+		fair = min(fair, w.StepBudget)
+	}
+	return w.Waited < fair
+}
+
+// String says how the document answered.
+func (d Document) String() string {
+	switch {
+	case d.NetworkError != "" && d.Status < http.StatusBadRequest:
+		return fmt.Sprintf("%s failed in the network (%s)", d.URL, d.NetworkError)
+	case d.Status == 0:
+		return "no main document had answered"
+	}
+	return fmt.Sprintf("%s answered %d", d.URL, d.Status)
+}

@@ -1,0 +1,68 @@
+package evidence
+
+// RawData is one attempt's timeline, as raw-data.json holds it. Times are milliseconds from the attempt's start.
+type RawData struct {
+	SchemaVersion int       `json:"schema_version"`
+	Attempt       int       `json:"attempt"`
+	Steps         []Step    `json:"steps"`
+	Console       []Message `json:"console"`
+	PageErrors    []Message `json:"page_errors"`
+	Requests      []Request `json:"requests"`
+	// Events holds the rest: crashes, dialogs, downloads, tabs.
+	Events []Message `json:"events"`
+	// Caps says what was left out because there was too much of it.
+	Caps []string `json:"caps,omitempty"`
+}
+
+// Step is one step as it ran.
+type Step struct {
+	Place
+	Title      string `json:"title"`           // never holds a typed value
+	Value      string `json:"value,omitempty"` // what was typed, masked for a password field
+	Status     string `json:"status"`          // "passed", "failed", "healed" or "interrupted"
+	AtMS       int64  `json:"at_ms"`
+	DurationMS int64  `json:"duration_ms"`
+	Error      string `json:"error,omitempty"`
+	Screenshot string `json:"screenshot,omitempty"` // a file in the attempt's folder
+}
+
+// Message is a console line, a page error or another event.
+type Message struct {
+	AtMS   int64  `json:"at_ms"`
+	Kind   string `json:"kind"` // a console level, or "error", "crash", "dialog", "download", "tab"
+	Text   string `json:"text"`
+	Source string `json:"source,omitempty"` // a URL and line, or a stack
+}
+
+// Request is one request and what came of it.
+type Request struct {
+	AtMS       int64  `json:"at_ms"`
+	DurationMS int64  `json:"duration_ms"`
+	Method     string `json:"method"`
+	URL        string `json:"url"`
+	Type       string `json:"type"`
+	Status     int    `json:"status,omitempty"`
+	Error      string `json:"error,omitempty"`
+	Pending    bool   `json:"pending,omitempty"` // it was still open when the attempt ended
+	Background bool   `json:"background,omitempty"`
+	// Headers have lower-case names. They are kept for documents and API calls.
+	RequestHeaders  map[string]string `json:"request_headers,omitempty"`
+	ResponseHeaders map[string]string `json:"response_headers,omitempty"`
+}
+
+// Capture is what was recorded in one attempt, before it is written.
+type Capture struct {
+	Raw         RawData
+	Screenshot  []byte // PNG; when it is nil, the video's last frame stands in
+	Video       *Reel  // may be nil
+	Attachments []Attachment
+}
+
+// Attachment is a further file of an attempt: a step's or a heal's screenshot, a download, a trace.
+type Attachment struct {
+	Name string // a file name, already safe and unique in the attempt: see SafeName
+	Data []byte
+	Path string // where the content lies, when Data is nil; it is copied
+	// Always keeps the file whatever the verdict, because the author asked for it.
+	Always bool
+}

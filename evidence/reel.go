@@ -1,0 +1,4 @@
+package evidence
+
+// Reel holds an attempt's screencast frames.
+type Reel struct{}

@@ -1,0 +1,149 @@
+// Package evidence holds the record of a run: its results, each attempt's files, and the folders that keep them.
+package evidence
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"retrial/classify"
+)
+
+// SchemaVersion is the version of every JSON document that this package writes.
+const SchemaVersion = 1
+
+// Test identifies one test on one browser and device.
+type Test struct {
+	// ID stays the same when lines move. It is "id:" and the author's id, or else what TestID makes.
+	ID      string   `json:"id"`
+	File    string   `json:"file"` // with forward slashes, relative to the project's root
+	Name    string   `json:"name"`
+	Suite   []string `json:"suite,omitempty"` // the titles of the groups around it, outermost first
+	Line    int      `json:"line,omitempty"`
+	Tags    []string `json:"tags,omitempty"`
+	Browser string   `json:"browser"`
+	Device  string   `json:"device"`           // for a Playwright suite, the project's name
+	Repeat  int      `json:"repeat,omitempty"` // from 0, under --repeat-each
+}
+
+// TestID is the identity of a test that has no id of its own.
+func TestID(file string, suite []string, name string) string {
+	return strings.Join(append(append([]string{file}, suite...), name), " › ")
+}
+
+// Key is unique among the tests of one run.
+func (t Test) Key() string {
+	return fmt.Sprintf("%s\x00%s\x00%s\x00%d", t.ID, t.Browser, t.Device, t.Repeat)
+}
+
+// Result is the verdict of one test and all that led to it.
+type Result struct {
+	Test
+	Verdict      classify.Verdict `json:"verdict"`
+	Reason       string           `json:"reason"`
+	Attempts     int              `json:"attempts"`
+	RetryAttempt int              `json:"retry_attempt"`
+	Latency      bool             `json:"latency"`
+	Signature    string           `json:"signature"`
+	Heals        []Heal           `json:"heals"`    // of the passing attempt; never nil
+	Evidence     string           `json:"evidence"` // its folder; empty when nothing is kept
+	// ExitCode is what this test does to the run, after --fail-on and quarantine: 0, 1 or 3.
+	ExitCode    int         `json:"exit_code"`
+	FailedOn    string      `json:"failed_on,omitempty"` // the --fail-on setting that refused this pass
+	Quarantine  *Quarantine `json:"quarantine,omitempty"`
+	Note        string      `json:"note,omitempty"` // the author's reason for a skip or a known issue
+	Reproduce   string      `json:"reproduce,omitempty"`
+	StartedAt   time.Time   `json:"started_at,omitzero"`
+	DurationMS  int64       `json:"duration_ms"` // of all attempts
+	KeyAttempt  int         `json:"key_attempt"` // the attempt that matters; -1 when there is none
+	AttemptList []Attempt   `json:"attempt_list"`
+}
+
+// Attempt is one run of a test's steps.
+type Attempt struct {
+	Number int `json:"number"` // from 0
+	classify.Attempt
+	StartedAt      time.Time `json:"started_at"`
+	DurationMS     int64     `json:"duration_ms"`
+	BrowserVersion string    `json:"browser_version,omitempty"`
+	Failure        *Failure  `json:"failure,omitempty"`
+	Heals          []Heal    `json:"heals,omitempty"`
+	Warnings       []string  `json:"warnings,omitempty"`
+	Files          []string  `json:"files,omitempty"` // the names of the files kept in its attempt-N folder
+	Missing        []Missing `json:"missing,omitempty"`
+}
+
+// Place is a position in a spec or a test file. File is relative to the project's root.
+type Place struct {
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+}
+
+// String is file:line.
+func (p Place) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// Failure is what went wrong in an attempt.
+type Failure struct {
+	Place
+	Step     string `json:"step"`
+	Kind     string `json:"kind"` // such as missing, mismatch, ambiguous, disabled, status
+	Locator  string `json:"locator,omitempty"`
+	Expected string `json:"expected,omitempty"`
+	Received string `json:"received,omitempty"`
+	Message  string `json:"message"`          // one line
+	Detail   string `json:"detail,omitempty"` // more lines: the matches of an ambiguous locator, a stack
+	// JustBefore holds the failed requests and page errors that came shortly before the failure.
+	JustBefore []string `json:"just_before,omitempty"`
+	Refusal    *Refusal `json:"refusal,omitempty"`
+}
+
+// Heal is a dead locator and the element that took its place.
+type Heal struct {
+	Place
+	Step    string `json:"step"`
+	Syntax  string `json:"syntax"` // of From and To: "spec" or "playwright"
+	From    string `json:"from"`
+	To      string `json:"to"`
+	Element string `json:"element"` // the chosen element in a few words
+	// OldName and NewName are set when the element's visible name changed.
+	OldName    string     `json:"old_name,omitempty"`
+	NewName    string     `json:"new_name,omitempty"`
+	Renamed    bool       `json:"renamed"`
+	Score      float64    `json:"score"`
+	RunnerUp   *Candidate `json:"runner_up,omitempty"`
+	Screenshot string     `json:"screenshot,omitempty"` // a file in the attempt's folder
+}
+
+// Candidate is an element that was scored against a fingerprint.
+type Candidate struct {
+	Element string  `json:"element"`
+	Locator string  `json:"locator,omitempty"`
+	Score   float64 `json:"score"`
+}
+
+// Refusal says why a dead locator was not healed.
+type Refusal struct {
+	Reason  string      `json:"reason"`
+	Closest []Candidate `json:"closest,omitempty"`
+}
+
+// Missing is a file that could not be captured or kept.
+type Missing struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+// Quarantine is the entry of the quarantine list that names a test.
+type Quarantine struct {
+	Reason    string `json:"reason"`
+	Until     string `json:"until"` // the last day on which it holds, as YYYY-MM-DD
+	Signature string `json:"signature,omitempty"`
+	// Lapsed says why the entry does not excuse this result; it is empty when it does.
+	Lapsed string `json:"lapsed,omitempty"`
+}

@@ -1,0 +1,65 @@
+package evidence
+
+import (
+	"time"
+
+	"retrial/classify"
+)
+
+// Run describes one invocation.
+type Run struct {
+	ID         string          `json:"id"`   // also its folder's name; sorts by time
+	Kind       string          `json:"kind"` // "specs", "playwright", "merge" or "import"
+	Version    string          `json:"retrial_version"`
+	Platform   string          `json:"platform,omitempty"`
+	Root       string          `json:"root,omitempty"` // the folder that test files are relative to
+	StartedAt  time.Time       `json:"started_at"`
+	DurationMS int64           `json:"duration_ms"`
+	Commit     string          `json:"commit,omitempty"`
+	Branch     string          `json:"branch,omitempty"`
+	Shard      *Shard          `json:"shard,omitempty"`
+	Rule       classify.Rule   `json:"verdict_rule,omitempty"`
+	FailOn     classify.FailOn `json:"fail_on,omitzero"`
+}
+
+// Shard is one part of a suite that was split.
+type Shard struct {
+	Index int `json:"index"` // from 1
+	Count int `json:"count"`
+	// Suite is a digest of all shards' tests and of how they were dealt, where that is known.
+	Suite string `json:"suite,omitempty"`
+}
+
+// RunError is trouble outside any test: a web server that did not start, a file that does not compile.
+type RunError struct {
+	Place
+	Message  string `json:"message"`
+	Detail   string `json:"detail,omitempty"`
+	ExitCode int    `json:"exit_code"`
+}
+
+// Report is a finished run. It is what --json writes, and what every other report is made from.
+type Report struct {
+	SchemaVersion int                      `json:"schema_version"`
+	Run           Run                      `json:"run"`
+	ExitCode      int                      `json:"exit_code"`
+	Summary       map[classify.Verdict]int `json:"summary"`
+	Results       []Result                 `json:"results"`
+	Errors        []RunError               `json:"errors,omitempty"`
+	Notices       []string                 `json:"notices,omitempty"`
+}
+
+// Tally sets the schema version, the summary and the exit code from the results and the errors.
+func (r *Report) Tally() {
+	r.SchemaVersion, r.ExitCode, r.Summary = SchemaVersion, classify.ExitOK, map[classify.Verdict]int{}
+	if r.Results == nil {
+		r.Results = []Result{}
+	}
+	for _, result := range r.Results {
+		r.Summary[result.Verdict]++
+		r.ExitCode = classify.Worst(r.ExitCode, result.ExitCode)
+	}
+	for _, e := range r.Errors {
+		r.ExitCode = classify.Worst(r.ExitCode, e.ExitCode)
+	}
+}

@@ -1,0 +1,80 @@
+package specs
+
+import "time"
+
+// Config is retrial.yaml. A zero or nil field was not set. Variables are expanded, and paths lead from the
+// working directory.
+type Config struct {
+	Path string // empty when there is no such file
+	Root string // the absolute folder of retrial.yaml, or else the working directory
+
+	Specs       []string // files, folders and globs to run when none are given
+	BaseURL     string
+	Browsers    []string
+	BrowserPath string
+	Connect     string
+	Devices     []string          // the devices to run on, by name
+	Custom      map[string]Device // the devices that this file defines
+	Locale      string
+	Timezone    string
+	ColorScheme string // "light" or "dark"
+
+	Workers           int
+	Retries           *int
+	RetriesByCause    map[string]int // harness, crash, blocked, unreachable, timeout, finding
+	Backoff           *time.Duration
+	Timeout           time.Duration
+	StepTimeout       time.Duration
+	NavigationTimeout time.Duration
+	GlobalTimeout     time.Duration
+	MaxFailures       int
+
+	VerdictRule string
+	FailOn      []string
+	Heal        *bool
+	StateDir    string
+	JSON        string
+	JUnit       string
+	Quarantine  string // the quarantine list's file
+
+	TestIDAttribute   string
+	Headers           map[string]string
+	BasicAuth         *BasicAuth
+	IgnoreHTTPSErrors bool
+	StorageState      string   // a file in Playwright's format
+	Secrets           []string // names of variables whose values are masked
+	Background        []Text   // globs or regexes of URLs that explain no failure
+	WebServers        []WebServer
+	Evidence          EvidenceConfig
+}
+
+// Device is a custom screen.
+type Device struct {
+	Width, Height int
+	Scale         float64 // 0 is 1
+	Mobile, Touch bool
+	UserAgent     string
+}
+
+// BasicAuth answers HTTP authentication challenges from the base URL's origin.
+type BasicAuth struct{ Username, Password string }
+
+// WebServer is a command that serves the app while the tests run.
+type WebServer struct {
+	Position
+	Command       string
+	URL           string
+	Dir           string
+	Env           map[string]string
+	Timeout       time.Duration
+	ReuseExisting bool
+}
+
+// EvidenceConfig says what is kept, and for how long.
+type EvidenceConfig struct {
+	All           bool
+	Video         string // "on-failure", "always" or "off"
+	KeepRecovered *bool
+	MaxAge        time.Duration
+	MaxBytes      int64
+}
