@@ -25,6 +25,9 @@ type RequestAnswered struct {
 	ID      string
 	Status  int
 	Headers map[string]string
+	// EndIsCertain promises a RequestEnded even if the page never reads the body. Chromium by itself reports
+	// no end for an unread fetch with Cache-Control: no-store.
+	EndIsCertain bool
 }
 
 // RequestEnded is the end of a request.

@@ -1,0 +1,163 @@
+package chromium
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"retrial/runner/internal/driver"
+	"retrial/runner/internal/proc"
+)
+
+// Features that phone home, keep pages alive after a navigation, or cost a process that no test needs.
+var disabledFeatures = []string{
+	"AutofillServerCommunication", "BackForwardCache", "CertificateTransparencyComponentUpdater",
+	"DialMediaRouteProvider", "GlobalMediaControls", "HttpsUpgrades", "IsolateOrigins", "LensOverlay",
+	"MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "RenderDocument",
+	"SpareRendererForSitePerProcess", "Translate",
+}
+
+var flags = []string{
+	"--no-first-run", "--no-default-browser-check", "--no-startup-window", "--no-service-autorun", "--no-pings",
+	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-default-apps",
+	"--disable-extensions", "--disable-component-extensions-with-background-pages", "--disable-breakpad",
+	"--disable-client-side-phishing-detection", "--disable-domain-reliability", "--disable-field-trial-config",
+	"--disable-search-engine-choice-screen", "--metrics-recording-only", "--password-store=basic",
+	"--use-mock-keychain", "--disable-dev-shm-usage", "--disable-site-isolation-trials",
+	// A page behind another must run at full speed, and nothing may ask a question.
+	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
+	"--disable-renderer-backgrounding", "--disable-ipc-flooding-protection", "--disable-hang-monitor",
+	"--disable-popup-blocking", "--disable-prompt-on-repost", "--allow-pre-commit-input",
+	// An error page that reloads itself would load the app on the browser's own account.
+	"--enable-automation", "--disable-auto-reload",
+	"--force-color-profile=srgb", "--disable-features=" + strings.Join(disabledFeatures, ","),
+}
+
+// A headless browser has no pointing device, so `@media (hover: hover)` would not match without these.
+var headlessFlags = []string{
+	"--headless", "--hide-scrollbars", "--mute-audio",
+	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+}
+
+// process is a browser that was started here.
+type process struct {
+	group   *proc.Group
+	profile string
+	output  proc.Tail
+}
+
+func launch(ctx context.Context, l driver.Launch) (*process, wire, error) {
+	path := l.Path
+	if path == "" {
+		var err error
+		if path, err = Find(l.Name, l.Headed); err != nil {
+			return nil, nil, err
+		}
+	}
+	if l.Headed && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
+		return nil, nil, errors.New("--headed needs a display, and DISPLAY is not set: run it under xvfb-run, or drop --headed")
+	}
+	profile, err := os.MkdirTemp("", "retrial-chromium-")
+	if err != nil {
+		return nil, nil, fmt.Errorf("the browser needs a temporary folder: %w", err)
+	}
+	p := &process{profile: profile}
+	cmd := exec.Command(path, arguments(l.Headed, profile)...)
+	cmd.Stdout, cmd.Stderr = &p.output, &p.output
+	start := p.startOnPipe
+	if runtime.GOOS == "windows" {
+		start = p.startOnPort
+	}
+	w, err := start(ctx, cmd)
+	if err != nil {
+		p.stop()
+		return nil, nil, fmt.Errorf("%s did not start: %w", path, err)
+	}
+	return p, w, nil
+}
+
+func arguments(headed bool, profile string) []string {
+	args := append([]string{"--user-data-dir=" + profile}, flags...)
+	if !headed {
+		args = append(args, headlessFlags...)
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox") // Chromium refuses to run as root with its sandbox
+	}
+	return append(args, strings.Fields(os.Getenv("RETRIAL_CHROMIUM_ARGS"))...)
+}
+
+// startOnPipe talks over descriptors 3 and 4. No port is opened, and the browser exits when they close, so
+// not even SIGKILL leaves it behind.
+func (p *process) startOnPipe(_ context.Context, cmd *exec.Cmd) (wire, error) {
+	theirIn, out, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirIn.Close()
+	in, theirOut, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, out.Close())
+	}
+	defer theirOut.Close()
+	w := newPipe(in, out)
+	cmd.Args = append(cmd.Args, "--remote-debugging-pipe")
+	cmd.ExtraFiles = []*os.File{theirIn, theirOut}
+	if p.group, err = proc.Start(cmd, false); err != nil {
+		w.close()
+		return nil, err
+	}
+	go func() {
+		<-p.group.Done() // a helper process may have inherited the pipe and keep it open
+		w.close()
+	}()
+	return w, nil
+}
+
+// startOnPort is for Windows, where a child cannot be given numbered descriptors.
+func (p *process) startOnPort(ctx context.Context, cmd *exec.Cmd) (wire, error) {
+	cmd.Args = append(cmd.Args, "--remote-debugging-port=0")
+	var err error
+	if p.group, err = proc.Start(cmd, true); err != nil {
+		return nil, err
+	}
+	for {
+		data, _ := os.ReadFile(filepath.Join(p.profile, "DevToolsActivePort"))
+		if lines := strings.Fields(string(data)); len(lines) == 2 {
+			return dial(ctx, "ws://127.0.0.1:"+lines[0]+lines[1])
+		}
+		select {
+		case <-time.After(10 * time.Millisecond):
+		case <-p.group.Done():
+			return nil, errors.New(p.lastWords())
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// lastWords explains a browser that ended before it answered.
+func (p *process) lastWords() string {
+	output := p.output.String()
+	if strings.Contains(output, "No usable sandbox") {
+		return "this system does not allow Chromium's sandbox; in a container or on a CI runner, " +
+			"set RETRIAL_CHROMIUM_ARGS=--no-sandbox"
+	}
+	lines := strings.Split(output, "\n")
+	return strings.TrimSuffix("it ended without answering as a Chromium would: "+
+		strings.Join(lines[max(0, len(lines)-3):], " / "), ": ")
+}
+
+// stop kills the browser outright: its profile is thrown away, so there is nothing to shut down in order.
+func (p *process) stop() {
+	if p.group != nil {
+		p.group.Stop(0)
+	}
+	_ = os.RemoveAll(p.profile)
+}

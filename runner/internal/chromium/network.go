@@ -1,0 +1,212 @@
+package chromium
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"retrial/runner/internal/driver"
+)
+
+// request is an open request. The protocol keeps one id through redirects, so hops are numbered.
+type request struct {
+	target  *target
+	frameID string
+	loader  string
+	hop     int
+	id      string
+	main    bool
+	unread  int // bytes of a fetch's declared length that have not arrived; 0 when that is unknown
+}
+
+type response struct {
+	Status  int
+	Headers map[string]string
+}
+
+type requestEvent struct {
+	RequestID, LoaderID, FrameID, Type string
+	Request                            struct {
+		URL, Method string
+		Headers     map[string]string
+	}
+	RedirectResponse, Response *response
+	ErrorText                  string
+	Canceled                   bool
+	DataLength                 int
+}
+
+func lowerKeys(headers map[string]string) map[string]string {
+	lower := make(map[string]string, len(headers))
+	for name, value := range headers {
+		lower[strings.ToLower(name)] = value
+	}
+	return lower
+}
+
+func (t *target) requestStarted(e requestEvent) {
+	if strings.HasPrefix(e.Request.URL, "data:") {
+		return
+	}
+	s := t.session
+	r := &request{target: t, frameID: e.FrameID, loader: e.LoaderID, id: e.RequestID}
+	r.main = e.Type == "Document" && e.FrameID == t.page.id
+	s.mu.Lock()
+	previous := s.requests[e.RequestID]
+	if previous != nil {
+		r.hop = previous.hop + 1
+		r.id += "/" + strconv.Itoa(r.hop)
+	}
+	s.requests[e.RequestID] = r
+	s.mu.Unlock()
+	if previous != nil {
+		if redirect := e.RedirectResponse; redirect != nil {
+			t.emit(driver.RequestAnswered{ID: previous.id, Status: redirect.Status, Headers: lowerKeys(redirect.Headers)})
+		}
+		t.emit(driver.RequestEnded{ID: previous.id})
+	}
+	kind := strings.ToLower(e.Type)
+	if e.LoaderID == "" {
+		kind = "other" // a worker's script: only the worker hears of its end
+	}
+	t.emit(driver.RequestStarted{ID: r.id, Page: t.page.id, Method: e.Request.Method, URL: e.Request.URL,
+		Type: kind, Main: r.main, Headers: lowerKeys(e.Request.Headers)})
+}
+
+func (t *target) requestAnswered(e requestEvent) {
+	t.session.mu.Lock()
+	r := t.session.requests[e.RequestID]
+	t.session.mu.Unlock()
+	if r == nil || e.Response == nil {
+		return
+	}
+	headers := lowerKeys(e.Response.Headers)
+	if e.Type == "Fetch" && headers["content-encoding"] == "" {
+		r.unread, _ = strconv.Atoi(headers["content-length"])
+	}
+	t.emit(driver.RequestAnswered{ID: r.id, Status: e.Response.Status, Headers: headers, EndIsCertain: r.unread > 0})
+}
+
+// dataArrived ends a fetch once its declared length is there, whether or not the page reads it.
+func (t *target) dataArrived(e requestEvent) {
+	t.session.mu.Lock()
+	r := t.session.requests[e.RequestID]
+	t.session.mu.Unlock()
+	if r == nil || r.unread <= 0 {
+		return
+	}
+	if r.unread -= e.DataLength; r.unread <= 0 {
+		t.requestEnded(e)
+	}
+}
+
+func (t *target) requestEnded(e requestEvent) {
+	s := t.session
+	s.mu.Lock()
+	r := s.requests[e.RequestID]
+	delete(s.requests, e.RequestID)
+	s.mu.Unlock()
+	if r == nil {
+		return
+	}
+	t.emit(driver.RequestEnded{ID: r.id, Error: e.ErrorText, Cancelled: e.Canceled})
+	if r.main && e.ErrorText != "" {
+		s.update(func() { t.page.failed = failedLoad{t.page.failed.count + 1, r.loader, e.ErrorText, e.Canceled} })
+	}
+}
+
+// endRequests reports as cancelled the requests of a document that is gone, of which the browser says no more.
+func (s *session) endRequests(gone func(*request) bool) {
+	var ended []*request
+	s.mu.Lock()
+	for id, r := range s.requests {
+		if gone(r) {
+			ended = append(ended, r)
+			delete(s.requests, id)
+		}
+	}
+	s.mu.Unlock()
+	for _, r := range ended {
+		r.target.emit(driver.RequestEnded{ID: r.id, Error: "net::ERR_ABORTED", Cancelled: true})
+	}
+}
+
+func (s *session) interception() proto.Request {
+	return proto.FetchEnable{
+		Patterns: []*proto.FetchRequestPattern{{URLPattern: "*"}}, HandleAuthRequests: s.options.BasicAuth != nil,
+	}
+}
+
+func (s *session) Intercept(ctx context.Context, answer func(method, url string) *driver.Reply) error {
+	targets := map[*target]bool{}
+	s.update(func() {
+		s.answer = answer
+		for _, f := range s.frames {
+			targets[f.target] = true
+		}
+	})
+	for t := range targets {
+		if err := t.call(ctx, s.interception(), nil); err != nil && t.life.Err() == nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *target) requestPaused(e requestEvent) {
+	t.session.mu.Lock()
+	answer := t.session.answer
+	t.session.mu.Unlock()
+	var reply *driver.Reply
+	if t.page.own {
+		reply = &driver.Reply{Headers: map[string]string{"content-type": "text/html"}}
+	} else if answer != nil {
+		reply = answer(e.Request.Method, e.Request.URL)
+	}
+	id := proto.FetchRequestID(e.RequestID)
+	switch {
+	case reply == nil:
+		t.send(proto.FetchContinueRequest{RequestID: id})
+	case reply.Abort:
+		t.send(proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonFailed})
+	default:
+		status := cmp.Or(reply.Status, http.StatusOK)
+		fulfil := proto.FetchFulfillRequest{RequestID: id, ResponseCode: status,
+			ResponsePhrase: cmp.Or(http.StatusText(status), "Unknown"), Body: append([]byte{}, reply.Body...)}
+		for name, value := range reply.Headers {
+			fulfil.ResponseHeaders = append(fulfil.ResponseHeaders, &proto.FetchHeaderEntry{Name: name, Value: value})
+		}
+		t.send(fulfil)
+	}
+}
+
+func (t *target) authRequired(e requestEvent) {
+	s, p := t.session, t.page
+	s.mu.Lock()
+	again := p.authTried[e.RequestID] // wrong credentials would be asked for without end
+	if p.authTried == nil {
+		p.authTried = map[string]bool{}
+	}
+	p.authTried[e.RequestID] = true
+	s.mu.Unlock()
+	answer := &proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseCancelAuth}
+	if auth := s.options.BasicAuth; auth != nil && !again && (auth.Origin == "" || auth.Origin == origin(e.Request.URL)) {
+		answer.Response = proto.FetchAuthChallengeResponseResponseProvideCredentials
+		answer.Username, answer.Password = auth.Username, auth.Password
+	}
+	t.send(proto.FetchContinueWithAuth{RequestID: proto.FetchRequestID(e.RequestID), AuthChallengeResponse: answer})
+}
+
+// origin is empty for an address that is not on the web.
+func origin(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host
+}

@@ -1,0 +1,174 @@
+package chromium
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"retrial/runner/internal/driver"
+)
+
+// page is a tab. Its frame's id is its target's id.
+type page struct {
+	frame
+	target *target
+	own    bool // the driver's scratch page, of which the listener hears nothing
+
+	// Guarded by the session's mutex.
+	commits   int // main documents so far
+	moves     int // navigations within a document so far
+	isLoaded  bool
+	failed    failedLoad
+	crashed   bool
+	authTried map[string]bool
+	drag      *proto.InputDragData
+
+	input inputState
+}
+
+// failedLoad is the latest main document that did not arrive.
+type failedLoad struct {
+	count     int
+	loader    string
+	text      string
+	cancelled bool
+}
+
+// emptyErrorPage is how the browser reports an error status without a body, although the server did answer.
+const emptyErrorPage = "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
+
+func (p *page) ID() string { return p.id }
+
+func (t *target) loaded() {
+	if t.isPage() {
+		t.emit(driver.Loaded{Page: t.frameID})
+		t.session.update(func() { t.page.isLoaded = true })
+	}
+}
+
+func (t *target) navigatedWithin(e struct{ FrameID string }) {
+	if e.FrameID == t.page.id {
+		t.session.update(func() { t.page.moves++ })
+	}
+}
+
+// progress is a page's counters before a navigation.
+type progress struct{ commits, moves, failures int }
+
+func (p *page) progress() progress {
+	p.session.mu.Lock()
+	defer p.session.mu.Unlock()
+	return progress{p.commits, p.moves, p.failed.count}
+}
+
+func (p *page) Goto(ctx context.Context, url string) error {
+	before := p.progress()
+	var result proto.PageNavigateResult
+	err := p.target.call(ctx, proto.PageNavigate{URL: url}, &result)
+	var refusal *protocolError
+	switch {
+	case errors.As(err, &refusal):
+		return fmt.Errorf("%w: %s", driver.ErrUnsupported, refusal.message)
+	case err != nil:
+		return err
+	case result.ErrorText != "" && result.ErrorText != emptyErrorPage:
+		// The reply can overtake the request's events, which the listener must have first.
+		briefly, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		err := p.session.await(briefly, p.target.life, func() bool { return p.failed.loader == string(result.LoaderID) })
+		if errors.Is(err, driver.ErrGone) {
+			return err
+		}
+		return fmt.Errorf("%w: %s", driver.ErrNavigation, result.ErrorText)
+	case result.LoaderID == "":
+		return nil // only the fragment changed
+	}
+	return p.awaitLoad(ctx, before, false)
+}
+
+func (p *page) Reload(ctx context.Context) error {
+	before := p.progress()
+	if err := p.target.call(ctx, proto.PageReload{}, nil); err != nil {
+		return err
+	}
+	return p.awaitLoad(ctx, before, false)
+}
+
+func (p *page) Back(ctx context.Context) error {
+	var history proto.PageGetNavigationHistoryResult
+	if err := p.target.call(ctx, proto.PageGetNavigationHistory{}, &history); err != nil {
+		return err
+	}
+	if history.CurrentIndex < 1 {
+		return fmt.Errorf("%w: there is no page to go back to", driver.ErrNavigation)
+	}
+	before := p.progress()
+	entry := proto.PageNavigateToHistoryEntry{EntryID: history.Entries[history.CurrentIndex-1].ID}
+	if err := p.target.call(ctx, entry, nil); err != nil {
+		return err
+	}
+	return p.awaitLoad(ctx, before, true)
+}
+
+// awaitLoad waits for a document newer than before to load, or to fail.
+func (p *page) awaitLoad(ctx context.Context, before progress, withinDocument bool) error {
+	var failure error
+	err := p.session.await(ctx, p.target.life, func() bool {
+		if f := p.failed; f.count > before.failures && !f.cancelled && f.text != emptyErrorPage {
+			failure = fmt.Errorf("%w: %s", driver.ErrNavigation, f.text)
+			return true
+		}
+		if p.commits > before.commits {
+			return p.isLoaded
+		}
+		return withinDocument && p.moves > before.moves
+	})
+	return errors.Join(err, failure)
+}
+
+func (p *page) Screenshot(ctx context.Context, fullPage bool) ([]byte, error) {
+	request := proto.PageCaptureScreenshot{OptimizeForSpeed: true}
+	if fullPage {
+		var metrics proto.PageGetLayoutMetricsResult
+		if err := p.target.call(ctx, proto.PageGetLayoutMetrics{}, &metrics); err != nil {
+			return nil, err
+		}
+		const tallest = 16384 // the largest texture that browsers draw
+		size := metrics.CSSContentSize
+		request.CaptureBeyondViewport = true
+		request.Clip = &proto.PageViewport{Width: math.Ceil(size.Width), Height: min(math.Ceil(size.Height), tallest), Scale: 1}
+	}
+	var shot proto.PageCaptureScreenshotResult
+	err := p.target.call(ctx, request, &shot)
+	return shot.Data, err
+}
+
+func (p *page) Halt(ctx context.Context) {
+	p.target.send(proto.PageStopLoading{})
+	_ = p.target.call(ctx, proto.RuntimeTerminateExecution{}, nil)
+}
+
+func (p *page) Activate(ctx context.Context) error {
+	s := p.session
+	var previous *page
+	s.update(func() { previous, s.filmed = s.filmed, p })
+	if s.options.Screencast && previous != p {
+		previous.target.send(proto.PageStopScreencast{})
+		p.target.send(startScreencast())
+	}
+	return p.target.call(ctx, proto.PageBringToFront{}, nil)
+}
+
+func (p *page) Close(ctx context.Context) error {
+	p.session.browser.send("", proto.TargetCloseTarget{TargetID: proto.TargetTargetID(p.id)})
+	select {
+	case <-p.target.life.Done():
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

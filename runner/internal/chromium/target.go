@@ -1,0 +1,189 @@
+package chromium
+
+import (
+	"context"
+	"encoding/json"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/cdp"
+	"github.com/go-rod/rod/lib/proto"
+
+	"retrial/runner/internal/driver"
+)
+
+// target is one protocol session: a page, or an iframe in a process of its own.
+type target struct {
+	session *session
+	page    *page
+	id      string
+	frameID string // of its topmost frame
+	life    context.Context
+	end     context.CancelFunc
+}
+
+func (t *target) send(requests ...proto.Request) { t.session.browser.send(t.id, requests...) }
+
+func (t *target) call(ctx context.Context, request proto.Request, result any) error {
+	return t.session.browser.callWhile(ctx, t.life, t.id, request, result)
+}
+
+func (t *target) emit(event driver.Event) {
+	if !t.page.own {
+		t.session.emit(event)
+	}
+}
+
+func (t *target) isPage() bool { return t.page.target == t }
+
+// setUp lists the commands that a new target gets. It runs under the session's lock.
+func (t *target) setUp() []proto.Request {
+	s := t.session
+	noBodies := 0
+	commands := []proto.Request{
+		proto.PageEnable{}, proto.RuntimeEnable{},
+		proto.NetworkEnable{MaxTotalBufferSize: &noBodies, MaxResourceBufferSize: &noBodies},
+		autoAttach("iframe"),
+	}
+	commands = append(commands, emulation(s.options, s.browser.agent, t.isPage())...)
+	if t.page.own || s.answer != nil || s.options.BasicAuth != nil {
+		commands = append(commands, s.interception())
+	}
+	if s.options.Screencast && s.filmed == t.page && t.isPage() {
+		commands = append(commands, startScreencast())
+	}
+	return append(commands, proto.RuntimeRunIfWaitingForDebugger{})
+}
+
+var targetEvents = map[string]func(*target, *cdp.Event){
+	"Fetch.authRequired":              handler((*target).authRequired),
+	"Fetch.requestPaused":             handler((*target).requestPaused),
+	"Input.dragIntercepted":           handler((*target).dragIntercepted),
+	"Inspector.targetCrashed":         func(t *target, _ *cdp.Event) { t.crashed() },
+	"Network.dataReceived":            handler((*target).dataArrived),
+	"Network.loadingFailed":           handler((*target).requestEnded),
+	"Network.loadingFinished":         handler((*target).requestEnded),
+	"Network.requestWillBeSent":       handler((*target).requestStarted),
+	"Network.responseReceived":        handler((*target).requestAnswered),
+	"Page.frameAttached":              handler((*target).frameAttached),
+	"Page.frameDetached":              handler((*target).frameDetached),
+	"Page.frameNavigated":             handler((*target).frameNavigated),
+	"Page.javascriptDialogOpening":    handler((*target).dialogOpened),
+	"Page.loadEventFired":             func(t *target, _ *cdp.Event) { t.loaded() },
+	"Page.navigatedWithinDocument":    handler((*target).navigatedWithin),
+	"Page.screencastFrame":            handler((*target).pictured),
+	"Runtime.consoleAPICalled":        handler((*target).logged),
+	"Runtime.exceptionThrown":         handler((*target).threw),
+	"Runtime.executionContextCreated": handler((*target).contextCreated),
+}
+
+func handler[T any](handle func(*target, T)) func(*target, *cdp.Event) {
+	return func(t *target, event *cdp.Event) { handle(t, decode[T](event)) }
+}
+
+func (t *target) crashed() {
+	t.emit(driver.Crashed{What: "the page's renderer process died"})
+	t.session.update(func() { t.page.crashed = true })
+	t.end()
+}
+
+func (t *target) detached() {
+	if t.isPage() {
+		t.session.remove(t.page)
+		t.emit(driver.PageClosed{Page: t.frameID})
+	}
+	t.session.endRequests(func(r *request) bool { return r.frameID == t.frameID })
+	t.end()
+}
+
+func (t *target) dialogOpened(e proto.PageJavascriptDialogOpening) {
+	accept, answer := t.session.listener.Dialog(string(e.Type), e.Message)
+	t.send(proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: answer})
+}
+
+// frameInterval paces the screencast: the browser sends no further frame until the last is acknowledged.
+const frameInterval = 100 * time.Millisecond
+
+func startScreencast() proto.Request {
+	quality, side := 60, 800
+	return proto.PageStartScreencast{
+		Format: proto.PageStartScreencastFormatJpeg, Quality: &quality, MaxWidth: &side, MaxHeight: &side,
+	}
+}
+
+func (t *target) pictured(e proto.PageScreencastFrame) {
+	t.emit(driver.Picture{JPEG: e.Data})
+	time.AfterFunc(frameInterval, func() {
+		if t.life.Err() == nil {
+			t.send(proto.PageScreencastFrameAck{SessionID: e.SessionID})
+		}
+	})
+}
+
+// remoteObject is a value in the page.
+type remoteObject struct {
+	Type, ClassName, Description, ObjectID string
+	Value                                  json.RawMessage
+	Preview                                *struct {
+		Subtype    string
+		Properties []struct{ Name, Value string }
+	}
+}
+
+// String shows the value much as a console would.
+func (o remoteObject) String() string {
+	var text string
+	switch {
+	case o.Type == "string" && json.Unmarshal(o.Value, &text) == nil:
+		return text
+	case o.Value != nil:
+		return string(o.Value)
+	case o.Preview != nil && (o.Preview.Subtype == "" || o.Preview.Subtype == "array"):
+		var parts []string
+		for _, p := range o.Preview.Properties {
+			parts = append(parts, p.Name+": "+p.Value)
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	case o.Description != "":
+		return o.Description
+	}
+	return o.Type
+}
+
+type consoleCall struct {
+	Type       string
+	Args       []remoteObject
+	StackTrace struct{ CallFrames []proto.RuntimeCallFrame }
+}
+
+func (t *target) logged(e consoleCall) {
+	parts := make([]string, len(e.Args))
+	for i, arg := range e.Args {
+		parts[i] = arg.String()
+	}
+	message := driver.Console{Level: e.Type, Text: strings.Join(parts, " ")}
+	if frames := e.StackTrace.CallFrames; len(frames) > 0 && frames[0].URL != "" {
+		message.Source = frames[0].URL + ":" + strconv.Itoa(frames[0].LineNumber+1)
+	}
+	t.emit(message)
+}
+
+type exceptionDetails struct {
+	Text      string
+	Exception *remoteObject
+}
+
+// split returns an exception's first line, and its stack.
+func (e exceptionDetails) split() (text, stack string) {
+	if e.Exception == nil {
+		return e.Text, ""
+	}
+	text, stack, _ = strings.Cut(e.Exception.String(), "\n")
+	return text, stack
+}
+
+func (t *target) threw(e struct{ ExceptionDetails exceptionDetails }) {
+	text, stack := e.ExceptionDetails.split()
+	t.emit(driver.PageError{Text: text, Stack: stack})
+}
