@@ -1,0 +1,127 @@
+package evidence
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// The files of a run's folder, and of a test's folder inside it.
+const (
+	planFile    = "run.json"
+	journalFile = "journal.jsonl"
+	lockFile    = "running.lock"
+	resultsFile = "results.json"
+
+	reportFile     = "report.md"
+	metadataFile   = "metadata.json"
+	rawDataFile    = "raw-data.json"
+	screenshotFile = "screenshot.png"
+	videoFile      = "video.webm"
+	playerFile     = "video.html"
+	framesFile     = "frames.ivf"
+
+	partial = ".part"
+)
+
+// writeFile replaces a file in one step, so that neither a kill nor a full disk leaves half of one.
+func writeFile(path string, data []byte) error {
+	return replace(path, func(temporary string) error { return os.WriteFile(temporary, data, 0o666) })
+}
+
+func replace(path string, write func(temporary string) error) error {
+	err := write(path + partial)
+	if err == nil {
+		err = os.Rename(path+partial, path)
+	}
+	if err != nil {
+		_ = os.Remove(path + partial)
+	}
+	return err
+}
+
+func writeJSON(path string, value any) error {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	return writeFile(path, out.Bytes())
+}
+
+// readJSON reads one of our documents, and refuses one that is not ours or is of a newer version.
+func readJSON(path string, into any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	var head struct {
+		SchemaVersion int `json:"schema_version"`
+	}
+	switch err = json.Unmarshal(data, &head); {
+	case err != nil:
+	case head.SchemaVersion > SchemaVersion:
+		return fmt.Errorf("%s has format version %d, and this retrial reads up to %d: use a newer retrial",
+			path, head.SchemaVersion, SchemaVersion)
+	case head.SchemaVersion < 1:
+		err = errors.New("it has no schema_version")
+	default:
+		err = json.Unmarshal(data, into)
+	}
+	if err != nil {
+		return fmt.Errorf("%s is damaged, or was not written by retrial: %w", path, err)
+	}
+	return nil
+}
+
+// link gives a file a second name, or copies it where the disk cannot.
+func link(from, to string) error {
+	_ = os.Remove(to)
+	if os.Link(from, to) == nil {
+		return nil
+	}
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	return replace(to, func(temporary string) error {
+		target, err := os.Create(temporary)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(target, source)
+		return errors.Join(err, target.Close())
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}
+
+// why is an error without the path in it, which is long and may be a provisional one.
+func why(err error) string {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err.Error()
+	}
+	if linkError, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkError.Err.Error()
+	}
+	return err.Error()
+}

@@ -1,0 +1,173 @@
+package evidence
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"retrial/evidence/internal/text"
+)
+
+// How long and how much evidence is kept, unless Settings says otherwise.
+const (
+	DefaultMaxAge   = 14 * 24 * time.Hour
+	DefaultMaxBytes = 2 << 30
+)
+
+// hurryGrace is how long slow work may go on after Hurry. What follows it is only small files.
+const hurryGrace = time.Second
+
+// Settings say what is kept, and for how long.
+type Settings struct {
+	All           bool   // keep everything, of passing tests too
+	Video         string // "on-failure" (also ""), "always" or "off"
+	KeepRecovered bool   // keep evidence of FLAKY, AUTO_RECOVER, KNOWN_ISSUE and latency results
+	MaxAge        time.Duration
+	MaxBytes      int64 // of all runs together
+}
+
+// Store writes one run's folder. It is safe for concurrent use, given that the calls for any one test come in order.
+// It returns no errors, because trouble with evidence must not change a verdict: it gives one notice, and each
+// attempt's Missing says what was lost.
+type Store struct {
+	dir      string
+	settings Settings
+	redactor *Redactor
+	notice   func(string)
+	lock     *flock.Flock
+	encoders chan struct{}
+	hurried  atomic.Bool
+	patience context.Context // ends soon after Hurry
+	giveUp   context.CancelCauseFunc
+
+	mu      sync.Mutex
+	tests   map[string]*testFolder // those without a verdict, by Test.Key
+	names   nameSet
+	noticed map[string]bool
+
+	logMu   sync.Mutex
+	plan    plan
+	journal *os.File
+}
+
+// RunDir is the folder of a run.
+func RunDir(stateDir, runID string) string {
+	return filepath.Join(runsDir(stateDir), SafeName(runID, 100))
+}
+
+func runsDir(stateDir string) string { return filepath.Join(stateDir, "runs") }
+
+// Open starts a run's folder. The redactor and notice may be nil.
+func Open(stateDir string, run Run, settings Settings, r *Redactor, notice func(string)) *Store {
+	s := newStore(RunDir(stateDir, run.ID), settings, r, notice)
+	s.plan = plan{SchemaVersion: SchemaVersion, Run: run}
+	if err := os.MkdirAll(s.dir, 0o777); err != nil {
+		s.check(err)
+		return s
+	}
+	// The lock comes before the plan, which is what lets another run prune this folder.
+	_, _ = s.lock.TryLock()
+	s.Plan(nil)
+	journal, err := os.OpenFile(filepath.Join(s.dir, journalFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if s.check(err) {
+		s.journal = journal
+	}
+	return s
+}
+
+func newStore(dir string, settings Settings, r *Redactor, notice func(string)) *Store {
+	settings.MaxAge, settings.MaxBytes = cmp.Or(settings.MaxAge, DefaultMaxAge), cmp.Or(settings.MaxBytes, DefaultMaxBytes)
+	s := &Store{
+		dir: absolute(dir), settings: settings, redactor: r, notice: notice,
+		encoders: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
+		tests:    map[string]*testFolder{}, names: nameSet{}, noticed: map[string]bool{},
+	}
+	s.lock = flock.New(filepath.Join(s.dir, lockFile), flock.SetPermissions(0o666))
+	s.patience, s.giveUp = context.WithCancelCause(context.Background())
+	return s
+}
+
+// Dir is the run's folder, as an absolute path.
+func (s *Store) Dir() string { return s.dir }
+
+// Hurry says that the process is about to end. Within a second, encoding and copying give way to what is quick.
+func (s *Store) Hurry() {
+	s.hurried.Store(true)
+	time.AfterFunc(hurryGrace, func() { s.giveUp(errHurried) })
+}
+
+// Close masks the report in place, writes it as results.json, and prunes old runs.
+func (s *Store) Close(report *Report) {
+	for i, result := range report.Results {
+		report.Results[i] = s.redactor.result(result)
+	}
+	report.Errors = each(report.Errors, s.redactor.runError)
+	report.Notices = each(report.Notices, s.redactor.sentence)
+	report.SchemaVersion = SchemaVersion
+	s.seal(*report)
+	if !s.hurried.Load() {
+		prune(s.dir, s.settings, time.Now())
+	}
+}
+
+// seal puts the report in the place of the plan's tests and the journal, which stay if it cannot be written.
+func (s *Store) seal(report Report) {
+	written := s.check(writeJSON(filepath.Join(s.dir, resultsFile), report))
+	s.logMu.Lock()
+	defer s.logMu.Unlock()
+	if s.journal != nil {
+		_ = s.journal.Close()
+		s.journal = nil
+	}
+	if written {
+		_ = writeJSON(filepath.Join(s.dir, planFile), plan{SchemaVersion: SchemaVersion, Run: report.Run})
+		_ = os.Remove(filepath.Join(s.dir, journalFile))
+	}
+	_ = s.lock.Close()
+	_ = os.Remove(s.lock.Path())
+}
+
+// check reports whether a write succeeded. The first that does not gives the notice.
+func (s *Store) check(err error) bool {
+	if err != nil {
+		s.noticeOnce("disk", fmt.Sprintf("evidence is incomplete: cannot write in %s: %s. No verdict is affected; "+
+			"--state-dir chooses another folder", text.Relative(s.dir), why(err)))
+	}
+	return err == nil
+}
+
+// keep notes the outcome of writing one of an attempt's files.
+func (s *Store) keep(a *Attempt, name string, err error) bool {
+	if !s.check(err) {
+		a.miss(name, "it could not be written: "+why(err))
+		return false
+	}
+	a.Files = append(a.Files, name)
+	return true
+}
+
+// miss notes why a file is absent. The first reason stands.
+func (a *Attempt) miss(name, reason string) {
+	if !slices.ContainsFunc(a.Missing, func(m Missing) bool { return m.File == name }) {
+		a.Missing = append(a.Missing, Missing{name, reason})
+	}
+}
+
+func (s *Store) noticeOnce(topic, message string) {
+	s.mu.Lock()
+	said := s.noticed[topic]
+	s.noticed[topic] = true
+	s.mu.Unlock()
+	if !said && s.notice != nil {
+		s.notice(message)
+	}
+}
