@@ -1,0 +1,123 @@
+package playwright
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	pw "github.com/mxschmitt/playwright-go"
+
+	"retrial/runner/internal/driver"
+)
+
+// listen subscribes on the context, not on its pages, so that a popup is heard from its first request.
+func (s *session) listen() {
+	s.pw.OnPage(s.onPage)
+	s.pw.OnRequest(s.onRequest)
+	s.pw.OnResponse(s.onResponse)
+	s.pw.OnRequestFinished(s.onRequestEnd)
+	s.pw.OnRequestFailed(s.onRequestEnd)
+	s.pw.OnConsole(s.onConsole)
+	s.pw.OnWebError(s.onWebError)
+	s.pw.OnDialog(s.onDialog) // playwright-go gives this one a goroutine of its own
+	s.pw.OnDownload(s.onDownload)
+}
+
+// newID must be called with s.mu held.
+func (s *session) newID() string {
+	s.lastID++
+	return strconv.Itoa(s.lastID)
+}
+
+func (s *session) onPage(opened pw.Page) {
+	s.mu.Lock()
+	p := newPage(s, opened, s.claimID(opened))
+	first := len(s.pages) == 0
+	s.pages = append(s.pages, p)
+	s.mu.Unlock()
+	if closed(s.gone) {
+		p.end()
+	}
+	opened.OnLoad(func(pw.Page) { s.tell(driver.Loaded{Page: p.id}) })
+	opened.OnClose(func(pw.Page) { p.onClose() })
+	opened.OnCrash(func(pw.Page) {
+		s.tell(driver.Crashed{What: "the page's renderer died"})
+		p.end()
+	})
+	// Only the frame's own event tells a new document from a change of URL.
+	opened.MainFrame().(pw.EventEmitter).On("navigated", p.onNavigated)
+	go p.prepareHalt()
+	if first {
+		return
+	}
+	s.tell(driver.PageOpened{Page: p.id})
+	// Chromium announces a popup only once it shows its first document.
+	if url := opened.URL(); url != "" && url != "about:blank" {
+		s.tell(driver.Committed{Page: p.id, URL: url})
+	}
+}
+
+func (p *page) onNavigated(event map[string]any) {
+	if event["error"] != nil {
+		return
+	}
+	p.moves.Add(1)
+	if event["newDocument"] == nil {
+		return
+	}
+	p.documents.Add(1)
+	p.hasEngine.Store(false)
+	url, _ := event["url"].(string)
+	p.session.tell(driver.Committed{Page: p.id, URL: url})
+}
+
+func (p *page) onClose() {
+	p.closeOnce.Do(func() {
+		close(p.closed)
+		go func() {
+			defer p.end()
+			if p.closing.Load() || p.session.survives(context.Background()) {
+				p.session.tell(driver.PageClosed{Page: p.id})
+			}
+		}()
+	})
+}
+
+func (s *session) onConsole(m pw.ConsoleMessage) {
+	e := driver.Console{Level: m.Type(), Text: m.Text()}
+	if at := m.Location(); at.URL != "" {
+		e.Source = fmt.Sprintf("%s:%d", at.URL, at.Line+1)
+	}
+	s.tell(e)
+}
+
+func (s *session) onWebError(w pw.WebError) {
+	thrown, ok := errors.AsType[*pw.Error](w.Error())
+	if !ok {
+		thrown = &pw.Error{Message: w.Error().Error()}
+	}
+	e := driver.PageError{Text: thrown.Message, Stack: thrown.Stack}
+	if thrown.Name != "" {
+		e.Text = thrown.Name + ": " + e.Text
+	}
+	s.tell(e)
+}
+
+func (s *session) onDialog(d pw.Dialog) {
+	accept, answer := false, ""
+	s.telling.RLock()
+	if s.listener != nil {
+		accept, answer = s.listener.Dialog(d.Type(), d.Message())
+	}
+	s.telling.RUnlock()
+	// An error means that the dialog has gone with its page.
+	switch {
+	case !accept:
+		_ = d.Dismiss()
+	case d.Type() == "prompt":
+		_ = d.Accept(answer)
+	default:
+		_ = d.Accept()
+	}
+}

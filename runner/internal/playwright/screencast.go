@@ -1,0 +1,60 @@
+package playwright
+
+import (
+	"bytes"
+	"sync"
+	"time"
+
+	pw "github.com/mxschmitt/playwright-go"
+
+	"retrial/runner/internal/driver"
+)
+
+const (
+	pictureSide    = 800
+	pictureQuality = 60
+	// pictureGap is the rest between frames. Stock Firefox takes a screenshot for each, moving page or not.
+	pictureGap = 200 * time.Millisecond
+)
+
+// film moves the screencast to p. Trouble with it costs the video, never the test.
+func (s *session) film(p *page) {
+	if !s.options.Screencast {
+		return
+	}
+	s.filming.Lock()
+	defer s.filming.Unlock()
+	if s.filmed == p {
+		return
+	}
+	if s.filmed != nil && !closed(s.filmed.closed) {
+		if screencast, err := s.filmed.pw.Screencast(); err == nil {
+			_ = screencast.Stop()
+		}
+	}
+	s.filmed = p
+	if screencast, err := p.pw.Screencast(); err == nil {
+		_ = screencast.Start(pw.ScreencastStartOptions{
+			OnFrame: p.pictures(), Quality: new(pictureQuality), Size: &pw.Size{Width: pictureSide, Height: pictureSide},
+		})
+	}
+}
+
+// pictures returns a handler that drops repeats. It runs on a goroutine of its own, and the browser sends no
+// more until it returns, which is what sets the pace.
+func (p *page) pictures() func(pw.OnFrame) {
+	var mu sync.Mutex
+	var last []byte
+	return func(f pw.OnFrame) {
+		mu.Lock()
+		if !bytes.Equal(f.Data, last) {
+			last = f.Data
+			p.session.tell(driver.Picture{JPEG: f.Data})
+		}
+		mu.Unlock()
+		select {
+		case <-time.After(pictureGap):
+		case <-p.gone:
+		}
+	}
+}

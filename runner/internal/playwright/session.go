@@ -1,0 +1,236 @@
+package playwright
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	pw "github.com/mxschmitt/playwright-go"
+
+	"retrial/runner/internal/driver"
+)
+
+// grace bounds the wait for a browser that is closing, or dying, to say so.
+const grace = 3 * time.Second
+
+type session struct {
+	browser *browser
+	options driver.Options
+	pw      pw.BrowserContext
+
+	gone     chan struct{} // closed after the Listener has been told why
+	closing  sync.Once
+	telling  sync.RWMutex
+	listener driver.Listener // nil once the session has ended
+
+	filming sync.Mutex
+	filmed  *page
+
+	mu    sync.Mutex
+	pages []*page
+
+	requests map[pw.Request]*request
+	lastID   int
+	unborn   map[pw.Request]string // page ids promised to popups that Playwright has not announced yet
+	files    map[string]bool       // downloads in progress, by file name
+}
+
+func (b *browser) NewSession(ctx context.Context, options driver.Options, listener driver.Listener) (driver.Session, error) {
+	s := &session{
+		browser: b, options: options, listener: listener, gone: make(chan struct{}),
+		requests: map[pw.Request]*request{}, unborn: map[pw.Request]string{}, files: map[string]bool{},
+	}
+	b.adopt(s)
+	opened := make(chan struct{})
+	_, err := await(ctx, s.gone, valueless(func() error {
+		defer close(opened)
+		return s.open()
+	}))
+	if err == nil {
+		return s, nil
+	}
+	if errors.Is(err, pw.ErrTargetClosed) && s.awaitEnd(ctx) {
+		err = driver.ErrGone
+	} else if !decided(ctx, err) {
+		err = fmt.Errorf("the browser could not open a session: %s", brief(err))
+	}
+	s.end(nil)
+	go func() {
+		select {
+		case <-opened:
+			s.Close()
+		case <-b.gone:
+		}
+	}()
+	return nil, err
+}
+
+func (s *session) open() (err error) {
+	if s.pw, err = s.browser.pw.NewContext(s.contextOptions()); err != nil {
+		return err
+	}
+	s.listen()
+	first, err := s.pw.NewPage()
+	if err != nil {
+		return err
+	}
+	s.film(s.pageOf(first))
+	return nil
+}
+
+func (s *session) contextOptions() pw.BrowserNewContextOptions {
+	o := s.options
+	c := pw.BrowserNewContextOptions{
+		Viewport:          &pw.Size{Width: cmp.Or(o.Width, 1280), Height: cmp.Or(o.Height, 720)},
+		DeviceScaleFactor: optional(o.Scale),
+		HasTouch:          optional(o.Touch),
+		UserAgent:         optional(o.UserAgent),
+		Locale:            optional(o.Locale),
+		TimezoneId:        optional(o.Timezone),
+		ColorScheme:       optional(pw.ColorScheme(o.ColorScheme)),
+		IgnoreHttpsErrors: optional(o.IgnoreHTTPSErrors),
+		AcceptDownloads:   new(o.DownloadDir != ""),
+	}
+	// Playwright's Firefox refuses this option; the stock one takes the screen's orientation from it.
+	if s.browser.launch.Name != "firefox" || s.browser.stock {
+		c.IsMobile = optional(o.Mobile)
+	}
+	if len(o.Headers) > 0 {
+		c.ExtraHttpHeaders = o.Headers
+	}
+	if a := o.BasicAuth; a != nil {
+		c.HttpCredentials = &pw.HttpCredentials{Username: a.Username, Password: a.Password, Origin: optional(a.Origin)}
+	}
+	if o.State != nil {
+		c.StorageState = toStorageState(*o.State)
+	}
+	return c
+}
+
+// optional is nil for a zero value, which leaves the choice to Playwright.
+func optional[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+func (s *session) tell(e driver.Event) {
+	s.telling.RLock()
+	defer s.telling.RUnlock()
+	if s.listener != nil {
+		s.listener.Event(e)
+	}
+}
+
+// end gives the Listener its last event, if there is one, and then releases every call.
+func (s *session) end(fate driver.Event) {
+	s.telling.Lock()
+	defer s.telling.Unlock()
+	if s.listener == nil {
+		return
+	}
+	if fate != nil {
+		s.listener.Event(fate)
+	}
+	s.listener = nil
+	close(s.gone)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, p := range s.pages {
+		p.end()
+	}
+}
+
+// survives finds out whether the browser is still there, after a call failed or a page closed. Playwright
+// reports those first, and the browser's death only afterwards.
+func (s *session) survives(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 2*grace)
+	defer cancel()
+	_, err := await(ctx, s.gone, func() ([]pw.Cookie, error) { return s.pw.Cookies() })
+	return err == nil || !s.awaitEnd(ctx)
+}
+
+func (s *session) awaitEnd(ctx context.Context) bool {
+	select {
+	case <-s.gone:
+	case <-ctx.Done():
+	case <-time.After(grace):
+	}
+	return closed(s.gone)
+}
+
+// ask makes a call that needs no page.
+func ask[T any](ctx context.Context, s *session, call func() (T, error)) (T, error) {
+	value, err := await(ctx, s.gone, call)
+	if decided(ctx, err) {
+		return value, err
+	}
+	if !s.survives(ctx) {
+		return value, driver.ErrGone
+	}
+	return value, errors.New(brief(err))
+}
+
+func (s *session) Pages() []driver.Page {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var pages []driver.Page
+	for _, p := range s.pages {
+		if !closed(p.closed) {
+			pages = append(pages, p)
+		}
+	}
+	return pages
+}
+
+func (s *session) pageOf(target pw.Page) *page {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.pages, func(p *page) bool { return p.pw == target }); i >= 0 {
+		return s.pages[i]
+	}
+	return nil
+}
+
+func (s *session) NewPage(ctx context.Context) (driver.Page, error) {
+	opened, err := ask(ctx, s, s.pw.NewPage)
+	if err != nil {
+		return nil, err
+	}
+	return s.pageOf(opened), nil
+}
+
+func (s *session) Intercept(ctx context.Context, answer func(method, url string) *driver.Reply) error {
+	handle := func(route pw.Route) {
+		// An error means that the page no longer wants the request.
+		switch reply := answer(route.Request().Method(), route.Request().URL()); {
+		case reply == nil:
+			_ = route.Continue()
+		case reply.Abort:
+			_ = route.Abort()
+		default:
+			_ = route.Fulfill(pw.RouteFulfillOptions{Status: optional(reply.Status), Headers: reply.Headers, Body: reply.Body})
+		}
+	}
+	_, err := ask(ctx, s, valueless(func() error { return s.pw.Route("**/*", handle) }))
+	return err
+}
+
+func (s *session) Close() {
+	s.end(nil)
+	s.closing.Do(func() {
+		s.browser.forget(s)
+		if s.pw == nil {
+			return
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), grace)
+		defer cancel()
+		_, _ = await(ctx, s.browser.gone, valueless(func() error { return s.pw.Close() }))
+	})
+}
