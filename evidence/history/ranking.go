@@ -1,0 +1,140 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"retrial/classify"
+	"retrial/evidence/risk"
+)
+
+// Ranked is a test and what its history says of it.
+type Ranked struct {
+	Test
+	risk.Score
+	LastVerdict classify.Verdict `json:"last_verdict"`
+	LastRunAt   time.Time        `json:"last_run_at"`
+	// Signature is set for a quarantine candidate whose recent failures were all the same.
+	Signature string `json:"signature,omitempty"`
+}
+
+// Ranking is every test that has run, the likeliest to fail first.
+type Ranking struct {
+	risk.Method
+	Tests []Ranked `json:"tests"`
+}
+
+// Risks returns each test's predicted risk, by evidence.Test.Key with Repeat 0.
+func (r Ranking) Risks() map[string]float64 {
+	risks := make(map[string]float64, len(r.Tests))
+	for i := range r.Tests {
+		risks[r.Tests[i].Key()] = r.Tests[i].PredictedRisk
+	}
+	return risks
+}
+
+// telling is false for the results that say nothing of a test: it did not run, was meant to fail, or met an outage.
+func (m mark) telling() bool {
+	switch m.verdict() {
+	case classify.Skipped, classify.Interrupted, classify.KnownIssue, classify.NotReachable, classify.Blocked:
+		return false
+	}
+	return true
+}
+
+// Ranking scores every test.
+func (db *DB) Ranking() (ranking Ranking, err error) {
+	err = db.read(func() error {
+		catalog, err := db.catalog()
+		if err != nil {
+			return err
+		}
+		var runs []risk.Run
+		var moments []moment
+		last, lastAt := make([]mark, len(catalog)), make([]int64, len(catalog))
+		err = db.replay(catalog, oldestFirst, nil, func(when moment, marks []mark) error {
+			eachTest(marks, func(series int, repeats []mark) { last[series], lastAt[series] = worst(repeats), when.at })
+			runs, moments = append(runs, riskRun(marks)), append(moments, when)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		method, scores := risk.Rank(runs)
+		ranking = Ranking{Method: method, Tests: []Ranked{}}
+		for _, series := range likeliestFirst(catalog, scores) {
+			ranking.Tests = append(ranking.Tests, Ranked{Test: catalog[series].Test, Score: scores[series],
+				LastVerdict: last[series].verdict(), LastRunAt: timeOf(lastAt[series])})
+		}
+		return db.pinSignatures(ranking.Tests, runs, moments)
+	})
+	return ranking, err
+}
+
+func riskRun(marks []mark) risk.Run {
+	run := make(risk.Run, 0, len(marks))
+	for _, m := range marks {
+		if m.telling() {
+			run = append(run, risk.Result{Test: m.series, DurationMS: m.duration, FirstFailed: m.firstFailed(),
+				Passed: m.passed(), Flaky: m.passed() && m.firstFailed() && m.verdict() != classify.Secure, Broken: m.broken()})
+		}
+	}
+	return run
+}
+
+func likeliestFirst(catalog []*series, scores []risk.Score) []int {
+	var order []int
+	for series := range scores {
+		if scores[series].Runs > 0 {
+			order = append(order, series)
+		}
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		if c := cmp.Compare(scores[b].PredictedRisk, scores[a].PredictedRisk); c != 0 {
+			return c
+		}
+		return compareTests(&catalog[a].Test, &catalog[b].Test)
+	})
+	return order
+}
+
+// pinnedFailures is how many of a candidate's last failures must agree for a signature to be suggested.
+const pinnedFailures = 3
+
+func (db *DB) pinSignatures(tests []Ranked, runs []risk.Run, moments []moment) error {
+	failedIn := map[int32][]int64{}
+	for i := range tests {
+		if tests[i].Quarantine {
+			failedIn[int32(tests[i].Series)] = nil
+		}
+	}
+	for i, run := range slices.Backward(runs) {
+		for _, r := range run {
+			if !r.Flaky && !r.Broken {
+				continue
+			}
+			if seen, wanted := failedIn[r.Test]; wanted && len(seen) < pinnedFailures && !slices.Contains(seen, moments[i].run) {
+				failedIn[r.Test] = append(seen, moments[i].run)
+			}
+		}
+	}
+	for i := range tests {
+		var signatures []string
+		var signature string
+		for _, run := range failedIn[int32(tests[i].Series)] {
+			err := db.c.each("SELECT signature FROM results WHERE run = ? AND test = ? AND signature != ''",
+				[]any{run, tests[i].Series}, []any{&signature}, func() error {
+					signatures = insertSorted(signatures, signature)
+					return nil
+				})
+			if err != nil {
+				return err
+			}
+		}
+		if len(signatures) == 1 {
+			tests[i].Signature = signatures[0]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package history
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"retrial/classify"
+	"retrial/evidence"
+)
+
+// maxMessage is the most bytes kept of a failure's message.
+const maxMessage = 300
+
+// Begin records that a run has started.
+func (db *DB) Begin(run evidence.Run) error {
+	return db.write(func() error {
+		_, err := db.begin(run)
+		return err
+	})
+}
+
+// Save records one result of a run that has begun. Once it returns, the result survives a kill of the process.
+func (db *DB) Save(runID string, result evidence.Result) error {
+	return db.write(func() error {
+		when, err := db.momentOf(runID)
+		if err == nil {
+			_, err = db.insert(when, &result)
+		}
+		return err
+	})
+}
+
+// End records how a run ended, and any of its results that were not saved.
+func (db *DB) End(report evidence.Report) error {
+	_, err := db.Add(report)
+	return err
+}
+
+// Add records a whole run, all or nothing, and counts the results that were new. Adding a run again adds nothing.
+func (db *DB) Add(report evidence.Report) (added int, err error) {
+	err = db.write(func() error {
+		added, err = db.add(report)
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return added, nil
+}
+
+func (db *DB) add(report evidence.Report) (added int, err error) {
+	when, err := db.begin(report.Run)
+	if err != nil {
+		return 0, err
+	}
+	if len(db.known) == 0 && len(report.Results) > 100 {
+		catalog, err := db.catalog()
+		if err != nil {
+			return 0, err
+		}
+		db.remember(catalog)
+	}
+	for i := range report.Results {
+		n, err := db.insert(when, &report.Results[i])
+		if err != nil {
+			return 0, err
+		}
+		added += n
+	}
+	var problem string
+	if len(report.Errors) > 0 {
+		problem = oneLine(report.Errors[0].Message)
+	}
+	// A second copy of a run, such as its JUnit file, may know less than the first.
+	_, err = db.c.exec(`UPDATE runs SET duration_ms = max(duration_ms, ?), exit_code = ?, error = ?
+		WHERE id = ? AND (exit_code IS NULL OR ?)`, report.Run.DurationMS, report.ExitCode, problem, when.run, added > 0)
+	if err != nil {
+		return 0, err
+	}
+	return added, db.packStale()
+}
+
+func (db *DB) begin(run evidence.Run) (moment, error) {
+	if run.ID == "" {
+		return moment{}, errors.New("the run has no id")
+	}
+	var shard string
+	if run.Shard != nil {
+		shard = fmt.Sprintf("%d/%d", run.Shard.Index, run.Shard.Count)
+	}
+	_, err := db.c.exec(`INSERT INTO runs (name, kind, started_at, git_commit, branch, shard) VALUES (?, ?, ?, ?, ?, ?)
+		ON CONFLICT DO NOTHING`, run.ID, run.Kind, run.StartedAt.UnixMilli(), run.Commit, run.Branch, shard)
+	if err != nil {
+		return moment{}, err
+	}
+	return db.momentOf(run.ID)
+}
+
+func (db *DB) momentOf(runID string) (when moment, err error) {
+	err = db.c.one("SELECT id, started_at FROM runs WHERE name = ?", []any{runID}, &when.run, &when.at)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = fmt.Errorf("run %q is %w", runID, ErrNotFound)
+	}
+	return when, err
+}
+
+// insert stores a result unless the run has it already, and counts it.
+func (db *DB) insert(when moment, r *evidence.Result) (int, error) {
+	if !slices.Contains(verdictCodes[:], r.Verdict) {
+		return 0, fmt.Errorf("test %q: %q is not a verdict", r.Name, r.Verdict)
+	}
+	series, err := db.seriesOf(r.Test, when.at)
+	if err != nil {
+		return 0, err
+	}
+	var startedAt int64
+	if !r.StartedAt.IsZero() {
+		startedAt = r.StartedAt.UnixMilli()
+	}
+	return db.c.exec(`INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+		when.run, series, r.Repeat, string(r.Verdict), r.Attempts, r.RetryAttempt, firstFailed(r), startedAt,
+		r.DurationMS, r.Signature, message(r), db.relative(r.Evidence))
+}
+
+func firstFailed(r *evidence.Result) bool {
+	if len(r.AttemptList) > 0 {
+		return r.AttemptList[0].Status == classify.StatusFailed
+	}
+	switch r.Verdict {
+	case classify.Secure:
+		return r.Latency
+	case classify.AutoRecover:
+		return r.Attempts > 1
+	case classify.UnexpectedPass, classify.Skipped, classify.Interrupted:
+		return false
+	}
+	return true
+}
+
+// message is the failure of the attempt that matters, or else the reason for a verdict that needs one.
+func message(r *evidence.Result) string {
+	if r.KeyAttempt >= 0 && r.KeyAttempt < len(r.AttemptList) && r.AttemptList[r.KeyAttempt].Failure != nil {
+		return oneLine(r.AttemptList[r.KeyAttempt].Failure.Message)
+	}
+	if r.Verdict == classify.Secure && !r.Latency {
+		return ""
+	}
+	return oneLine(r.Reason)
+}
+
+func oneLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if line = strings.TrimSpace(line); len(line) > maxMessage {
+		return strings.ToValidUTF8(line[:maxMessage], "") + "…"
+	}
+	return line
+}
+
+// relative keeps the path of evidence true when the state folder moves, as it does in a CI cache.
+func (db *DB) relative(folder string) string {
+	if folder == "" {
+		return ""
+	}
+	if absolute, err := filepath.Abs(folder); err == nil {
+		if inside, err := filepath.Rel(db.dir, absolute); err == nil && filepath.IsLocal(inside) {
+			return filepath.ToSlash(inside)
+		}
+	}
+	return folder
+}
