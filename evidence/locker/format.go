@@ -1,0 +1,158 @@
+package locker
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"html/template"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"retrial/classify"
+	"retrial/evidence"
+	"retrial/evidence/internal/text"
+)
+
+// A tone is a family of verdicts that share a colour and an icon.
+const (
+	toneBug         = "bug"
+	toneEnvironment = "env"
+	toneFlaky       = "flaky"
+	toneHealed      = "healed"
+	toneQuiet       = "quiet"
+	tonePass        = "pass"
+)
+
+// tones are in the order in which they need attention.
+var tones = []struct{ name, label string }{
+	{toneBug, "broken"}, {toneEnvironment, "no answer"}, {toneFlaky, "flaky"},
+	{toneHealed, "healed"}, {tonePass, "passed"}, {toneQuiet, "skipped or known"},
+}
+
+func tone(v classify.Verdict) string {
+	switch v {
+	case classify.Secure:
+		return tonePass
+	case classify.AutoRecover:
+		return toneHealed
+	case classify.Flaky:
+		return toneFlaky
+	case classify.KnownIssue, classify.Skipped:
+		return toneQuiet
+	}
+	if v.ExitCode() == classify.ExitFinding {
+		return toneBug
+	}
+	return toneEnvironment
+}
+
+func urgency(v classify.Verdict) int {
+	name := tone(v)
+	for i, t := range tones {
+		if t.name == name {
+			return i
+		}
+	}
+	return len(tones)
+}
+
+func attemptTone(a evidence.Attempt) string {
+	switch {
+	case a.Status == classify.StatusPassed && a.Healed:
+		return toneHealed
+	case a.Status == classify.StatusPassed:
+		return tonePass
+	case a.Status == classify.StatusSkipped:
+		return toneQuiet
+	case a.Status == classify.StatusFailed && a.Cause == classify.Finding:
+		return toneBug
+	}
+	return toneEnvironment
+}
+
+// attemptOutcome is an attempt's end in a word or two.
+func attemptOutcome(a evidence.Attempt) string {
+	switch {
+	case a.Status == classify.StatusPassed && a.Healed:
+		return "passed, healed"
+	case a.Status == classify.StatusFailed && a.Cause != "":
+		return "failed: " + string(a.Cause)
+	}
+	return string(a.Status)
+}
+
+// number groups the digits of a count by thousands.
+func number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+func percent(share float64) string {
+	if share > 0 && share < 0.005 {
+		return "<1%"
+	}
+	return fmt.Sprintf("%.0f%%", share*100)
+}
+
+func shortCommit(commit string) string { return text.Cut(commit, 7) }
+
+// stamp is a time in UTC, which the page's script turns into the reader's zone.
+func stamp(t time.Time) template.HTML {
+	if t.IsZero() {
+		return "an unknown time"
+	}
+	return template.HTML(t.UTC().Format(`<time datetime="2006-01-02T15:04:05Z">2 Jan 2006, 15:04 UTC</time>`))
+}
+
+// clip bounds text from a page to about limit bytes, and spells out its control characters.
+func clip(limit int, s string) string { return text.Visible(text.Shorten(s, limit)) }
+
+// slug names a test within a run in links. It is the same in every run.
+func slug(t evidence.Test) string {
+	sum := sha256.Sum256([]byte(t.Key()))
+	return hex.EncodeToString(sum[:6])
+}
+
+// escapePath makes a link of a slash-separated path.
+func escapePath(name string) string {
+	segments := strings.Split(name, "/")
+	for i, segment := range segments {
+		// A colon would make the start of a relative link a scheme.
+		segments[i] = strings.ReplaceAll(url.PathEscape(segment), ":", "%3A")
+	}
+	return strings.Join(segments, "/")
+}
+
+// title is a test's name after those of its groups.
+func title(t evidence.Test) string {
+	if len(t.Suite) == 0 {
+		return t.Name
+	}
+	return strings.Join(t.Suite, " › ") + " › " + t.Name
+}
+
+// target is where a test ran.
+func target(t evidence.Test) string {
+	var parts []string
+	if t.Browser != "" {
+		parts = append(parts, t.Browser)
+	}
+	if t.Device != "" && t.Device != t.Browser {
+		parts = append(parts, t.Device)
+	}
+	if t.Repeat > 0 {
+		parts = append(parts, fmt.Sprintf("repeat %d", t.Repeat))
+	}
+	return strings.Join(parts, " · ")
+}
