@@ -11,7 +11,7 @@ type Pattern struct {
 
 // Locator says which element is meant, with the meaning that Playwright gives it.
 type Locator struct {
-	Kind      string   `json:"kind"` // role, label, text, placeholder, testId, alt, title, css or xpath
+	Kind      string   `json:"kind"` // role, label, text, placeholder, testId, alt, title, css, xpath, or held with an id from the engine
 	Value     Pattern  `json:"value"`
 	Name      *Pattern `json:"name,omitempty"`
 	Exact     bool     `json:"exact,omitempty"`
@@ -55,7 +55,9 @@ type Failure struct {
 	Waited   bool     // the wait ran out; false when it failed at once
 	// NeverSeen means that its frames were found and the locator matched nothing at any time during the wait.
 	NeverSeen bool
-	Matcher   int // which of the matchers did not hold
+	Matcher   int  // which of the matchers did not hold
+	Frame     bool // it is about one of the locator's iframes, not about its element
+	To        bool // it is about a drag's destination, not about what is dragged
 }
 
 func (f *Failure) Error() string { return f.Kind + " " + f.Received }

@@ -1,0 +1,159 @@
+// What happens between the moment when an element is ready and the end of the input: whether the pointer really
+// arrived on the element, and whether the page began to navigate.
+
+const PRESS_EVENTS = ["pointerdown", "mousedown", "touchstart"];
+const RELEASE_EVENTS = ["pointerup", "mouseup", "touchend", "touchcancel", "click", "auxclick", "dblclick", "contextmenu"];
+
+const pressesPointer = oneOf("click dblclick tap check uncheck upload");
+
+/**
+ * @typedef {object} Watch
+ * @property {number} id
+ * @property {AbortController} listening
+ * @property {boolean} [arrived] undefined until the pointer's first event
+ * @property {Element} [intruder] what that event hit instead
+ * @property {() => boolean} navigates
+ * @property {() => Answer} [verify] whether the action has had its effect
+ * @property {() => Answer | null} [blocked] what is in the pointer's way now
+ * @property {HTMLInputElement} [chooser] the file input that the action tried to open
+ */
+
+/** @type {Watch | undefined} */
+let currentWatch;
+
+function stopWatching() {
+  currentWatch?.listening.abort();
+  currentWatch = undefined;
+}
+
+/**
+ * Watches one action, in place of any before it, and gives the id for `methods.finish`.
+ * @param {string} verb
+ * @param {(path: EventTarget[]) => boolean} isOnTarget
+ * @param {Partial<Watch>} [more]
+ */
+function startWatching(verb, isOnTarget, more) {
+  stopWatching();
+  const listening = new AbortController();
+  const watch = (currentWatch = { id: freshId(), listening, navigates: watchNavigation(listening.signal), ...more });
+  if (verb === "hover") guard(watch, ["mousemove"], [], isOnTarget);
+  else if (pressesPointer(verb)) guard(watch, PRESS_EVENTS, RELEASE_EVENTS, isOnTarget);
+  if (verb === "upload") catchChooser(watch);
+  return watch.id;
+}
+
+/**
+ * If the first event is not on the target, the page hears neither it nor those that follow, and the action can be
+ * made again. Once it is on the target the action has begun, and nothing is held back.
+ * @param {Watch} watch
+ * @param {string[]} first
+ * @param {string[]} following
+ * @param {(path: EventTarget[]) => boolean} isOnTarget
+ */
+function guard(watch, first, following, isOnTarget) {
+  const listener = (/** @type {Event} */ event) => {
+    if (!event.isTrusted) return;
+    if (watch.arrived === undefined && first.includes(event.type)) {
+      const path = event.composedPath();
+      watch.arrived = isOnTarget(path);
+      watch.intruder = path.find((node) => node instanceof Element);
+    }
+    if (watch.arrived !== false) return;
+    event.stopImmediatePropagation();
+    // Cancelling pointerdown would suppress mousedown, and with it the chance to keep the focus where it is.
+    if (event.cancelable && event.type !== "pointerdown") event.preventDefault();
+  };
+  for (const type of [...first, ...following]) {
+    window.addEventListener(type, listener, { capture: true, passive: false, signal: watch.listening.signal });
+  }
+}
+
+/**
+ * Keeps the file dialog shut, and notes the input that asked for it.
+ * @param {Watch} watch
+ */
+function catchChooser(watch) {
+  const listener = (/** @type {Event} */ event) => {
+    const [input] = event.composedPath();
+    if (!(input instanceof HTMLInputElement) || input.type !== "file") return;
+    event.preventDefault();
+    watch.chooser = input;
+  };
+  window.addEventListener("click", listener, { capture: true, signal: watch.listening.signal });
+}
+
+/**
+ * Gives a function that tells whether a new main document has been asked for since now.
+ * @param {AbortSignal} signal
+ */
+function watchNavigation(signal) {
+  const api = window === window.parent ? navigationApi() : undefined;
+  /** @type {any} */
+  let navigate;
+  /** @type {(() => boolean)[]} */
+  const requests = [];
+  api?.addEventListener("navigate", (/** @type {any} */ event) => {
+    if (!event.destination.sameDocument) navigate = { event, entry: api.currentEntry };
+  }, { signal });
+  window.addEventListener("submit", (event) => requests.push(() => submitsToTop(event)), { capture: true, signal });
+  window.addEventListener("click", (event) => {
+    const link = event.composedPath().find((node) => node instanceof Element && node.matches("a[href], area[href]"));
+    if (link && !api) requests.push(() => leadsTopAway(event, /** @type {HTMLAnchorElement} */ (link)));
+  }, { capture: true, signal });
+  return () => {
+    if (!navigate) return requests.some((leaves) => leaves());
+    const { event, entry } = navigate;
+    const intercepted = api?.currentEntry !== entry;
+    return !event.defaultPrevented && !intercepted && event.downloadRequest === null && isDocumentUrl(event.destination.url);
+  };
+}
+
+/** @param {string} url */
+function isDocumentUrl(url) {
+  return /^(https?|file|blob|about):/.test(url);
+}
+
+/** @param {string | null | undefined} written the target attribute of a link or form */
+function targetsTop(written) {
+  const target = (written || document.querySelector("base[target]")?.getAttribute("target") || "_self").toLowerCase();
+  return target === "_top" || (target === "_parent" && window.parent === window.top) || (target === "_self" && window === window.top);
+}
+
+/** @param {SubmitEvent} event */
+function submitsToTop({ target: form, submitter, defaultPrevented, isTrusted }) {
+  if (defaultPrevented || !isTrusted || !(form instanceof HTMLFormElement) || !form.isConnected) return false;
+  const setting = (/** @type {string} */ name) => submitter?.getAttribute("form" + name) ?? form.getAttribute(name) ?? "";
+  if (setting("method").toLowerCase() === "dialog" || /^\s*(javascript:|mailto:|#)/i.test(setting("action"))) return false;
+  return targetsTop(setting("target"));
+}
+
+/**
+ * @param {MouseEvent} event
+ * @param {HTMLAnchorElement} link
+ */
+function leadsTopAway(event, link) {
+  if (event.defaultPrevented || event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return false;
+  const url = String(link.href);
+  const staysOnPage = url.includes("#") && url.split("#")[0] === location.href.split("#")[0];
+  return !staysOnPage && !link.hasAttribute("download") && isDocumentUrl(url) && targetsTop(link.getAttribute("target"));
+}
+
+/** Starts to watch for a navigation alone. */
+methods.watch = () => ({ id: startWatching("", () => true) });
+
+/** Says how the action went. A failure without `acted` means that it missed its target and may be repeated. */
+methods.finish = async (/** @type {Question} */ question) => {
+  const watch = currentWatch;
+  if (watch?.id !== question.id) return { navigating: window === window.parent }; // this is already the next document
+  try {
+    if (watch.arrived === false) return { kind: "covered", received: watch.intruder ? preview(watch.intruder) : "" };
+    // An iframe that slides over the target takes the events, and this document hears nothing.
+    const blocked = watch.arrived === undefined && watch.blocked?.();
+    if (blocked) return blocked;
+    const { verify } = watch;
+    const effect = verify ? await waitFor(question, () => (watch.navigates() ? {} : verify())) : {};
+    return { ...effect, acted: true, navigating: watch.navigates() };
+  } finally {
+    watch.listening.abort();
+  }
+};
