@@ -7,6 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"retrial/classify"
 )
 
 // plan is run.json. It marks a folder as a run's, and its version covers the journal beside it.
@@ -49,7 +52,7 @@ func readJournal(dir string) ([]Result, error) {
 	var results []Result
 	for line := range bytes.Lines(data) {
 		var r Result
-		if json.Unmarshal(line, &r) == nil && r.Verdict != "" {
+		if json.Unmarshal(line, &r) == nil && slices.Contains(classify.Verdicts(), r.Verdict) {
 			results = append(results, r)
 		}
 	}

@@ -81,6 +81,11 @@ func readReport(path string) (Report, error) {
 	if report.Run.ID == "" || report.Summary == nil && report.Results == nil {
 		return Report{}, fmt.Errorf("%s is not the report of a run: use the file that --json writes", path)
 	}
+	for _, r := range report.Results {
+		if !slices.Contains(classify.Verdicts(), r.Verdict) {
+			return Report{}, fmt.Errorf("%s is damaged: test %q has the verdict %q", path, r.Name, r.Verdict)
+		}
+	}
 	return report, nil
 }
 
@@ -115,6 +120,7 @@ func rebuild(dir string) (Report, error) {
 		return Report{}, err
 	}
 	report := Report{Run: p.Run}
+	report.Run.Killed = true
 	places, done := map[string]int{}, map[string]bool{}
 	put := func(r Result) {
 		if _, seen := places[r.Key()]; !seen {
@@ -153,7 +159,8 @@ func unfinishedResults(dir string) []Result {
 	var results []Result
 	for _, entry := range entries {
 		var m metadata
-		if strings.HasSuffix(entry.Name(), "]") && readJSON(filepath.Join(dir, entry.Name(), metadataFile), &m) == nil {
+		if strings.HasSuffix(entry.Name(), "]") && readJSON(filepath.Join(dir, entry.Name(), metadataFile), &m) == nil &&
+			slices.Contains(classify.Verdicts(), m.Verdict) {
 			m.Evidence = entry.Name()
 			results = append(results, m.Result)
 		}

@@ -8,18 +8,22 @@ import (
 
 // Run describes one invocation.
 type Run struct {
-	ID         string          `json:"id"`   // also its folder's name; sorts by time
-	Kind       string          `json:"kind"` // "specs", "playwright", "merge" or "import"
-	Version    string          `json:"retrial_version"`
-	Platform   string          `json:"platform,omitempty"`
-	Root       string          `json:"root,omitempty"` // the folder that test files are relative to
-	StartedAt  time.Time       `json:"started_at"`
-	DurationMS int64           `json:"duration_ms"`
-	Commit     string          `json:"commit,omitempty"`
-	Branch     string          `json:"branch,omitempty"`
-	Shard      *Shard          `json:"shard,omitempty"`
-	Rule       classify.Rule   `json:"verdict_rule,omitempty"`
-	FailOn     classify.FailOn `json:"fail_on,omitzero"`
+	ID         string    `json:"id"`   // also its folder's name; sorts by time
+	Kind       string    `json:"kind"` // "specs", "playwright", "merge" or "import"
+	Version    string    `json:"retrial_version"`
+	Platform   string    `json:"platform,omitempty"`
+	Root       string    `json:"root,omitempty"` // the folder that test files are relative to
+	StartedAt  time.Time `json:"started_at"`
+	DurationMS int64     `json:"duration_ms"`
+	Commit     string    `json:"commit,omitempty"`
+	Branch     string    `json:"branch,omitempty"`
+	Shard      *Shard    `json:"shard,omitempty"`
+	// MergedFrom holds the ids of the runs that a run of kind "merge" stands for.
+	MergedFrom []string `json:"merged_from,omitempty"`
+	// Killed marks a run that never reached its end, and was rebuilt from its folder.
+	Killed bool            `json:"killed,omitempty"`
+	Rule   classify.Rule   `json:"verdict_rule,omitempty"`
+	FailOn classify.FailOn `json:"fail_on,omitzero"`
 }
 
 // Shard is one part of a suite that was split.

@@ -69,19 +69,22 @@ func runsDir(stateDir string) string { return filepath.Join(stateDir, "runs") }
 // Open starts a run's folder. The redactor and notice may be nil.
 func Open(stateDir string, run Run, settings Settings, r *Redactor, notice func(string)) *Store {
 	s := newStore(RunDir(stateDir, run.ID), settings, r, notice)
+	s.begin(run, nil)
+	return s
+}
+
+func (s *Store) begin(run Run, tests []Test) {
 	s.plan = plan{SchemaVersion: SchemaVersion, Run: run}
-	if err := os.MkdirAll(s.dir, 0o777); err != nil {
-		s.check(err)
-		return s
+	if !s.check(os.MkdirAll(s.dir, 0o777)) {
+		return
 	}
 	// The lock comes before the plan, which is what lets another run prune this folder.
 	_, _ = s.lock.TryLock()
-	s.Plan(nil)
+	s.Plan(tests)
 	journal, err := os.OpenFile(filepath.Join(s.dir, journalFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if s.check(err) {
 		s.journal = journal
 	}
-	return s
 }
 
 func newStore(dir string, settings Settings, r *Redactor, notice func(string)) *Store {

@@ -35,7 +35,13 @@ func (s *Store) saveVideo(dir string, a *Attempt) {
 	path := filepath.Join(dir, framesFile)
 	defer os.Remove(path)
 	if !exists(path) {
-		return // the attempt already says why
+		// Either the attempt says why, or a run that was killed later had made the video already.
+		for _, name := range []string{videoFile, playerFile} {
+			if exists(filepath.Join(dir, name)) && !slices.Contains(a.Files, name) {
+				a.Files = append(a.Files, name)
+			}
+		}
+		return
 	}
 	err := s.encode(dir)
 	if err == nil {
