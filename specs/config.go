@@ -46,6 +46,8 @@ type Config struct {
 	Background        []Text   // globs or regexes of URLs that explain no failure
 	WebServers        []WebServer
 	Evidence          EvidenceConfig
+
+	env *dotEnv
 }
 
 // Device is a custom screen.
