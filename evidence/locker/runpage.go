@@ -36,7 +36,10 @@ type resultRow struct {
 }
 
 // mark is one cell of a strip: an attempt, or a test's verdict in one run.
-type mark struct{ Tone, Label, Href string }
+type mark struct {
+	Tone, Label, Href string
+	Current           bool
+}
 
 type chip struct {
 	Verdict classify.Verdict

@@ -1,0 +1,89 @@
+package locker
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"retrial/classify"
+	"retrial/evidence/history"
+)
+
+// The failures page looks back over this many runs, and stops early once it has read this many results.
+const (
+	failureRuns    = 30
+	failureResults = 30_000
+)
+
+type failuresPage struct {
+	Filter    filter
+	Runs      int // how many were searched
+	Groups    []*failureGroup
+	Sightings []sighting // of the one signature that was asked for
+	Pager     pager
+}
+
+// failureGroup is one signature over several runs. Its message and verdict are those of its latest run.
+type failureGroup struct {
+	Signature, Message, Href string
+	Verdict                  classify.Verdict
+	LastSeen                 time.Time
+	Example                  string
+	Tests                    map[int]bool
+	Runs                     map[string]bool
+}
+
+type sighting struct {
+	named
+	history.Outcome
+	Run *history.Run
+}
+
+func failuresView(v *visit) (view, error) {
+	p := failuresPage{Filter: newFilter(v.query)}
+	groups := map[string]*failureGroup{}
+	p.Runs = v.eachFailure(p.Filter, func(run *history.Run, r history.Result) {
+		t := testOf(r.Test, r.Repeat)
+		if p.Filter.Signature != "" {
+			p.Sightings = append(p.Sightings, sighting{nameOf(t, resultHref(run.ID, t)), r.Outcome, run})
+			return
+		}
+		g := groups[r.Signature]
+		if g == nil {
+			g = &failureGroup{r.Signature, r.Message, with(nil, "signature", r.Signature), r.Verdict, run.StartedAt,
+				title(t), map[int]bool{}, map[string]bool{}}
+			groups[r.Signature], p.Groups = g, append(p.Groups, g)
+		}
+		g.Tests[r.Series], g.Runs[run.ID] = true, true
+	})
+	slices.SortStableFunc(p.Groups, func(a, b *failureGroup) int {
+		return cmp.Or(b.LastSeen.Compare(a.LastSeen), urgency(a.Verdict)-urgency(b.Verdict), len(b.Tests)-len(a.Tests))
+	})
+	p.Pager = newPager(v.query, pageSize, len(p.Groups)+len(p.Sightings))
+	if p.Filter.Signature != "" {
+		p.Sightings = pageOf(p.Sightings, p.Pager)
+	} else {
+		p.Groups = pageOf(p.Groups, p.Pager)
+	}
+	return view{"Failures", listTemplates(), "failures", p}, nil
+}
+
+// eachFailure visits the latest runs' results that have a signature, newest first, and returns the number of runs.
+func (v *visit) eachFailure(f filter, visit func(*history.Run, history.Result)) (searched int) {
+	latest, _ := ask(v, func(db *history.DB) (history.RunPage, error) { return db.Runs(history.Page{Limit: failureRuns}) })
+	q := history.ResultQuery{Filter: history.Filter{Search: f.Query}, Signature: f.Signature}
+	read := 0
+	for _, run := range latest.Runs {
+		if read >= failureResults {
+			break
+		}
+		searched, read = searched+1, read+run.Total
+		page, _ := ask(v, func(db *history.DB) (history.ResultPage, error) { return db.Results(run.ID, q) })
+		for _, r := range page.Results {
+			if r.Signature != "" {
+				visit(&run, r)
+			}
+		}
+	}
+	return searched
+}
