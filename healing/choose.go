@@ -1,0 +1,151 @@
+package healing
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Match is a candidate and how like the remembered element it is.
+type Match struct {
+	Index int     // in Page.Candidates
+	Score float64 // from 0 to 1
+}
+
+// Decision is the answer to a dead locator.
+type Decision struct {
+	// Refusal says why no candidate may be used. When it is empty, Closest[0] is the element.
+	Refusal string
+	Closest []Match // the best few, best first
+	Renamed bool    // the element's visible name changed
+}
+
+const closestShown = 3
+
+// Choose finds the remembered element on the page, or refuses. Only the best candidate is ever considered:
+// if anything speaks against it, the next one does not get a turn.
+func Choose(remembered Fingerprint, page Page) Decision {
+	return production.choose(newSearch(remembered, page))
+}
+
+// search is one fingerprint compared with one page.
+type search struct {
+	before, after Screen
+	target        *profile
+	others        []*profile
+	candidates    []*candidate
+	boxes         bool
+}
+
+type candidate struct {
+	*profile
+	Match
+	likeness likeness
+}
+
+func newSearch(remembered Fingerprint, page Page) *search {
+	s := &search{
+		before: remembered.Screen, after: page.Screen, target: newProfile(remembered.Element),
+		boxes: remembered.Screen.Width == page.Screen.Width,
+	}
+	for _, other := range remembered.Others {
+		s.others = append(s.others, newProfile(other))
+	}
+	for i, element := range page.Candidates {
+		p := newProfile(element)
+		s.candidates = append(s.candidates, &candidate{p, Match{Index: i}, compare(s.target, p, s.boxes)})
+	}
+	return s
+}
+
+// rank orders the candidates, best first.
+func (m *model) rank(s *search) {
+	for _, c := range s.candidates {
+		c.Score = m.score(&c.likeness)
+	}
+	slices.SortFunc(s.candidates, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Index, b.Index))
+	})
+}
+
+func (m *model) choose(s *search) Decision {
+	if len(s.candidates) == 0 {
+		return Decision{Refusal: cmp.Or(s.otherScreen(), "the page has nothing like it")}
+	}
+	m.rank(s)
+	best := s.candidates[0]
+	d := Decision{Closest: []Match{best.Match}}
+	for _, c := range s.candidates[1:] {
+		if len(d.Closest) < closestShown && !nested(best, c) {
+			d.Closest = append(d.Closest, c.Match)
+		}
+	}
+	d.Refusal = cmp.Or(s.otherScreen(), s.unusable(best), m.existed(s, best), s.otherElement(best), s.otherPlace(best), m.unclear(s, best))
+	d.Renamed = d.Refusal == "" && !slices.Equal(words(s.target.Label()), words(best.Label()))
+	return d
+}
+
+// nested reports whether two candidates are one thing to a user, as a link and the span inside it are.
+func nested(a, b *candidate) bool {
+	return (a.contains(b.Element) || b.contains(a.Element)) && (a.kind() == plain || b.kind() == plain)
+}
+
+// unclear refuses a match that is weak, or that has a rival.
+func (m *model) unclear(s *search, best *candidate) string {
+	if best.Score < m.least {
+		return fmt.Sprintf("the closest element is too unlike it (score %.2f, and %.2f is needed)", best.Score, m.least)
+	}
+	for _, rival := range s.candidates[1:] {
+		// Two new elements that differ only in where they stand are equals, whatever their scores.
+		equal := rival.likeness[byName] == best.likeness[byName] && alike(best.profile, rival.profile)
+		if best.Score-rival.Score >= m.margin && !equal || nested(best, rival) {
+			continue
+		}
+		if m.existed(s, rival) == "" && s.otherElement(rival) == "" && s.otherPlace(rival) == "" && !s.outranks(best, rival) {
+			return fmt.Sprintf("two elements match about equally well (scores %.2f and %.2f)", best.Score, rival.Score)
+		}
+	}
+	return ""
+}
+
+// outranks reports whether best alone carries the target's own id or test id, and its name as well.
+func (s *search) outranks(best, rival *candidate) bool {
+	return s.tagged(s.target, best.profile) && !s.tagged(s.target, rival.profile) && best.likeness[byName] >= rival.likeness[byName]
+}
+
+// alike reports whether nothing that a user can read tells two elements apart.
+func alike(a, b *profile) bool {
+	return a.kind() == b.kind() && slices.Equal(a.name, b.name) && (len(a.name) > 0 || a.Icon == b.Icon && a.Class == b.Class) &&
+		a.Href == b.Href && a.Landmark == b.Landmark && slices.Equal(a.Row, b.Row) && slices.Equal(a.Sections, b.Sections)
+}
+
+// existed scores the candidate back against the old page, and refuses unless that picks the target.
+func (m *model) existed(s *search, c *candidate) string {
+	const already = "the closest element was already there, as another element"
+	mine := s.tagged(s.target, c.profile)
+	for _, other := range s.others {
+		if s.tagged(other, c.profile) {
+			return already
+		}
+		if sameName(other, c.profile) && !sameName(s.target, c.profile) {
+			return already
+		}
+		if mine {
+			continue
+		}
+		// Where an element stands is left out: a neighbour slides into the place of one that is removed.
+		asTarget, asOther := compare(s.target, c.profile, false), compare(other, c.profile, false)
+		for i := range asTarget {
+			if i == byPath || i == byNear {
+				asTarget[i], asOther[i] = unknown, unknown
+			}
+		}
+		if m.score(&asOther) >= m.score(&asTarget) && (sameName(other, c.profile) || len(c.name) == 0) {
+			return already
+		}
+		if alike(s.target, other) {
+			return "it had a twin that nothing but its position told apart"
+		}
+	}
+	return ""
+}

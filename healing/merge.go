@@ -1,0 +1,149 @@
+package healing
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// entry is a target with the viewers that saw it so. Its details are those that the first of them saw.
+type entry struct {
+	Target
+	On []string `json:"on"`
+}
+
+// forViewer picks for each key the viewer's own entry, or else one from the same device, or else the first.
+func forViewer(entries []entry, viewer Viewer) map[string]entry {
+	fit := func(e entry) float64 {
+		sameDevice := func(on string) bool { return strings.HasSuffix(on, "/"+viewer.Device) }
+		return truth(slices.Contains(e.On, viewer.String())) + truth(slices.ContainsFunc(e.On, sameDevice))
+	}
+	picked := map[string]entry{}
+	for _, e := range entries {
+		if best, ok := picked[e.Key]; !ok || fit(e) > fit(best) {
+			picked[e.Key] = e
+		}
+	}
+	return picked
+}
+
+// upToDate reports whether the entries already say what the viewer saw, and nothing more in its name.
+func upToDate(entries []entry, viewer Viewer, targets []Target) bool {
+	picked := forViewer(entries, viewer)
+	for _, target := range targets {
+		e, ok := picked[target.Key]
+		if !ok || essence(e.Fingerprint) != essence(target.Fingerprint) || e.On[0] == viewer.String() && drifted(e.Fingerprint, target.Fingerprint) {
+			return false
+		}
+		delete(picked, target.Key)
+	}
+	for _, unused := range picked {
+		if slices.Contains(unused.On, viewer.String()) {
+			return false
+		}
+	}
+	return true
+}
+
+// merge replaces the viewer's part of the entries. The order in which viewers are merged makes no difference.
+func merge(entries []entry, viewer Viewer, targets []Target) []entry {
+	me := viewer.String()
+	entries = slices.Clone(entries)
+	owned := make([]bool, len(entries))
+	for i := range entries {
+		owned[i] = entries[i].On[0] == me
+		entries[i].On = without(entries[i].On, []string{me})
+	}
+	for _, target := range targets {
+		i := slices.IndexFunc(entries, func(e entry) bool {
+			return e.Key == target.Key && essence(e.Fingerprint) == essence(target.Fingerprint)
+		})
+		if i < 0 {
+			entries, owned = append(entries, entry{target, []string{me}}), append(owned, true)
+			continue
+		}
+		e := &entries[i]
+		e.On = append(e.On, me)
+		slices.Sort(e.On)
+		if e.On[0] == me && (!owned[i] || drifted(e.Fingerprint, target.Fingerprint)) {
+			e.Target = target
+		}
+	}
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return len(e.On) == 0 })
+	slices.SortFunc(entries, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.Locator, b.Locator), cmp.Compare(a.Key, b.Key), slices.Compare(a.On, b.On))
+	})
+	return entries
+}
+
+// essence is what must differ for a page to count as another. It leaves out what varies with fonts, window size
+// and timing, all numbers, and ids, since not every generated one can be recognised.
+func essence(f Fingerprint) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%q", [][]string{{f.Screen.Path, f.Screen.Title}, f.Screen.Headings, f.Screen.Fields})
+	for _, e := range append([]Element{f.Element}, f.Others...) {
+		fmt.Fprintf(&text, "%q", [][]string{{e.Tag, e.Role, e.Type, e.Name, e.Text, e.TestID, e.Field, e.Href, e.Icon, e.Landmark}, e.Sections, e.Row})
+	}
+	return f.Element.Ordinal + strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) || strings.ContainsRune(Volatile, r) {
+			return -1
+		}
+		return r
+	}, text.String())
+}
+
+// drifted reports whether the details that essence leaves out have changed enough to be worth a new file.
+func drifted(stored, seen Fingerprint) bool {
+	was, now := stored.Element, seen.Element
+	if now.ID != was.ID && shared(codeWords(now.ID), codeWords(now.Name+" "+now.Field+" "+now.Tag+" btn")) > 0 && !strings.Contains(now.ID, Volatile) {
+		return true // an id that a person chose
+	}
+	now.Name, now.Text, now.ID, now.TestID, now.Field, now.Href = was.Name, was.Text, was.ID, was.TestID, was.Field, was.Href
+	now.Icon, now.Sections, now.Row = was.Icon, was.Sections, was.Row
+	l := compare(newProfile(was), newProfile(now), stored.Screen.Width == seen.Screen.Width)
+	return production.score(&l) < 0.85
+}
+
+// rewritten remembers what the files that a Store has changed held before.
+type rewritten struct {
+	writing sync.Mutex
+	mu      sync.Mutex
+	tests   map[string]earlier
+}
+
+type earlier struct {
+	entries []entry
+	err     error
+	viewers []Viewer // those that have written since
+}
+
+func (r *rewritten) get(test string) (earlier, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	before, ok := r.tests[test]
+	return before, ok
+}
+
+func (r *rewritten) by(test string, viewer Viewer) bool {
+	before, _ := r.get(test)
+	return slices.Contains(before.viewers, viewer)
+}
+
+func (r *rewritten) note(test string, viewer Viewer, entries []entry, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	before, ok := r.tests[test]
+	if !ok {
+		before = earlier{entries: entries, err: err}
+	}
+	if !slices.Contains(before.viewers, viewer) {
+		before.viewers = append(slices.Clone(before.viewers), viewer)
+	}
+	if r.tests == nil {
+		r.tests = map[string]earlier{}
+	}
+	r.tests[test] = before
+}

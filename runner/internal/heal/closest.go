@@ -1,0 +1,73 @@
+package heal
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"retrial/evidence"
+	"retrial/healing"
+)
+
+// Closest returns the elements whose names and attributes are most like the words of a locator, in either syntax.
+// It explains a locator that matches nothing and has no fingerprint, such as an assertion's.
+func Closest(locator string, call Call) []evidence.Candidate {
+	syntax := Playwright
+	if strings.HasPrefix(locator, "{") {
+		syntax = Spec
+	}
+	return closest(locator, writerFor(locator, syntax), call)
+}
+
+func closest(locator string, w writer, call Call) []evidence.Candidate {
+	sought := soughtWords(locator)
+	var found survey
+	if len(sought) == 0 || call("candidates", hint{Name: strings.Join(sought, " "), Codes: sought}, &found) != nil {
+		return nil
+	}
+	var matches []healing.Match
+	for i, e := range found.Candidates {
+		if score := resemblance(sought, e); score >= 0.25 {
+			matches = append(matches, healing.Match{Index: i, Score: score})
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b healing.Match) int { return cmp.Compare(b.Score, a.Score) })
+	_, shown, _ := present(matches[:min(len(matches), 3)], found.Candidates, w, call)
+	return shown
+}
+
+var (
+	locatorSyntax = regexp.MustCompile(`\b\w+: |\b(getBy\w+|locator|frameLocator|contentFrame|filter|first|last|nth)\(|\b(true|false|data-testid)\b|\$\{\w+\}`)
+	camelHump     = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+)
+
+func soughtWords(locator string) []string {
+	return plainWords(locatorSyntax.ReplaceAllString(locator, " "))
+}
+
+func plainWords(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(camelHump.ReplaceAllString(text, "$1 $2")), func(r rune) bool { return !isLetter(r) })
+}
+
+// resemblance is how much of what is sought the element has, allowing for slips of spelling.
+func resemblance(sought []string, e healing.Element) float64 {
+	own := plainWords(strings.Join([]string{cut(e.Name, 80), cut(e.Text, 80), e.TestID, e.ID, e.Field}, " "))
+	has := slices.Concat(own, plainWords(e.Role+" "+e.Tag+" "+e.Class))
+	var sum float64
+	for _, word := range sought {
+		var best float64
+		for _, other := range has {
+			if longer := max(len(word), len(other)); longer <= 2*min(len(word), len(other)) {
+				best = max(best, 1-float64(levenshtein.ComputeDistance(word, other))/float64(longer))
+			}
+		}
+		if best >= 0.6 {
+			sum += best
+		}
+	}
+	// Of two elements that have all the words, the one with less besides is closer.
+	return sum / float64(len(sought)) * (0.8 + 0.2*min(1, sum/float64(max(len(own), 1))))
+}

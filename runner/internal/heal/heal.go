@@ -1,0 +1,156 @@
+// Package heal joins package healing to a page: it keeps one attempt's snapshots, and turns a dead locator into a
+// heal or a refusal. It has no driver in it, so specs and Playwright suites share it.
+package heal
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"sync"
+
+	"retrial/evidence"
+	"retrial/healing"
+)
+
+// The syntaxes in which a new locator can be written.
+const (
+	Spec       = "spec"
+	Playwright = "playwright"
+)
+
+// Call reaches the engine in the frame where a locator is looked for.
+type Call = func(method string, argument, result any) error
+
+// A test that loops keeps fingerprints for its first actions only.
+const (
+	maxUses    = 20 // of one locator
+	maxTargets = 500
+)
+
+// Book is a project's fingerprints. It is safe for concurrent use.
+type Book struct{ store *healing.Store }
+
+// Open returns the book in a folder. Nothing is read or made until it is needed.
+func Open(fingerprintDir string) *Book { return &Book{healing.NewStore(fingerprintDir)} }
+
+// Attempt follows one attempt of one test. It is safe for concurrent use.
+//
+// A key is a locator as its author wrote it. Each use of a key has its own fingerprint, so every action that goes
+// through must be told exactly once: by Remember, or by a Heal that succeeds.
+type Attempt struct {
+	store  *healing.Store
+	test   string
+	viewer healing.Viewer
+	load   func() (map[string]healing.Fingerprint, error)
+
+	mu     sync.Mutex
+	scrub  scrubber
+	uses   map[string]int
+	seen   []sighting
+	healed bool
+}
+
+// sighting is a snapshot as the engine gave it. It is cleaned at the end, when all typed values are known.
+type sighting struct {
+	slot, locator string
+	snapshot      json.RawMessage
+}
+
+// Attempt begins an attempt. Mask hides the run's secrets in a text, and may be nil.
+func (b *Book) Attempt(test evidence.Test, mask func(string) string) *Attempt {
+	if mask == nil {
+		mask = func(text string) string { return text }
+	}
+	a := &Attempt{
+		store: b.store, test: mask(test.ID), viewer: healing.Viewer{Browser: test.Browser, Device: test.Device},
+		scrub: scrubber{mask: mask}, uses: map[string]int{},
+	}
+	a.load = sync.OnceValues(func() (map[string]healing.Fingerprint, error) { return a.store.Load(a.test, a.viewer) })
+	return a
+}
+
+// Typed must be told what each fill or type enters, before the action. The value is kept out of the files, and
+// text that echoes it is recognised in a later run that types something else.
+func (a *Attempt) Typed(value string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.scrub.supply(value)
+}
+
+// Knows reports whether the next use of key has a fingerprint.
+func (a *Attempt) Knows(key string) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	known, _ := a.load()
+	_, ok := known[a.slot(key)]
+	return ok
+}
+
+// Remember notes that an action on key went through. The snapshot is what the engine's method `snapshot` gave for
+// the element, or nil if there is none.
+func (a *Attempt) Remember(key string, snapshot json.RawMessage) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	slot := a.slot(key)
+	if a.use(key) <= maxUses && len(a.seen) < maxTargets {
+		a.seen = append(a.seen, sighting{slot, key, snapshot})
+	}
+}
+
+// slot names the next use of key in the file.
+func (a *Attempt) slot(key string) string {
+	key = a.scrub.values(key)
+	sum := sha256.Sum256([]byte(key))
+	return fmt.Sprintf("%x-%02d", sum[:4], a.uses[key]+1)
+}
+
+// use counts a use of key, and returns its number.
+func (a *Attempt) use(key string) int {
+	key = a.scrub.values(key)
+	a.uses[key]++
+	return a.uses[key]
+}
+
+// Commit stores the fingerprints of an attempt that passed; after a heal it does nothing. An error is worth a
+// notice, and never a failure.
+func (a *Attempt) Commit() error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.healed {
+		return nil
+	}
+	var targets []healing.Target
+	for _, seen := range a.seen {
+		if fingerprint, ok := a.fingerprint(seen); ok {
+			targets = append(targets, healing.Target{Key: seen.slot, Locator: a.scrub.values(seen.locator), Fingerprint: fingerprint})
+		}
+	}
+	if err := a.store.Save(a.test, a.viewer, targets); err != nil {
+		return fmt.Errorf("fingerprints were not saved: %w", err)
+	}
+	return nil
+}
+
+// countsRows matches locators that pick by position, in either syntax, in CSS and in XPath.
+var countsRows = regexp.MustCompile(`\bnth[:=(]|\.(first|last)\(\)|:(nth|first|last)-|\[(\d+|last\(\))\]`)
+
+func (a *Attempt) fingerprint(seen sighting) (healing.Fingerprint, bool) {
+	var f healing.Fingerprint
+	if json.Unmarshal(seen.snapshot, &f) != nil || f.Element.Tag == "" {
+		// A snapshot that was missed this time is no reason to forget the last one.
+		known, _ := a.load()
+		f, ok := known[seen.slot]
+		return f, ok
+	}
+	clean := a.scrub.forLocator(seen.locator)
+	f.Screen, f.Element = clean.screen(f.Screen), clean.element(f.Element)
+	if !countsRows.MatchString(seen.locator) {
+		f.Element.Ordinal = ""
+	}
+	for i, other := range f.Others {
+		other.Ordinal, other.Near, other.Path, other.Box, other.State = "", "", "", [4]int{}, ""
+		f.Others[i] = clean.element(other)
+	}
+	return f, true
+}
