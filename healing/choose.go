@@ -80,20 +80,25 @@ func (m *model) choose(s *search) Decision {
 			d.Closest = append(d.Closest, c.Match)
 		}
 	}
-	d.Refusal = cmp.Or(s.otherScreen(), s.unusable(best), m.existed(s, best), s.otherElement(best), s.otherPlace(best), m.unclear(s, best))
+	d.Refusal = cmp.Or(s.otherScreen(), s.unusable(best), s.existed(best), s.otherElement(best), s.otherPlace(best), m.unclear(s, best))
 	d.Renamed = d.Refusal == "" && !slices.Equal(words(s.target.Label()), words(best.Label()))
 	return d
 }
 
 // nested reports whether two candidates are one thing to a user, as a link and the span inside it are.
 func nested(a, b *candidate) bool {
-	return (a.contains(b.Element) || b.contains(a.Element)) && (a.kind() == plain || b.kind() == plain)
+	wraps := func(c *candidate) bool { return c.kind() == plain || c.Role == "clickable" }
+	return (a.contains(b.Element) || b.contains(a.Element)) && (wraps(a) || wraps(b))
 }
 
 // unclear refuses a match that is weak, or that has a rival.
 func (m *model) unclear(s *search, best *candidate) string {
-	if best.Score < m.least {
-		return fmt.Sprintf("the closest element is too unlike it (score %.2f, and %.2f is needed)", best.Score, m.least)
+	least := m.least
+	if s.confirmed(best) {
+		least = min(least, leastConfirmed)
+	}
+	if best.Score < least {
+		return fmt.Sprintf("the closest element is too unlike it (score %.2f, and %.2f is needed)", best.Score, least)
 	}
 	for _, rival := range s.candidates[1:] {
 		// Two new elements that differ only in where they stand are equals, whatever their scores.
@@ -101,7 +106,7 @@ func (m *model) unclear(s *search, best *candidate) string {
 		if best.Score-rival.Score >= m.margin && !equal || nested(best, rival) {
 			continue
 		}
-		if m.existed(s, rival) == "" && s.otherElement(rival) == "" && s.otherPlace(rival) == "" && !s.outranks(best, rival) {
+		if s.existed(rival) == "" && s.otherElement(rival) == "" && s.otherPlace(rival) == "" && !s.outranks(best, rival) {
 			return fmt.Sprintf("two elements match about equally well (scores %.2f and %.2f)", best.Score, rival.Score)
 		}
 	}
@@ -119,33 +124,48 @@ func alike(a, b *profile) bool {
 		a.Href == b.Href && a.Landmark == b.Landmark && slices.Equal(a.Row, b.Row) && slices.Equal(a.Sections, b.Sections)
 }
 
-// existed scores the candidate back against the old page, and refuses unless that picks the target.
-func (m *model) existed(s *search, c *candidate) string {
+// existed matches the candidate back against the old page, and refuses unless that picks the target.
+func (s *search) existed(c *candidate) string {
 	const already = "the closest element was already there, as another element"
-	mine := s.tagged(s.target, c.profile)
 	for _, other := range s.others {
-		if s.tagged(other, c.profile) {
+		switch twin := sameName(other, c.profile); {
+		case s.tagged(other, c.profile), twin && !sameName(s.target, c.profile):
 			return already
-		}
-		if sameName(other, c.profile) && !sameName(s.target, c.profile) {
-			return already
-		}
-		if mine {
+		case !twin && len(other.name)+len(c.name) > 0, other.kind() != c.kind(), s.tagged(s.target, c.profile):
 			continue
-		}
-		// Where an element stands is left out: a neighbour slides into the place of one that is removed.
-		asTarget, asOther := compare(s.target, c.profile, false), compare(other, c.profile, false)
-		for i := range asTarget {
-			if i == byPath || i == byNear {
-				asTarget[i], asOther[i] = unknown, unknown
-			}
-		}
-		if m.score(&asOther) >= m.score(&asTarget) && (sameName(other, c.profile) || len(c.name) == 0) {
+		case slices.ContainsFunc(s.candidates, func(o *candidate) bool { return s.tagged(other, o.profile) }):
+			continue // it is accounted for
+		case alike(s.target, other):
+			return "it had a twin that only its position told apart, and the closest element may be that twin"
+		case !takesAfter(c.profile, s.target, other):
 			return already
-		}
-		if alike(s.target, other) {
-			return "it had a twin that nothing but its position told apart"
 		}
 	}
 	return ""
+}
+
+// takesAfter reports whether, wherever two look-alikes differed, c sides with the first and never with the second.
+// Position is left out, because a neighbour slides into the place of an element that is removed.
+func takesAfter(c, first, second *profile) bool {
+	sided := false
+	for _, agree := range traits {
+		withFirst, withSecond := agree(first, c), agree(second, c)
+		if withSecond && !withFirst {
+			return false
+		}
+		sided = sided || withFirst && !withSecond
+	}
+	return sided
+}
+
+var traits = []func(was, now *profile) bool{
+	func(was, now *profile) bool { return slices.Equal(was.name, now.name) },
+	func(was, now *profile) bool { return was.kind() == now.kind() && was.Href == now.Href },
+	func(was, now *profile) bool { return was.Icon == now.Icon },
+	func(was, now *profile) bool { return len(was.name) > 0 || was.Class == now.Class },
+	func(was, now *profile) bool { return was.Landmark == now.Landmark },
+	func(was, now *profile) bool { return slices.Equal(was.Sections, now.Sections) },
+	func(was, now *profile) bool { return slices.Equal(was.Row, now.Row) },
+	inSection,
+	inRow,
 }

@@ -108,10 +108,12 @@ func (s *search) otherName(c *candidate) string {
 	return fmt.Sprintf("it was named %q; the closest element is named %q, and shares no id or address with it", was.Name, c.Name)
 }
 
-// linked reports whether the candidate leads where only the target led.
+// linked reports whether the candidate leads where the target led, and nothing of another name does or did.
 func (s *search) linked(c *candidate) bool {
 	href := s.target.Href
-	return href != "" && href == c.Href && !slices.ContainsFunc(s.others, func(p *profile) bool { return p.Href == href })
+	return href != "" && href == c.Href &&
+		!slices.ContainsFunc(s.others, func(p *profile) bool { return p.Href == href && !sameName(p, s.target) }) &&
+		!slices.ContainsFunc(s.candidates, func(o *candidate) bool { return o != c && o.Href == href && !sameName(o.profile, c.profile) })
 }
 
 // related reports whether two ids are one with words added, as "apply" and "apply-button" are.
@@ -153,8 +155,25 @@ func (s *search) otherPlace(c *candidate) string {
 		return fmt.Sprintf("it was in %s, and the closest element is in %s", region(was.Landmark), region(c.Landmark))
 	case !inSection(was, c.profile):
 		return fmt.Sprintf("it was under %q, and the closest element is not", was.Sections[0])
+	case s.strayed(c):
+		return "the closest element is far from where it was, among other neighbours"
 	}
 	return ""
+}
+
+// confirmed reports whether an id, a row or a heading vouches for the candidate.
+func (s *search) confirmed(c *candidate) bool {
+	was := s.target
+	return s.tagged(was, c.profile) || len(was.Row) > 0 ||
+		len(was.Sections) > 0 && len(c.Sections) > 0 && sameTitle(was.Sections[0], c.Sections[0])
+}
+
+// strayed tells a copy elsewhere on the page from an element that moved with its surroundings.
+func (s *search) strayed(c *candidate) bool {
+	height := c.likeness[byHeight]
+	// A footer is wherever the page ends.
+	footer := s.target.Landmark == "footer" && c.Landmark == "footer"
+	return !footer && height != unknown && height < 2.0/3 && c.likeness[byNear] < 0.3 && !s.confirmed(c)
 }
 
 // crossed reports whether the candidate is in a part of the page where copies of a control are kept.

@@ -135,6 +135,7 @@ func each(texts []string, clean func(string) string) []string {
 func (c cleaner) screen(s healing.Screen) healing.Screen {
 	s.Path, s.Title = c.title(s.Path), c.title(s.Title)
 	s.Headings, s.Fields = each(s.Headings, c.title), each(s.Fields, c.code)
+	s.Fields = slices.DeleteFunc(s.Fields, func(field string) bool { return !strings.ContainsFunc(field, isLetter) })
 	return s
 }
 

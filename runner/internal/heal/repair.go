@@ -12,11 +12,10 @@ import (
 
 // hint tells the engine what to look for, so that on a huge page it describes only the likeliest elements.
 type hint struct {
-	Name    string   `json:"name"`
-	Codes   []string `json:"codes,omitempty"`   // ids, classes and addresses
-	Context []string `json:"context,omitempty"` // the row's texts
-	Role    string   `json:"role,omitempty"`
-	Tag     string   `json:"tag,omitempty"`
+	Name  string   `json:"name"`
+	Codes []string `json:"codes,omitempty"` // ids, classes and addresses
+	Row   []string `json:"row,omitempty"`
+	Tag   string   `json:"tag,omitempty"`
 	// Says holds texts that the locator requires; the engine answers with the first that the page lacks.
 	Says []string `json:"says,omitempty"`
 }
@@ -60,7 +59,9 @@ func (a *Attempt) heal(key string, w writer, call Call) (int, *evidence.Heal, *e
 	if decision.Refusal == "" {
 		decision.Refusal = unmetCondition(key, found.Lacks)
 	}
-	w.steady = func(text string) bool { return !strings.Contains(clean.text(text), healing.Volatile) && a.scrub.mask(text) == text }
+	w.steady = func(text string) bool {
+		return !strings.Contains(clean.text(text), healing.Volatile) && a.scrub.mask(text) == text
+	}
 	held, shown, err := present(decision.Closest, found.Candidates, w, call)
 	if err != nil {
 		return 0, nil, unreadable(err)
@@ -88,7 +89,7 @@ func unreadable(err error) *evidence.Refusal {
 func (a *Attempt) hint(key string, e healing.Element) hint {
 	h := hint{
 		Name: a.scrub.restore(e.Name), Codes: each([]string{e.TestID, e.ID, e.Field, e.Href, e.Icon, e.Class}, a.scrub.restore),
-		Context: each(append(e.Row[:len(e.Row):len(e.Row)], e.Sections...), a.scrub.restore), Role: e.Role, Tag: e.Tag,
+		Row: each(e.Row, a.scrub.restore), Tag: e.Tag,
 	}
 	for _, match := range requiredText.FindAllStringSubmatch(key, -1) {
 		if text := strings.TrimSpace(match[1] + match[2] + match[3]); !strings.Contains(text, "${") {

@@ -1,0 +1,166 @@
+package healing
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+var cart = Screen{Path: "/cart", Title: "Cart", Headings: []string{"Cart"}, Width: 1280}
+
+func button(name, id string, changes ...func(*Element)) Element {
+	e := Element{
+		Tag: "button", Role: "button", Name: name, ID: id, Class: "btn", Landmark: "main", Sections: []string{"Cart"},
+		Path: "main/form/button", Box: [4]int{300, 100, 60, 20},
+	}
+	for _, change := range changes {
+		change(&e)
+	}
+	return e
+}
+
+func second(e *Element) { e.Path, e.Box[0] = "main/form/button[2]", 370 }
+func hidden(e *Element) { e.State, e.Box = "hidden", [4]int{} }
+func in(part string) func(*Element) {
+	return func(e *Element) { e.Landmark, e.Path = part, part+"/button" }
+}
+func under(h string) func(*Element)   { return func(e *Element) { e.Sections = []string{h, "Cart"} } }
+func icon(name string) func(*Element) { return func(e *Element) { e.Icon = name } }
+func link(to string) func(*Element) {
+	return func(e *Element) { e.Tag, e.Role, e.Href = "a", "link", to }
+}
+func field(kind string) func(*Element) {
+	return func(e *Element) { e.Tag, e.Role, e.Type = "input", "textbox", kind }
+}
+func row(cells ...string) func(*Element) {
+	return func(e *Element) { e.Row, e.Path = cells, "main/li-"+cells[0]+"/button" }
+}
+func ordinal(place string) func(*Element) { return func(e *Element) { e.Ordinal = place } }
+func list(elements ...Element) []Element  { return elements }
+
+func TestChoose(t *testing.T) {
+	apply := button("Apply", "apply")
+	milk, eggs := button("Delete", "", row("Milk")), button("Delete", "", row("Eggs"))
+	for _, c := range []struct {
+		name     string
+		was, now []Element // the target, and the right answer if there is one, come first
+		refusal  string
+	}{
+		{"id changed", list(apply), list(button("Apply", "redeem")), ""},
+		{"button became a link", list(apply), list(button("Apply", "", link("#go"))), ""},
+		{"moved to the footer with its id", list(apply), list(button("Apply", "apply", in("footer"))), ""},
+		{"id changed beside an old copy", list(apply, button("Apply", "", in("footer"))), list(button("Apply", "go"), button("Apply", "", in("footer"))), ""},
+		{"id changed beside an old hidden copy", list(apply, button("Apply", "small", second)), list(button("Apply", "go"), button("Apply", "small", second, hidden)), ""},
+		{"row moved", list(milk, eggs), list(milk, eggs, button("Delete", "", row("Oat milk"))), ""},
+		{"row gained a cell", list(milk, eggs), list(button("Delete", "", row("Milk", "Dairy")), eggs), ""},
+		{"link renamed", list(button("Docs", "", link("/docs"))), list(button("Guides", "", link("/docs"))), ""},
+		{"field renamed", list(button("Coupon", "code", field("text"))), list(button("Voucher", "code", field("text"))), ""},
+		{"icon kept", list(button("", "a", icon("fa-trash"))), list(button("", "b", icon("fa-trash"))), ""},
+
+		{"empty page", list(apply), nil, "nothing like it"},
+		{"neighbour slid in", list(apply, button("Empty", "empty", second)), list(button("Empty", "empty")), "already there"},
+		{"neighbour took the id", list(apply, button("Update", "", second)), list(button("Update", "apply")), "already there"},
+		{"old copy", list(apply, button("Apply", "", in("footer"))), list(button("Apply", "", in("footer"))), "already there"},
+		{"new copy in the footer", list(apply), list(button("Apply", "", in("footer"))), "in the footer"},
+		{"copy in a dialog", list(apply), list(button("Apply", "apply", in("dialog"))), "in a dialog"},
+		{"copy in another section", list(button("Save", "a", under("Billing"))), list(button("Save", "b", under("Shipping"))), `under "Billing"`},
+		{"another step", list(button("Next", "next", under("Step 1"))), list(button("Next", "next", under("Step 2"))), `under "Step 1"`},
+		{"two equals", list(apply), list(button("Apply", ""), button("Apply", "", second)), "equally well"},
+		{"twin slid in", list(button("Apply", ""), button("Apply", "", second)), list(button("Apply", "")), "twin"},
+		{"hidden, beside a look-alike", list(apply), list(button("Apply", ""), button("Apply", "apply", second, hidden)), "but hidden"},
+		{"successor hidden, beside a look-alike", list(apply), list(button("Apply", "x"), button("Apply", "y", second, hidden)), "equally well"},
+		{"row deleted", list(milk, eggs), list(eggs), "already there"},
+		{"row replaced", list(milk), list(button("Delete", "", row("Oat milk"))), `row "Milk"`},
+		{"row lost a cell", list(button("Ship", "", row("Ann", "Paid"))), list(button("Ship", "", row("Ann"))), "Ann | Paid"},
+		{"counted rows changed", list(button("Delete", "", row("Milk"), ordinal("3/3"))), list(button("Delete", "", row("Milk"), ordinal("2/2"))), "row 3 of 3"},
+		{"password became text", list(button("PIN", "pin", field("password"))), list(button("PIN", "pin", field("text"))), "password field"},
+		{"button became text", list(apply), list(button("Apply", "apply", func(e *Element) { e.Tag, e.Role = "span", "" })), "plain text"},
+		{"labels swapped", list(button("City", "city", field("")), button("Street", "street", field(""), second)), list(button("City", "street", field(""))), "already there"},
+		{"icon replaced", list(button("", "act", icon("fa-pencil"))), list(button("", "act", icon("fa-trash"))), "another icon"},
+		{"link to another record", list(button("Edit", "", link("/users/1"))), list(button("Edit", "", link("/users/2"))), "leads to /users/2"},
+		{"renamed with nothing kept", list(apply), list(button("Redeem", "redeem")), "shares no id"},
+		{"numbered id inherited", list(button("Name", "field-1", field(""))), list(button("Town", "field-1", field(""))), "shares no id"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			d := Choose(Fingerprint{cart, c.was[0], c.was[1:]}, Page{cart, c.now})
+			if c.refusal == "" && (d.Refusal != "" || d.Closest[0].Index != 0) {
+				t.Errorf("want a heal onto the first candidate, got %+v", d)
+			}
+			if !strings.Contains(d.Refusal, c.refusal) {
+				t.Errorf("want a refusal with %q, got %+v", c.refusal, d)
+			}
+		})
+	}
+}
+
+func TestNewLabelOnTheSameID(t *testing.T) {
+	for labels, heals := range map[string]bool{
+		"Apply>Redeem": true, "Save>Save changes": true, "Sign in>Log in": true, "Delete>Remove": true, "Next>Continue": true,
+		"Add to cart>Add to basket": true, "Checkout>Proceed to checkout": true, "Buy now>Purchase": true,
+		"Save>Delete": false, "Save>Cancel": false, "Save>Don't save": false, "Save>Save as draft": false, "Save>Löschen": false,
+		"Delete>Delete all": false, "Follow>Unfollow": false, "Log in>Log out": false, "Sign in>Sign up": false, "Next>Back": false,
+		"Accept>Reject": false, "Add to cart>Sold out": false, "Add to cart>Add to wishlist": false, "Pay $90>Pay $100": false,
+		"Alice>Bob": false, "Apply>Chat with us": false, "Hello ‹1›>Hello": false, "+>−": false, "Place order>Cancel order": false,
+	} {
+		old, renamed, _ := strings.Cut(labels, ">")
+		for _, names := range [][2]string{{old, renamed}, {renamed, old}} {
+			d := Choose(Fingerprint{Screen: cart, Element: button(names[0], "main")}, Page{cart, list(button(names[1], "main"))})
+			if (d.Refusal == "") != heals || d.Renamed != heals {
+				t.Errorf("%q: want heal and renamed to be %v, got %+v", names, heals, d)
+			}
+		}
+	}
+}
+
+func TestOtherScreens(t *testing.T) {
+	before := Screen{Path: "/cart", Title: "Shop", Headings: []string{"Cart"}, Fields: []string{"Coupon", "code"}}
+	for name, c := range map[string]struct {
+		change func(*Screen)
+		same   bool
+	}{
+		"heading reworded":  {func(s *Screen) { s.Headings = []string{"Shop", "Your shopping basket"} }, true},
+		"address changed":   {func(s *Screen) { s.Path = "/v2/cart" }, true},
+		"field relabelled":  {func(s *Screen) { s.Fields = []string{"Voucher", "code"} }, true},
+		"login page":        {func(s *Screen) { s.Path, s.Headings = "/login", []string{"Sign in"} }, false},
+		"error page":        {func(s *Screen) { s.Headings = []string{"Cart error"} }, false},
+		"address and title": {func(s *Screen) { s.Path, s.Title = "/help", "Help" }, false},
+		"other fields":      {func(s *Screen) { s.Fields = []string{"Card number"} }, false},
+	} {
+		after := before
+		c.change(&after)
+		d := Choose(Fingerprint{Screen: before, Element: button("Next", "a")}, Page{after, list(button("Next", "b"))})
+		if c.same && d.Refusal != "" || !c.same && !strings.Contains(d.Refusal, "this is another") {
+			t.Errorf("%s: got %+v", name, d)
+		}
+	}
+}
+
+// Whatever a page holds, taking the target away and leaving the rest, in any place, never gives a heal.
+func TestRemovalNeverHeals(t *testing.T) {
+	element := rapid.Custom(func(t *rapid.T) Element {
+		pick := func(options ...string) string { return rapid.SampledFrom(options).Draw(t, "") }
+		e := button(pick("", "Save", "Save changes", "Apply", "Delete"), "", in(pick("main", "footer", "")), under(pick("Billing", "Billing address", "Shipping")))
+		e.Class, e.Icon, e.Href = pick("btn", "btn primary", ""), pick("", "fa-trash"), pick("", "", "/a", "/b")
+		if cell := pick("", "Milk", "Eggs"); cell != "" {
+			e.Row = []string{cell}
+		}
+		return e
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		was := rapid.SliceOfN(element, 2, 5).Draw(t, "page")
+		for i := range was {
+			was[i].Path, was[i].Box[0] = "div-"+string(rune('a'+i)), 100*i
+			if rapid.Bool().Draw(t, "has an id") {
+				was[i].ID = "id-" + string(rune('a'+i))
+			}
+		}
+		now := append(list(), was[1:]...)
+		for i := range now {
+			now[i].Path, now[i].Box = was[i].Path, was[i].Box
+		}
+		if d := Choose(Fingerprint{cart, was[0], was[1:]}, Page{cart, now}); d.Refusal == "" {
+			t.Fatalf("healed onto %+v", now[d.Closest[0].Index])
+		}
+	})
+}

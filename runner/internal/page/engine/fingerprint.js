@@ -1,0 +1,145 @@
+// The two looks that healing takes: at an action's target while all is well, and at the page when a locator is dead.
+
+/** On a page with more elements than this, a snapshot does not search shadow roots for look-alikes. */
+const DEEP_SEARCH_LIMIT = 3000;
+/** How many controls on each side of the target, and at each end of the page, are searched for look-alikes. */
+const LOOK_ALIKE_REACH = 150;
+const CANDIDATE_LIMIT = 100;
+
+/**
+ * The elements that could later be taken for the target, those before and those after it, nearest first.
+ * @param {Element} target
+ */
+function peersOf(target) {
+  const firstClass = target.classList[0] ? "." + CSS.escape(target.classList[0]) : "";
+  const selector = target.matches(CONTROL_SELECTOR) ? CONTROL_SELECTOR : CSS.escape(target.localName) + firstClass;
+  const isSmall = !document.getElementsByTagName("*")[DEEP_SEARCH_LIMIT];
+  const peers = isSmall ? selectDeep(document, selector) : /** @type {ParentNode} */ (target.getRootNode()).querySelectorAll(selector);
+  const at = Array.prototype.indexOf.call(peers, target);
+  /**
+   * @param {number} step
+   * @param {number} count
+   */
+  const side = (step, count) => {
+    const length = Math.max(0, Math.min(count, 2 * LOOK_ALIKE_REACH));
+    return Array.from({ length }, (_, i) => peers[at + step * (i < LOOK_ALIKE_REACH ? i + 1 : count - length + i + 1)]);
+  };
+  return [side(-1, at), side(1, peers.length - at - 1)].map((list) => list.filter((peer) => !peer.contains(target) && !target.contains(peer)));
+}
+
+/**
+ * The target's look-alikes (on each side the two nearest, and the furthest) and then its nearest neighbours.
+ * @param {Element} target
+ */
+function othersOf(target) {
+  const testId = target.getAttribute("data-testid");
+  const isTwin = (/** @type {Element} */ peer) => roughName(peer) === roughName(target) || (testId && peer.getAttribute("data-testid") === testId);
+  const sides = peersOf(target);
+  const twins = sides.flatMap((side) => side.filter(isTwin).filter((_, i, all) => i < 2 || i === all.length - 1));
+  const neighbours = sides.flatMap((side) => side.slice(0, 2)).filter((peer) => !isTwin(peer) && landmarkOf(peer) === landmarkOf(target));
+  return [...twins.map((twin) => settingTraits(twin)), ...neighbours.map(ownTraits)];
+}
+
+/**
+ * The first visible fields of the form, or else of the nearest box that has any, around the target.
+ * @param {Element} target
+ */
+function fieldsBeside(target) {
+  const form = target.closest(`form, ${DIALOG_SELECTOR}`);
+  let box = form ?? target.parentElement;
+  for (let depth = 0; !form && box && depth < 2 && !box.querySelector(FIELD_SELECTOR); depth++) box = box.parentElement;
+  /** @type {Element[]} */
+  const fields = Array.prototype.slice.call(box?.querySelectorAll(FIELD_SELECTOR) ?? [], 0, 20);
+  const belongs = (/** @type {Element} */ field) => field !== target && landmarkOf(field) === landmarkOf(target) && isVisible(field);
+  return fields.filter(belongs).slice(0, 3);
+}
+
+/** Gives what mirrors healing.Fingerprint, or null: no oddity of a page may fail the action. */
+methods.snapshot = (/** @type {Element} */ element) => {
+  try {
+    const target = subjectOf(element);
+    const headings = [...document.querySelectorAll("h1")].slice(0, 10).filter((heading) => isVisible(heading) && ownText(heading));
+    const main = headings.find((heading) => landmarkOf(heading) === "main") ?? headings[0];
+    // A heading that is the target itself would make its renaming look like another screen.
+    const screen = screenOf(main && !main.contains(target) ? [main] : [], fieldsBeside(target));
+    return { screen, element: allTraits(target), others: othersOf(target) };
+  } catch {
+    return null;
+  }
+};
+
+/**
+ * It mirrors `hint` in package heal.
+ * @typedef {{name: string, codes?: string[], row?: string[], tag?: string, says?: string[]}} Hint
+ */
+
+/**
+ * A quick measure of how well an element fits the hint. It only decides which elements get a closer look.
+ * @param {Hint} hint
+ * @returns {(element: Element, isControl: boolean) => number}
+ */
+function roughFit(hint) {
+  const wordsOf = (/** @type {string} */ text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const name = hint.name.toLowerCase();
+  const nameWords = wordsOf(name);
+  const codes = (hint.codes ?? []).filter(Boolean).map((code) => code.toLowerCase());
+  const codeWords = [...new Set(codes.flatMap(wordsOf))];
+  const rowWords = wordsOf((hint.row ?? []).join(" "));
+  const share = (/** @type {string[]} */ words, /** @type {string} */ text) => words.filter((word) => text.includes(word)).length / (words.length || 1);
+  const textOf = perLook((/** @type {Element} */ box) => (box.textContent ?? "").toLowerCase());
+  /** @param {Element} element */
+  const rowFit = (element) => {
+    let fit = 0;
+    // The smaller the box that holds the row's words, the better.
+    for (let box = parentOrHost(element), depth = 0; box && depth < 6; box = parentOrHost(box), depth++) {
+      const text = textOf(box);
+      if (text.length > 1000) break;
+      fit = Math.max(fit, share(rowWords, text) * (4 - depth / 10 - text.length / 2000));
+    }
+    return fit;
+  };
+  return (element, isControl) => {
+    const hasText = isControl || element.hasAttribute("aria-label") || textRuns(element).some((run) => run.trim());
+    const own = hasText ? roughName(element) : (element.getAttribute("alt") ?? "").toLowerCase();
+    let fit = own === name && (name || isControl) ? 4 : 2 * share(nameWords, own);
+    for (const attribute of ["id", "data-testid", "name", "href", "class"]) {
+      const value = element.getAttribute(attribute)?.toLowerCase();
+      if (value) fit += codes.includes(value) ? (attribute === "class" ? 1 : 8) : share(codeWords, value);
+    }
+    if (!isControl && fit < 0.5) return 0;
+    return fit + (isControl ? 0.5 : 0) + (element.localName === hint.tag ? 0.5 : 0) + (rowWords.length && fit ? rowFit(element) : 0);
+  };
+}
+
+/**
+ * The elements that `candidates` described last, for `suggest`.
+ * @type {WeakRef<Element>[]}
+ */
+let lastCandidates = [];
+
+/** Describes the screen and the elements, hidden ones too, that best fit a hint. It mirrors `survey` in package heal. */
+methods.candidates = (/** @type {Hint} */ hint) => {
+  const fit = roughFit(hint);
+  const controls = new Set(selectDeep(document, CONTROL_SELECTOR));
+  /** @type {(element: Element) => boolean} */
+  const isPart = perLook((element) => {
+    const parent = parentOrHost(element);
+    return !!parent && (controls.has(parent) || parent.localName === "svg" || parent === document.head || isPart(parent));
+  });
+  const standsAlone = (/** @type {Element} */ element) =>
+    !isPart(element) && !element.matches("html, body, head, script, style, noscript, template, input") && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
+  const elements = selectDeep(document, "*")
+    .map((element) => ({ element, fit: controls.has(element) ? fit(element, true) : standsAlone(element) ? fit(element, false) : 0 }))
+    .filter((ranked) => ranked.fit > 0)
+    .sort((a, b) => b.fit - a.fit)
+    .slice(0, CANDIDATE_LIMIT)
+    .map((ranked) => ranked.element);
+  lastCandidates = elements.map((element) => new WeakRef(element));
+  const shown = (/** @type {string} */ selector, /** @type {number} */ limit) => selectDeep(document, selector).slice(0, limit).filter(isVisible);
+  const fields = new Set([...(elements[0] ? fieldsBeside(elements[0]) : []), ...shown(FIELD_SELECTOR, 200)]);
+  return {
+    screen: screenOf([...shown("h1", 20), ...shown("h2, h3, [role=heading]", 50)], [...fields]),
+    candidates: elements.map((element) => ({ ...allTraits(element, !!hint.row?.length), state: unusableState(element) })),
+    lacks: hint.says?.find((text) => !textTest({ text })(fullText(document.documentElement))),
+  };
+};

@@ -1,0 +1,139 @@
+// Among what an element stands: its landmark, headings, row and neighbouring text, and the screen as a whole.
+
+const DIALOG_SELECTOR = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal";
+const HEADING_SELECTOR = "h1, h2, h3, h4, h5, h6, [role=heading], legend, caption";
+const FIELD_SELECTOR = "select, textarea, input:not([type=hidden i], [type=button i], [type=submit i], [type=reset i], [type=image i])";
+
+/**
+ * The outermost part of the page that holds the element. A header or footer inside the content is content.
+ * @type {(element: Element) => string}
+ */
+const landmarkOf = perLook((element) => {
+  const parent = parentOrHost(element);
+  if (!parent || element === document.body) return "";
+  if (element.matches(DIALOG_SELECTOR)) return "dialog";
+  const outer = landmarkOf(parent);
+  if (outer && outer !== "main") return outer;
+  if (element.matches("nav, [role=navigation]")) return "nav";
+  if (element.matches("aside, [role=complementary]")) return "aside";
+  const frames = (/** @type {string} */ selector) => !outer && element.matches(selector) && !parent.closest("article, section, form, li");
+  if (frames("footer, [role=contentinfo], #footer, .footer, .site-footer, .page-footer")) return "footer";
+  if (frames("header, [role=banner], #header, .site-header")) return "header";
+  return element.matches("main, [role=main]") ? "main" : outer;
+});
+
+/**
+ * The heading that an element is, or that it merely wraps.
+ * @type {(element: Element) => Element | null}
+ */
+const headingIn = perLook((element) => {
+  if (element.matches(HEADING_SELECTOR)) return element;
+  if (!element.matches("div, header, hgroup, summary") || element.childElementCount > 5) return null;
+  const heading = childElements(element).map(headingIn).find(Boolean);
+  // More than a subtitle beside the heading, or a field, makes it a section of its own.
+  const wraps = heading && textPieces(element, 3, { skip: (part) => part === heading || part.matches("a, button") }).length < 3;
+  return wraps && !element.querySelector(FIELD_SELECTOR) ? heading : null;
+});
+
+/**
+ * The visible headings, legends and names of regions under which the element stands, nearest first.
+ * @type {(element: Element) => {text: string, level: number}[]}
+ */
+const headingsAbove = perLook((element) => {
+  const parent = parentOrHost(element);
+  if (!parent || element === document.body) return [];
+  const label = element.matches(`${DIALOG_SELECTOR}, form, section, [role=region], [role=group], [role=radiogroup], [role=tabpanel]`) && labelTexts(element)[0];
+  const found = label ? [{ text: abridge(label, 200), level: 7 }] : [];
+  if (element.matches(DIALOG_SELECTOR) || (landmarkOf(element) !== landmarkOf(parent) && landmarkOf(element) !== "main")) return found;
+  let [level, budget] = [8, element.matches("li, tr") ? 0 : 200];
+  for (let other = element.previousElementSibling; other && budget-- > 0; other = other.previousElementSibling) {
+    const sameSort = other.localName === element.localName && other.getAttribute("class") && other.getAttribute("class") === element.getAttribute("class");
+    const heading = !sameSort && landmarkOf(other) === landmarkOf(parent) && headingIn(other);
+    const rank = heading ? Number(heading.getAttribute("aria-level") ?? heading.localName[1]) || 7 : level;
+    if (heading && rank < level && isVisible(heading) && ownText(heading)) found.push({ text: ownText(heading), level: (level = rank) });
+  }
+  return [...found, ...headingsAbove(parent).filter((heading) => heading.level < level || heading.level === 7)];
+});
+
+const ROW_CLASS = /(^|[-_\s])(item|card|entry|tile|product)(\s|$)|[a-z][-_]row(\s|$)/;
+
+/**
+ * Whether a sibling of the box holds a control like this one, which makes the box one of a list.
+ * @param {Element} box
+ * @param {Element} element
+ */
+function repeatsControl(box, element) {
+  return [box.previousElementSibling, box.nextElementSibling].some(
+    (other) =>
+      other?.localName === box.localName &&
+      Array.prototype.slice.call(other.getElementsByTagName(element.localName), 0, 12).some((twin) => roughName(twin) === roughName(element)),
+  );
+}
+
+/**
+ * The list item, table row or card that the element belongs to, with the texts that tell it from the others.
+ * @param {Element} element
+ * @param {boolean} [expectRow] it had one, so the nearest box with text will do: a list of one shows no pattern
+ */
+function rowOf(element, expectRow) {
+  /** @type {Element[]} */
+  const own = [element, ...nativeLabels(element)];
+  const skip = (/** @type {Element} */ part) => own.includes(part) || part.matches("button, [role=button], [role=menu]");
+  const inContent = !["nav", "header", "footer"].includes(landmarkOf(element));
+  let nearest;
+  let box = parentOrHost(element);
+  for (let depth = 0; box && depth < 8 && !box.matches(`body, main, ul, ol, table, ${DIALOG_SELECTOR}`) ; depth++, box = parentOrHost(box)) {
+    const marked = box.matches("li, tr, [role=row], [role=listitem], article + article") || ROW_CLASS.test(box.getAttribute("class") ?? "");
+    const isRow = (marked && inContent) || (!box.matches("fieldset, section, footer, header") && repeatsControl(box, element));
+    if (!isRow && (nearest || !expectRow || depth > 2)) continue;
+    const cells = textPieces(box, 8, { skip }).filter((cell) => /[\p{L}\p{N}]/u.test(cell));
+    if (cells.length && isRow) return { element: box, cells };
+    if (cells.length) nearest = { element: box, cells };
+    // A list of a row's actions is no list of rows.
+    if (isRow && box.parentElement?.matches("ul, ol")) box = box.parentElement;
+  }
+  return nearest;
+}
+
+/** @param {Element} row */
+function rowCount(row) {
+  const last = row.parentNode?.lastElementChild ?? row;
+  return last.localName === row.localName ? siblingNumber(last) : (row.parentNode?.childElementCount ?? 1);
+}
+
+/**
+ * Up to two runs of text on each side of the element.
+ * @param {Element} element
+ */
+function nearText(element) {
+  /** @param {boolean} backwards */
+  const side = (backwards) => {
+    const pieces = [];
+    /** @type {Node | null} */
+    let node = element;
+    for (let budget = 16; node && node !== document.body && pieces.length < 2 && budget > 0; budget--) {
+      /** @type {Node | null} */
+      const sibling = backwards ? node.previousSibling : node.nextSibling;
+      if (sibling) pieces.push(...textPieces(sibling, 2, { backwards }));
+      node = sibling ?? node.parentNode;
+    }
+    return pieces.slice(0, 2).map((piece) => abridge(piece, 20));
+  };
+  return [...side(true).reverse(), ...side(false)].join(" ");
+}
+
+/**
+ * It mirrors healing.Screen.
+ * @param {Element[]} headings
+ * @param {Element[]} fields
+ */
+function screenOf(headings, fields) {
+  const route = /^#!?\/[^?]*/.exec(location.hash)?.[0] ?? "";
+  return {
+    path: /^(https?|file):$/.test(location.protocol) ? decodeUrl(location.pathname.replace(/;.*/, "") + route) : location.protocol,
+    title: abridge(document.title, 200),
+    width: innerWidth,
+    headings: headings.map(ownText).filter(Boolean),
+    fields: [...new Set(fields.flatMap((field) => [roughName(field), field.getAttribute("name") ?? "", field.getAttribute("id") ?? ""]))].filter(Boolean),
+  };
+}

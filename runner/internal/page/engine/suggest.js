@@ -1,0 +1,126 @@
+// New locators for an element, and its outline in a screenshot.
+
+/**
+ * Locators that may find the element, the most robust first. Each text is tried loosely, then exactly.
+ * @param {Element} element
+ * @returns {Locator[]}
+ */
+function locatorsFor(element) {
+  const role = ariaRole(element);
+  const hasRole = isAriaRole(role) && !["generic", "none", "presentation"].includes(role);
+  const name = hasRole ? accessibleName(element) : "";
+  const isShort = (/** @type {string | null | undefined} */ text) => !!text && text.length <= 80 && !/\p{Co}/u.test(text);
+  /** @type {(kind: string, text?: string | null) => Locator[]} */
+  const by = (kind, text) => (text && isShort(text) ? [{ kind, value: { text } }] : []);
+  const worded = [
+    ...(isShort(name) ? [{ kind: "role", value: { text: role }, name: { text: name } }] : []),
+    ...by("label", squeeze(labelTexts(element)[0] ?? "")),
+    ...["placeholder", "alt", "title"].flatMap((attribute) => by(attribute, element.getAttribute(attribute))),
+    ...(isFormField(element) || isEditingHost(element) ? [] : by("text", squeeze(fullText(element)))),
+  ];
+  const tag = CSS.escape(element.localName);
+  const isChosen = (/** @type {string | null} */ code) => !!code && /^[a-z][a-z_-]*(\d{0,2})$/i.test(code);
+  const [id, field] = [element.getAttribute("id"), element.getAttribute("name")];
+  return [
+    ...by("testId", element.getAttribute("data-testid")),
+    ...worded.flatMap((locator) => [locator, { ...locator, exact: true }]),
+    ...(isChosen(id) ? by("css", `#${id}`) : []),
+    ...(isChosen(field) ? by("css", `${tag}[name=${field}]`) : []),
+    ...(hasRole && !name ? by("role", role) : []),
+    ...[...element.classList].filter(isChosen).slice(0, 2).flatMap((name) => by("css", `${tag}.${name}`)),
+  ];
+}
+
+/**
+ * Locators for the boxes around the element that set it apart from its twins: its row first.
+ * @param {Element} element
+ * @returns {Locator[]}
+ */
+function scopesFor(element) {
+  /** @type {Locator[]} */
+  const scopes = [];
+  const row = rowOf(element);
+  if (row) {
+    const role = ariaRole(row.element);
+    const css = CSS.escape(row.element.localName) + (row.element.classList[0] ? "." + CSS.escape(row.element.classList[0]) : "");
+    const rows = ["row", "listitem", "article"].includes(role) ? { kind: "role", value: { text: role } } : { kind: "css", value: { text: css } };
+    scopes.push(...row.cells.slice(0, 3).filter((cell) => !cell.endsWith("…")).map((text) => ({ ...rows, hasText: { text } })));
+  }
+  for (let box = parentOrHost(element); box && box !== document.body && scopes.length < 6; box = parentOrHost(box)) {
+    if (!box.matches(`[data-testid], [id], form, fieldset, section, main, nav, header, footer, aside, ${DIALOG_SELECTOR}`)) continue;
+    scopes.push(...locatorsFor(box).filter((locator) => locator.kind !== "text" && !locator.exact).slice(0, 1));
+  }
+  return scopes;
+}
+
+/**
+ * The element's position in the tree: the last resort, which always exists.
+ * @param {Element} element
+ * @returns {Locator}
+ */
+function pathLocator(element) {
+  const steps = [];
+  for (let part = /** @type {Element | null} */ (element); part && part !== document.body; part = parentOrHost(part)) {
+    steps.unshift(`${CSS.escape(part.localName)}:nth-of-type(${siblingNumber(part)})`);
+  }
+  const locator = { kind: "css", value: { text: ["body", ...steps].join(" > ") } };
+  const matches = locate(locator);
+  return matches.length > 1 ? { ...locator, nth: matches.indexOf(element) } : locator;
+}
+
+/**
+ * The first few locators that match the element and nothing else.
+ * @param {Element} element
+ * @param {number} count
+ */
+function uniqueLocators(element, count) {
+  const own = locatorsFor(element);
+  // In a row, words that are in the row last longer than an id or a class that happens to be unique.
+  const within = scopesFor(element).flatMap((scope) => own.map((locator) => ({ ...locator, within: scope })));
+  const isCss = (/** @type {Locator} */ locator) => locator.kind === "css";
+  const all = [...own, ...within];
+  const unique = [];
+  for (const locator of [...all.filter((locator) => !isCss(locator)), ...all.filter(isCss)]) {
+    if (unique.length < count && isOnlyMatch(locator, element)) unique.push(locator);
+  }
+  return [...unique, pathLocator(element)];
+}
+
+/**
+ * The matches of a locator, given as JSON. Suggestions share scopes and names, and each search costs a pass over the page.
+ * @type {(json: string) => Element[]}
+ */
+const matchesOf = perLook((json) => locate(JSON.parse(json)));
+
+/**
+ * @param {Locator} locator
+ * @param {Element} element
+ */
+function isOnlyMatch({ within, ...locator }, element) {
+  const search = compileSearch(locator);
+  const matches = within ? [...new Set(matchesOf(JSON.stringify(within)).flatMap((scope) => search(scope)))] : matchesOf(JSON.stringify(locator));
+  return matches.length === 1 && matches[0] === element;
+}
+
+/** Holds some of the last candidates, by index, and finds locators for them: a choice of them for the first. */
+methods.suggest = (/** @type {number[]} */ indexes) =>
+  indexes.flatMap((index, rank) => {
+    const element = lastCandidates[index]?.deref();
+    return element?.isConnected ? { held: hold(element), locators: uniqueLocators(element, rank ? 1 : 3) } : [];
+  });
+
+/** @type {Animation | undefined} */
+let outlineAnimation;
+
+/**
+ * Scrolls to a held element and outlines it; null takes the outline away. An animation does that with no change
+ * to the DOM, so the page's own scripts see nothing.
+ */
+methods.outline = (/** @type {number | null} */ id) => {
+  outlineAnimation?.cancel();
+  const element = /** @type {Element | undefined} */ (id === null ? undefined : methods.element(id));
+  if (!element) return;
+  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const style = { outline: "3px solid #e6007e", outlineOffset: "2px", boxShadow: "0 0 0 7px #fff, inset 0 0 0 2px #e6007e", opacity: 1 };
+  outlineAnimation = element.animate([style, style], { duration: 0, fill: "forwards" });
+};

@@ -1,0 +1,233 @@
+// What an element is like, for healing. Nothing here reads what a field holds, and every walk has a bound.
+
+/**
+ * It mirrors healing.Element.
+ * @typedef {Record<string, string | string[] | number[] | undefined>} Traits
+ */
+
+const CONTROL_SELECTOR = `a, button, summary, select, textarea, input:not([type=hidden i]), [contenteditable=""],
+  [contenteditable=true], [role=button], [role=link], [role=checkbox], [role=radio], [role=switch], [role=tab],
+  [role^=menuitem], [role=option], [role=textbox], [role=searchbox], [role=combobox], [role=slider], [role=spinbutton]`;
+
+/** Elements whose text is code, a field's content or news of the moment. */
+const UNQUOTED_SELECTOR = `script, style, noscript, template, svg, select, textarea, datalist, output, time,
+  [contenteditable]:not([contenteditable=false]), [role=textbox], [role=status], [role=alert], [role=timer], [role=tooltip]`;
+
+/**
+ * The first runs of text below a node, hidden or not, or with `backwards` the last.
+ * @param {Node} root
+ * @param {number} count
+ * @param {{skip?: (element: Element) => boolean, backwards?: boolean}} [options]
+ */
+function textPieces(root, count, { skip, backwards } = {}) {
+  /** @type {string[]} */
+  const pieces = [];
+  let budget = 150;
+  /** @param {Node} node */
+  const visit = (node) => {
+    if (node instanceof Element && (node.matches(UNQUOTED_SELECTOR) || skip?.(node))) return;
+    const content = (node instanceof Element && node.shadowRoot) || node;
+    const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+    let run = "";
+    const flush = () => {
+      if ((run = abridge(run.slice(0, 2000), 200))) pieces.push(run);
+      run = "";
+    };
+    const take = (/** @type {Node} */ child) => {
+      if (child instanceof Text) run = backwards ? child.data + run : run + child.data;
+      else if (child instanceof Element) {
+        flush();
+        visit(child);
+      }
+    };
+    if (node instanceof Text) take(node);
+    assigned.slice(0, count).forEach(take);
+    for (let child = backwards ? content.lastChild : content.firstChild; child; child = backwards ? child.previousSibling : child.nextSibling) {
+      if (pieces.length >= count || budget-- < 0) break;
+      take(child);
+    }
+    flush();
+  };
+  visit(root);
+  return pieces.slice(0, count);
+}
+
+/** The text that an element shows, or for a field its placeholder. */
+const ownText = perLook((/** @type {Element} */ element) => {
+  if (isInputButton(element)) return squeeze(element.value);
+  if (isFormField(element) || isEditingHost(element)) return squeeze(element.getAttribute("placeholder") ?? "");
+  return abridge(textPieces(element, 8).join(" "), 200);
+});
+
+/** A stand-in for the accessible name that needs no styles, and so can be had for thousands of elements. */
+const roughName = perLook((/** @type {Element} */ element) => {
+  let name = element.getAttribute("aria-label");
+  if (!name && element.hasAttribute("aria-labelledby")) name = referencedBy(element, "aria-labelledby")[0]?.textContent ?? "";
+  if (isFormField(element)) name ||= (nativeLabels(element)[0] && ownText(nativeLabels(element)[0])) || ownText(element);
+  else name ||= element.textContent || (element.shadowRoot || element.firstElementChild ? ownText(element) : "");
+  return (name.slice(0, 400).trim() || element.getAttribute("title") || "").replace(/\s+/g, " ").toLowerCase();
+});
+
+/**
+ * The name that the element has, or would have if it were shown.
+ * @param {Element} element
+ */
+function nameEvenIfHidden(element) {
+  if (!element.matches(CONTROL_SELECTOR)) return element.getAttribute("aria-label") || element.getAttribute("alt") || "";
+  const name = isAriaHidden(element) ? textAlternative(element, { visited: new Set(), withHidden: true }) : accessibleName(element);
+  // An icon font draws its glyphs with private characters.
+  return abridge(name.replace(/\p{Co}/gu, ""), 200);
+}
+
+/**
+ * The control that an action on the element really uses.
+ * @param {Element} element
+ */
+function subjectOf(element) {
+  const control = controlOf(element);
+  return isVisible(control) && control.matches(CONTROL_SELECTOR) ? control : (element.closest(CONTROL_SELECTOR) ?? element);
+}
+
+/** @param {Element} element */
+function actingRole(element) {
+  if (element.matches(CONTROL_SELECTOR)) return ariaRole(element).replace("generic", "") || (isEditingHost(element) ? "textbox" : isFormField(element) ? "" : "clickable");
+  return element.hasAttribute("onclick") || styleOf(element).cursor === "pointer" ? "clickable" : ariaRole(element).replace("generic", "");
+}
+
+/** @param {string} text */
+function decodeUrl(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/**
+ * Where a link leads, without this site's origin, a port, or query values that could be tokens.
+ * @param {Element} element
+ */
+function destination(element) {
+  const written = element.getAttribute("href")?.trim();
+  if (!(element instanceof HTMLAnchorElement) || !written || /^(#!?$|javascript:|data:|blob:)/i.test(written)) return "";
+  if (written.startsWith("#")) return decodeUrl(written.split("?")[0]);
+  const query = [...new URLSearchParams(element.search)].map(([name, value]) =>
+    value.length > 12 || /token|key|secret|sig|auth|session|sid|csrf|nonce|state|code|pass/i.test(name) ? name : `${name}=${value}`,
+  );
+  const host = element.hostname === location.hostname ? "" : element.hostname.replace(/^www\./, "");
+  const path = element.pathname.replace(/;.*/, "").replace(/(.)\/$/, "$1");
+  return host + decodeUrl(path) + (query.length ? `?${query.join("&")}` : "") + decodeUrl(element.hash.split(/[?=]/)[0]);
+}
+
+const ICON_CLASS = /^(fa|bi|mdi|ti|ri|pi|lucide|feather|octicon|anticon|glyphicon|icon|ico)[-_]+(?!solid|regular|fw|lg|sm|xs|btn|button|only|\d)|[-_]icon$/;
+
+/**
+ * The name of the element's icon, or failing that a digest of its drawing.
+ * @param {Element} element
+ */
+function iconOf(element) {
+  const parts = [element, ...Array.prototype.slice.call(element.getElementsByTagName("*"), 0, 8)];
+  for (const part of parts) {
+    const source = part.localName === "use" ? (part.getAttribute("href") ?? part.getAttribute("xlink:href")) : part.localName === "img" && part.getAttribute("src");
+    if (source && !/^(data|blob):/.test(source)) return decodeUrl(source.split("?")[0].split(/[/#]/).pop() ?? "").split(".")[0];
+    const name = part.getAttribute("data-icon") ?? [...part.classList].filter((name) => ICON_CLASS.test(name)).join(" ");
+    if (name) return name;
+  }
+  const drawing = parts.map((part) => part.getAttribute("d") ?? part.getAttribute("points") ?? "").join("");
+  let digest = 0;
+  for (const character of drawing.slice(0, 400)) digest = (digest * 31 + character.charCodeAt(0)) >>> 0;
+  // In letters, since numbers count as volatile.
+  return drawing && "drawn-" + digest.toString(16).replace(/\d/g, (digit) => "ghijklmnop"[Number(digit)]);
+}
+
+/**
+ * The element's place among its siblings of the same tag, from 1.
+ * @type {(element: Element) => number}
+ */
+const siblingNumber = perLook((element) => {
+  let number = 1;
+  for (let other = element.previousElementSibling; other; other = other.previousElementSibling) {
+    if (other.localName === element.localName) number++;
+  }
+  return number;
+});
+
+/** @type {(element: Element) => string} */
+const pathFromBody = perLook((element) => {
+  const parent = parentOrHost(element);
+  const step = element.localName + (siblingNumber(element) > 1 ? `[${siblingNumber(element)}]` : "");
+  return parent && parent !== document.body ? `${pathFromBody(parent)}/${step}` : step;
+});
+
+/**
+ * The box as laid out, which scrolling and transforms do not change. A sticky element has none.
+ * @param {Element} element
+ */
+function restingBox(element) {
+  if (!(element instanceof HTMLElement) || !element.offsetWidth) return undefined;
+  for (let part = /** @type {Element | null} */ (element); part; part = parentOrHost(part)) {
+    if (styleOf(part).position === "sticky") return undefined;
+  }
+  let [x, y] = [0, 0];
+  for (let part = /** @type {Element | null} */ (element); part instanceof HTMLElement; part = part.offsetParent) {
+    [x, y] = [x + part.offsetLeft, y + part.offsetTop];
+  }
+  return [x, y, element.offsetWidth, element.offsetHeight].map((length) => Math.round(length / 10) * 10);
+}
+
+/** @param {Element} element */
+function unusableState(element) {
+  if (isDisabled(element)) return "disabled";
+  if (element.matches("input[type=file i]")) return ""; // these are mostly hidden, and take files all the same
+  return !isVisible(element) || element.closest("[inert]") ? "hidden" : isAriaHidden(element) && element.matches(CONTROL_SELECTOR) ? "hidden from assistive technology" : "";
+}
+
+/**
+ * What the element is, wherever it stands.
+ * @param {Element} element
+ * @returns {Traits}
+ */
+function ownTraits(element) {
+  const text = ownText(element);
+  const name = nameEvenIfHidden(element) || text;
+  const isReset = element instanceof HTMLButtonElement && element.type === "reset";
+  return {
+    tag: element.localName,
+    role: actingRole(element),
+    type: element instanceof HTMLInputElement || isReset ? /** @type {HTMLInputElement} */ (element).type : "",
+    name,
+    text: text.replaceAll(" ", "") === name.replaceAll(" ", "") ? "" : text,
+    testId: ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"].map((attribute) => element.getAttribute(attribute)).find(Boolean) ?? "",
+    id: element.getAttribute("id") ?? "",
+    field: element.getAttribute("name") ?? "",
+    href: destination(element),
+    icon: iconOf(element),
+  };
+}
+
+/**
+ * What the element is, and among what it stands.
+ * @param {Element} element
+ * @param {boolean} [expectRow] see rowOf
+ * @returns {Traits}
+ */
+function settingTraits(element, expectRow) {
+  const row = rowOf(element, expectRow);
+  return {
+    ...ownTraits(element),
+    class: abridge(element.getAttribute("class") ?? "", 300),
+    landmark: landmarkOf(element),
+    sections: headingsAbove(element).slice(0, 4).map((heading) => heading.text),
+    row: row?.cells,
+    ordinal: row && `${siblingNumber(row.element)}/${rowCount(row.element)}`,
+  };
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} [expectRow]
+ * @returns {Traits}
+ */
+function allTraits(element, expectRow) {
+  return { ...settingTraits(element, expectRow), near: nearText(element), path: pathFromBody(element), box: restingBox(element) };
+}
