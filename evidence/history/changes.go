@@ -22,6 +22,9 @@ type Change struct {
 	UsualMS    int64 `json:"usual_ms,omitempty"`
 }
 
+// Title names the test that changed.
+func (c Change) Title() string { return c.Test.Label() }
+
 // sighting is a change before its names are looked up.
 type sighting struct {
 	shift

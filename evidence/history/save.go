@@ -10,6 +10,7 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/evidence/internal/text"
 )
 
 // maxMessage is the most bytes kept of a failure's message.
@@ -152,12 +153,9 @@ func message(r *evidence.Result) string {
 	return oneLine(r.Reason)
 }
 
-func oneLine(text string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	if line = strings.TrimSpace(line); len(line) > maxMessage {
-		return strings.ToValidUTF8(line[:maxMessage], "") + "…"
-	}
-	return line
+func oneLine(message string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	return text.Shorten(strings.TrimSpace(line), maxMessage)
 }
 
 // relative keeps the path of evidence true when the state folder moves, as it does in a CI cache.

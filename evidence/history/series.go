@@ -32,6 +32,22 @@ func (t Test) Title() string {
 	return strings.TrimPrefix(evidence.TestID(t.File, t.Suite, t.Name), " › ")
 }
 
+// Where is the browser and the device, as far as they are known.
+func (t Test) Where() string {
+	if t.Browser == "" || t.Device == "" || t.Device == "desktop" || t.Device == t.Browser {
+		return cmp.Or(t.Browser, t.Device)
+	}
+	return t.Browser + "/" + t.Device
+}
+
+// Label is the title and where the test ran, which tells it from every other.
+func (t Test) Label() string {
+	if t.Where() == "" {
+		return t.Title()
+	}
+	return t.Title() + " [" + t.Where() + "]"
+}
+
 func compareTests(a, b *Test) int {
 	if c := strings.Compare(a.File, b.File); c != 0 {
 		return c
