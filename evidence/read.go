@@ -174,24 +174,5 @@ func stoppedResult(run Run, t Test, attempts []Attempt) Result {
 	for _, a := range attempts {
 		facts.Attempts = append(facts.Attempts, a.Attempt)
 	}
-	d := classify.Decide(facts, run.Rule)
-	r := Result{
-		Test: t, Verdict: d.Verdict, Reason: d.Reason, Latency: d.Latency, Signature: d.Signature, KeyAttempt: d.Key,
-		Attempts: len(attempts), RetryAttempt: max(0, len(attempts)-1), AttemptList: append([]Attempt{}, attempts...),
-		Heals: []Heal{}, ExitCode: d.Verdict.ExitCode(), FailedOn: run.FailOn.Refuses(d),
-	}
-	if r.FailedOn != "" {
-		r.ExitCode = classify.ExitFinding
-	}
-	for i, a := range attempts {
-		r.AttemptList[i].Attempt = d.Attempts[i]
-		r.DurationMS += a.DurationMS
-		if i == 0 {
-			r.StartedAt = a.StartedAt
-		}
-		if a.Status == classify.StatusPassed && len(a.Heals) > 0 {
-			r.Heals = a.Heals
-		}
-	}
-	return r
+	return NewResult(t, attempts, classify.Decide(facts, run.Rule), run.FailOn)
 }

@@ -59,6 +59,29 @@ type Result struct {
 	AttemptList []Attempt   `json:"attempt_list"`
 }
 
+// NewResult joins a test's attempts and the decision that was made from them.
+func NewResult(t Test, attempts []Attempt, d classify.Decision, failOn classify.FailOn) Result {
+	r := Result{
+		Test: t, Verdict: d.Verdict, Reason: d.Reason, Latency: d.Latency, Signature: d.Signature, KeyAttempt: d.Key,
+		Attempts: len(attempts), RetryAttempt: max(0, len(attempts)-1), AttemptList: append([]Attempt{}, attempts...),
+		Heals: []Heal{}, ExitCode: d.Verdict.ExitCode(), FailedOn: failOn.Refuses(d),
+	}
+	if r.FailedOn != "" {
+		r.ExitCode = classify.ExitFinding
+	}
+	for i, a := range attempts {
+		r.AttemptList[i].Attempt = d.Attempts[i]
+		r.DurationMS += a.DurationMS
+		if i == 0 {
+			r.StartedAt = a.StartedAt
+		}
+		if a.Status == classify.StatusPassed && len(a.Heals) > 0 {
+			r.Heals = a.Heals
+		}
+	}
+	return r
+}
+
 // Attempt is one run of a test's steps.
 type Attempt struct {
 	Number int `json:"number"` // from 0

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"retrial/specs"
+)
+
+// checked is a flag that refuses a bad value as it is parsed, wherever the value came from.
+type checked[T any] struct {
+	value *T
+	kind  string
+	text  string
+	parse func(string) (T, error)
+}
+
+func (c *checked[T]) String() string { return c.text }
+func (c *checked[T]) Type() string   { return c.kind }
+
+func (c *checked[T]) Set(text string) error {
+	value, err := c.parse(strings.TrimSpace(text))
+	if err == nil {
+		*c.value, c.text = value, text
+	}
+	return err
+}
+
+// durationFlag is a time with a unit. Its default is what value holds.
+func durationFlag(cmd *cobra.Command, value *time.Duration, name, usage string) {
+	text := ""
+	if *value > 0 {
+		text = value.String()
+	}
+	cmd.Flags().Var(&checked[time.Duration]{value, "time", text, specs.ParseDuration}, name, usage)
+}
+
+// countFlag is a whole number of at least least. Its default is what value holds.
+func countFlag(cmd *cobra.Command, value *int, least int, name, usage string) {
+	cmd.Flags().Var(&checked[int]{value, "n", strconv.Itoa(*value), func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < least {
+			return 0, fmt.Errorf("write a whole number from %d up", least)
+		}
+		return n, nil
+	}}, name, usage)
+}
+
+// choiceFlag is one of a few words. Its default is what value holds.
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
+	cmd.Flags().Var(&checked[string]{value, "word", *value, func(text string) (string, error) {
+		return oneOf(text, choices)
+	}}, name, usage+": "+strings.Join(choices, ", "))
+	offer(cmd, name, choices)
+}
+
+// choicesFlag is a list of a few words, separated by commas or given by repeating the flag.
+func choicesFlag(cmd *cobra.Command, values *[]string, name, usage string, choices ...string) {
+	cmd.Flags().Var(&checked[[]string]{values, "list", "", func(text string) ([]string, error) {
+		list := *values
+		for item := range strings.SplitSeq(text, ",") {
+			choice, err := oneOf(strings.TrimSpace(item), choices)
+			if err != nil {
+				return nil, err
+			}
+			if !slices.Contains(list, choice) {
+				list = append(list, choice)
+			}
+		}
+		return list, nil
+	}}, name, usage+": "+strings.Join(choices, ", "))
+	offer(cmd, name, choices)
+}
+
+func oneOf(text string, choices []string) (string, error) {
+	if choice := strings.ToLower(text); slices.Contains(choices, choice) {
+		return choice, nil
+	}
+	return "", fmt.Errorf("use one of %s", strings.Join(choices, ", "))
+}
+
+func offer(cmd *cobra.Command, flag string, choices []string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// flagError adds the way out to an error in the command line.
+func flagError(cmd *cobra.Command, err error) error {
+	var unknown *pflag.NotExistError
+	if errors.As(err, &unknown) {
+		best, nearest := "", 4
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if distance := levenshtein.ComputeDistance(unknown.GetSpecifiedName(), flag.Name); distance < nearest {
+				best, nearest = flag.Name, distance
+			}
+		})
+		if best != "" && unknown.GetSpecifiedShortnames() == "" {
+			return fmt.Errorf("%w\n  did you mean --%s?", err, best)
+		}
+	}
+	return fmt.Errorf("%w\n  see: %s --help", err, cmd.CommandPath())
+}

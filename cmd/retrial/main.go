@@ -1,0 +1,103 @@
+// Command retrial runs browser tests and says of each whether it is flaky or a real bug.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+
+	"retrial/classify"
+	"retrial/evidence/report"
+	"retrial/specs"
+)
+
+// version is set by the linker in a release.
+var version string
+
+// app is what every command has. Before a command runs, its flags have been completed from RETRIAL_* variables
+// and retrial.yaml.
+type app struct {
+	stdout, stderr io.Writer
+	log            zerolog.Logger
+	config         specs.Config
+	configPath     string
+	stateDir       string
+	logLevel       string
+}
+
+// exitError ends the program with a code other than that of bad usage. With no error, nothing more is printed.
+type exitError struct {
+	code int
+	err  error
+}
+
+func (e exitError) Error() string {
+	if e.err == nil {
+		return ""
+	}
+	return e.err.Error()
+}
+
+var commands []func(*app) *cobra.Command
+
+func register(command func(*app) *cobra.Command) { commands = append(commands, command) }
+
+func main() { os.Exit(execute(os.Args[1:], os.Stdout, os.Stderr)) }
+
+func execute(args []string, stdout, stderr io.Writer) int {
+	root := rootCommand(&app{stdout: stdout, stderr: stderr})
+	root.SetArgs(args)
+	err := root.Execute()
+	if err == nil {
+		return classify.ExitOK
+	}
+	if text := strings.TrimRight(err.Error(), "\n"); text != "" {
+		for line := range strings.SplitSeq(text, "\n") {
+			fmt.Fprintln(stderr, report.Printable(line))
+		}
+	}
+	exit := exitError{code: classify.ExitUsage}
+	errors.As(err, &exit)
+	return exit.code
+}
+
+func rootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "retrial",
+		Short: "Run browser tests, and learn of each: flaky, or a real bug?",
+		Long: "retrial runs browser tests and answers for each: is this flaky, or a real bug?\n\n" +
+			"Try it with `retrial demo`; start a suite of your own with `retrial init`.\n" +
+			"Each flag can also be set by a variable, such as RETRIAL_BASE_URL for --base-url, or in retrial.yaml.",
+		Version:           ownVersion(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.configure(cmd) },
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(flagError)
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.configPath, "config", "", "the `file` of settings (default: the nearest retrial.yaml)")
+	flags.StringVar(&a.stateDir, "state-dir", ".retrial", "the `folder` of history and evidence")
+	flags.StringVar(&a.logLevel, "log-level", "off", "diagnostics on standard error: off, error, warn, info, debug or trace")
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	return root
+}
+
+func ownVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "dev"
+}

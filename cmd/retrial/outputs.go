@@ -1,0 +1,85 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"retrial/classify"
+	"retrial/evidence"
+	"retrial/evidence/report"
+)
+
+// outputs are the reports that a command writes besides the terminal's.
+type outputs struct{ json, junit string }
+
+func (o *outputs) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.json, "json", "", "write the results as JSON to this `file`; - is standard output")
+	cmd.Flags().StringVar(&o.junit, "junit", "", "write the results as JUnit XML to this `file`; - is standard output")
+}
+
+// check refuses, before any test runs, what could not be written after them.
+func (o outputs) check() error {
+	if o.json != "" && o.json == o.junit {
+		return fmt.Errorf("--json and --junit both name %s: give each a file of its own", o.json)
+	}
+	for flag, path := range map[string]string{"--json": o.json, "--junit": o.junit} {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return fmt.Errorf("%s %s is a folder: name a file in it", flag, path)
+		}
+	}
+	return nil
+}
+
+// terminal is where the words for people go: standard error when a report has standard output.
+func (o outputs) terminal(a *app) io.Writer {
+	if o.json == "-" || o.junit == "-" {
+		return a.stderr
+	}
+	return a.stdout
+}
+
+// write writes every report, and returns the error that gives the program the report's exit code.
+func (o outputs) write(a *app, r evidence.Report) error {
+	failures := []error{
+		a.writeReport(o.json, os.O_TRUNC, r, report.JSON),
+		a.writeReport(o.junit, os.O_TRUNC, r, report.JUnit),
+	}
+	if os.Getenv("GITHUB_ACTIONS") == "true" {
+		_ = report.GitHubAnnotations(o.terminal(a), r)
+		if err := a.writeReport(os.Getenv("GITHUB_STEP_SUMMARY"), os.O_APPEND, r, report.GitHubSummary); err != nil {
+			fmt.Fprintln(a.stderr, err)
+		}
+	}
+	if err := errors.Join(failures...); err != nil {
+		return exitError{classify.Worst(r.ExitCode, classify.ExitEnvironment), err}
+	}
+	if r.ExitCode != classify.ExitOK {
+		return exitError{code: r.ExitCode}
+	}
+	return nil
+}
+
+func (a *app) writeReport(path string, mode int, r evidence.Report, format func(io.Writer, evidence.Report) error) error {
+	switch path {
+	case "":
+		return nil
+	case "-":
+		return format(a.stdout, r)
+	}
+	_ = os.MkdirAll(filepath.Dir(path), 0o777) // opening the file gives the better error
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+	if err == nil {
+		buffered := bufio.NewWriter(file)
+		err = errors.Join(format(buffered, r), buffered.Flush(), file.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("the report could not be written: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,180 @@
+package record
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"retrial/classify"
+	"retrial/evidence"
+	"retrial/runner/internal/driver"
+)
+
+type request struct {
+	evidence.Request
+	classify.Span
+	page      string
+	main      bool
+	cancelled bool
+	// done means that the page has all that it is waiting for, even if the browser reports no end.
+	done      bool
+	challenge string
+	expected  bool
+}
+
+// tab is what is known of one page's main frame.
+type tab struct {
+	document   *request // the latest that was answered or failed
+	navigation *request // one that has started and not committed
+	started    int
+	loaded     bool
+}
+
+func (r *Recorder) tab(page string) *tab {
+	if r.tabs[page] == nil {
+		r.tabs[page] = &tab{loaded: true}
+	}
+	return r.tabs[page]
+}
+
+func keepsHeaders(resourceType string) bool {
+	return slices.Contains([]string{"document", "fetch", "xhr"}, resourceType)
+}
+
+func (r *Recorder) requestStarted(at time.Duration, e driver.RequestStarted) {
+	q := &request{page: e.Page, main: e.Main, Span: classify.Span{Start: at}}
+	q.Method, q.URL, q.Type = e.Method, Shorten(e.URL, maxText), e.Type
+	q.Background = !e.Main &&
+		(classify.IsBackground(e.Type, e.Headers["accept"], e.URL) || r.background != nil && r.background(e.URL))
+	if keepsHeaders(e.Type) {
+		q.RequestHeaders = e.Headers
+	}
+	r.requests.add(q)
+	if len(r.open) < maxRequests || e.Main {
+		r.open[e.ID] = q
+	}
+	if e.Main {
+		t := r.tab(e.Page)
+		t.navigation, r.latest = q, e.Page
+		t.started++
+	}
+}
+
+func (r *Recorder) requestAnswered(at time.Duration, e driver.RequestAnswered) {
+	q := r.open[e.ID]
+	if q == nil {
+		return
+	}
+	q.Status = e.Status
+	if keepsHeaders(q.Type) {
+		q.ResponseHeaders = e.Headers
+	}
+	if !q.main {
+		q.Background = q.Background || classify.IsBackground(q.Type, e.Headers["content-type"], q.URL)
+		mayBeUnread := q.Type == "fetch" && !e.EndIsCertain && strings.Contains(e.Headers["cache-control"], "no-store")
+		if mayBeUnread || e.Status >= http.StatusBadRequest {
+			q.done, q.End = true, at
+		}
+		return
+	}
+	q.challenge = classify.ChallengeHeader(e.Headers)
+	t := r.tab(q.page)
+	download := strings.HasPrefix(strings.ToLower(e.Headers["content-disposition"]), "attachment")
+	switch {
+	case q.redirects():
+	case e.Status == http.StatusNoContent || e.Status == http.StatusResetContent || download && e.Status < http.StatusBadRequest:
+		t.forget(q) // the page stays as it is
+	default:
+		t.document = q
+		if e.Status < http.StatusBadGateway || e.Status > http.StatusGatewayTimeout {
+			r.reached[Origin(q.URL)] = true
+		}
+	}
+}
+
+func (q *request) redirects() bool { return q.Status/100 == 3 && q.ResponseHeaders["location"] != "" }
+
+func (t *tab) forget(q *request) {
+	if t.navigation == q {
+		t.navigation = nil
+	}
+}
+
+func (r *Recorder) requestEnded(at time.Duration, e driver.RequestEnded) {
+	q := r.open[e.ID]
+	if q == nil {
+		return
+	}
+	delete(r.open, e.ID)
+	q.end(at, e.Error, e.Cancelled)
+	if !q.main || e.Error == "" && !e.Cancelled {
+		return
+	}
+	t := r.tab(q.page)
+	if e.Error == "net::ERR_UNEXPECTED_PROXY_AUTH" {
+		q.Status = http.StatusProxyAuthRequired // Chromium hides a 407 that came from the server itself
+	}
+	if !e.Cancelled && (t.navigation == q || t.document == q) {
+		t.document = q
+	}
+	t.forget(q)
+}
+
+func (q *request) end(at time.Duration, failure string, cancelled bool) {
+	if !q.done {
+		q.End = at
+	}
+	q.done, q.Error, q.cancelled = true, failure, cancelled
+}
+
+func (r *Recorder) cancelRequests(at time.Duration, gone func(*request) bool) {
+	for id, q := range r.open {
+		if gone(q) {
+			q.end(at, "cancelled", true)
+			delete(r.open, id)
+			r.tab(q.page).forget(q)
+		}
+	}
+}
+
+func (r *Recorder) committed(at time.Duration, e driver.Committed) {
+	t := r.tab(e.Page)
+	errorPage := strings.HasPrefix(e.URL, "chrome-error:") || strings.HasPrefix(e.URL, "about:neterror") ||
+		strings.HasPrefix(e.URL, "about:certerror") || strings.HasPrefix(e.URL, "about:httpsonlyerror")
+	switch {
+	case t.navigation == nil && Origin(e.URL) == "" && !errorPage:
+		t.document = nil
+	case t.navigation != nil && t.navigation != t.document:
+		return // an earlier document, such as a popup's blank one: the navigation is still under way
+	}
+	t.navigation, t.loaded = nil, false
+	if t.document != nil {
+		began := t.document.Start
+		r.cancelRequests(at, func(q *request) bool { return q.page == e.Page && q.Start < began })
+	}
+}
+
+func (q *request) record(now time.Duration) evidence.Request {
+	record := q.Request
+	end := q.End
+	if !q.done {
+		record.Pending, end = true, now
+	}
+	record.AtMS, record.DurationMS = q.Start.Milliseconds(), (end - q.Start).Milliseconds()
+	return record
+}
+
+func (q *request) fact() classify.Request {
+	return classify.Request{Method: q.Method, URL: q.URL, Background: q.Background, Pending: !q.done, Span: q.Span}
+}
+
+// Origin returns a web address's scheme, host and port, or "" for any other address.
+func Origin(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host
+}

@@ -1,0 +1,217 @@
+// Package record turns the events of one attempt into the facts that classify needs and the timeline that
+// evidence keeps. Specs and Playwright suites share it.
+package record
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"retrial/evidence"
+	"retrial/runner/internal/driver"
+)
+
+// What one attempt keeps at most. Past these, the start and the end stay and the middle is counted.
+const (
+	maxMessages = 1000
+	maxRequests = 2000
+	maxSteps    = 2000
+	maxText     = 4000 // bytes of one message or URL
+)
+
+// Recorder records one attempt. It is safe for concurrent use.
+type Recorder struct {
+	start      time.Time
+	background func(url string) bool
+
+	mu       sync.Mutex
+	changed  chan struct{}
+	steps    capped[*evidence.Step]
+	console  capped[evidence.Message]
+	errors   capped[evidence.Message]
+	events   capped[evidence.Message]
+	requests capped[*request]
+	open     map[string]*request
+	tabs     map[string]*tab
+	latest   string          // the tab that navigated last
+	reached  map[string]bool // origins of which a page has answered
+	acted    [2]time.Duration
+	crash    string
+	lost     string
+	reel     *evidence.Reel
+	files    []evidence.Attachment
+	sealed   bool
+}
+
+// New starts an attempt's clock. background, which may be nil, names further URLs that explain no failure.
+func New(background func(url string) bool) *Recorder {
+	return &Recorder{
+		start: time.Now(), background: background, changed: make(chan struct{}), reel: &evidence.Reel{},
+		steps:    capped[*evidence.Step]{limit: maxSteps},
+		console:  capped[evidence.Message]{limit: maxMessages},
+		errors:   capped[evidence.Message]{limit: maxMessages},
+		events:   capped[evidence.Message]{limit: maxMessages},
+		requests: capped[*request]{limit: maxRequests},
+		open:     map[string]*request{}, tabs: map[string]*tab{}, reached: map[string]bool{},
+	}
+}
+
+// Start is when the attempt began.
+func (r *Recorder) Start() time.Time { return r.start }
+
+// Now is the time since the attempt began.
+func (r *Recorder) Now() time.Duration { return time.Since(r.start) }
+
+// Event records something that happened just now.
+func (r *Recorder) Event(event driver.Event) { r.EventAt(r.Now(), event) }
+
+// EventAt records something that happened at the given time of the attempt.
+func (r *Recorder) EventAt(at time.Duration, event driver.Event) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.sealed {
+		return
+	}
+	switch e := event.(type) {
+	case driver.Picture:
+		r.reel.Add(e.JPEG, at)
+		return
+	case driver.Console:
+		r.console.add(message(at, e.Level, e.Text, e.Source))
+		return
+	case driver.PageError:
+		r.errors.add(message(at, "error", e.Text, e.Stack))
+		return
+	case driver.RequestStarted:
+		r.requestStarted(at, e)
+	case driver.RequestAnswered:
+		r.requestAnswered(at, e)
+	case driver.RequestEnded:
+		r.requestEnded(at, e)
+	case driver.Committed:
+		r.committed(at, e)
+	case driver.Loaded:
+		r.tab(e.Page).loaded = true
+	case driver.PageOpened:
+		r.events.add(message(at, "tab", "a tab opened", ""))
+	case driver.PageClosed:
+		r.events.add(message(at, "tab", "a tab closed", ""))
+		r.cancelRequests(at, func(q *request) bool { return q.page == e.Page })
+	case driver.DownloadStarted:
+		r.events.add(message(at, "download", e.Filename, e.URL))
+	case driver.DownloadEnded:
+		if e.TooLarge {
+			r.events.add(message(at, "download", "cancelled: it passed the size cap", ""))
+		}
+	case driver.Crashed:
+		r.crash = e.What
+		r.events.add(message(at, "crash", e.What, ""))
+	case driver.Lost:
+		r.lost = e.What
+		r.events.add(message(at, "crash", e.What, ""))
+	}
+	close(r.changed)
+	r.changed = make(chan struct{})
+}
+
+// Note adds an event that has no type of its own, such as a dialog.
+func (r *Recorder) Note(kind, text string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.events.add(message(r.Now(), kind, text, ""))
+}
+
+// Step adds a step to the timeline. The caller may go on filling it in until Capture.
+func (r *Recorder) Step(step *evidence.Step) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.steps.add(step)
+}
+
+// Acted marks a stretch of time in which input or a navigation was sent to the page.
+func (r *Recorder) Acted(from, to time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.acted = [2]time.Duration{from, to}
+}
+
+// Attach adds a file to the attempt.
+func (r *Recorder) Attach(file evidence.Attachment) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.files = append(r.files, file)
+}
+
+// Await returns nil once ready holds, which it asks again after each event. It gives up with driver.ErrGone
+// when the page or the browser dies.
+func (r *Recorder) Await(ctx context.Context, ready func() bool) error {
+	for {
+		r.mu.Lock()
+		changed, dead := r.changed, r.crash != "" || r.lost != ""
+		r.mu.Unlock()
+		if ready() {
+			return nil
+		}
+		if dead {
+			return driver.ErrGone
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// Capture ends the recording and returns it.
+func (r *Recorder) Capture() evidence.Capture {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	now := r.Now()
+	r.sealed = true
+	r.reel.End(now)
+	raw := evidence.RawData{
+		SchemaVersion: evidence.SchemaVersion,
+		Steps:         []evidence.Step{}, Requests: []evidence.Request{},
+		Console: r.console.list(), PageErrors: r.errors.list(), Events: r.events.list(),
+	}
+	for _, step := range r.steps.list() {
+		raw.Steps = append(raw.Steps, *step)
+	}
+	for _, q := range r.requests.list() {
+		raw.Requests = append(raw.Requests, q.record(now))
+	}
+	for _, c := range []struct {
+		what           string
+		dropped, limit int
+	}{
+		{"steps", r.steps.dropped, maxSteps}, {"console lines", r.console.dropped, maxMessages},
+		{"page errors", r.errors.dropped, maxMessages}, {"requests", r.requests.dropped, maxRequests},
+		{"events", r.events.dropped, maxMessages},
+	} {
+		if c.dropped > 0 {
+			raw.Caps = append(raw.Caps,
+				fmt.Sprintf("%d %s were left out: the cap is %d, from the start and the end", c.dropped, c.what, c.limit))
+		}
+	}
+	return evidence.Capture{Raw: raw, Video: r.reel, Attachments: r.files}
+}
+
+func message(at time.Duration, kind, text, source string) evidence.Message {
+	return evidence.Message{AtMS: at.Milliseconds(), Kind: kind, Text: Shorten(text, maxText), Source: Shorten(source, maxText)}
+}
+
+// Shorten cuts text to about limit bytes and says so. It cuts at a space or a separator where there is one
+// near, so that no half of a secret, which masking would not know, is left at the end.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	kept := text[:limit]
+	if i := strings.LastIndexAny(kept, " \t\n\"&,;="); i > limit/2 {
+		kept = kept[:i]
+	}
+	return fmt.Sprintf("%s… (%d bytes more)", strings.ToValidUTF8(kept, ""), len(text)-len(kept))
+}

@@ -1,0 +1,54 @@
+package trial
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"retrial/classify"
+	"retrial/evidence"
+	"retrial/specs"
+)
+
+// quarantineOf returns the entry that names a test, preferring one that excuses its result, or nil.
+func quarantineOf(entries []specs.QuarantineEntry, test evidence.Test, d classify.Decision, now time.Time) *evidence.Quarantine {
+	var found *evidence.Quarantine
+	for _, entry := range entries {
+		if !names(entry, test) {
+			continue
+		}
+		q := &evidence.Quarantine{Reason: entry.Reason, Until: entry.Until.Format(time.DateOnly), Signature: entry.Signature}
+		switch {
+		case now.UTC().Format(time.DateOnly) > q.Until:
+			q.Lapsed = "it expired on " + q.Until
+		case d.Verdict == classify.Interrupted:
+			q.Lapsed = "the test did not finish"
+		case entry.Signature != "" && !failedOnlyAs(entry.Signature, d):
+			q.Lapsed = "it is pinned to signature " + entry.Signature + ", and this failure is another"
+		default:
+			return q
+		}
+		found = q
+	}
+	return found
+}
+
+func names(entry specs.QuarantineEntry, test evidence.Test) bool {
+	titles := strings.Join(append(slices.Clone(test.Suite), test.Name), " › ")
+	file := path.Clean(strings.ReplaceAll(entry.File, `\`, "/"))
+	return slices.Contains([]string{test.Name, titles, test.ID, strings.TrimPrefix(test.ID, "id:")}, entry.Test) &&
+		(entry.File == "" || file == test.File || strings.HasSuffix(test.File, "/"+file)) &&
+		(entry.Browser == "" || strings.EqualFold(entry.Browser, test.Browser)) &&
+		(entry.Device == "" || strings.EqualFold(entry.Device, test.Device))
+}
+
+// failedOnlyAs reports whether no finding, nor the failure that gave the verdict, has another signature.
+func failedOnlyAs(signature string, d classify.Decision) bool {
+	if d.Signature == "" {
+		return d.Verdict.ExitCode() == classify.ExitOK
+	}
+	return d.Signature == signature && !slices.ContainsFunc(d.Attempts, func(a classify.Attempt) bool {
+		return a.Cause == classify.Finding && a.Signature != signature
+	})
+}

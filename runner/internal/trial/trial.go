@@ -1,0 +1,157 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"retrial/classify"
+	"retrial/evidence"
+	"retrial/runner/internal/record"
+)
+
+// Case is what is known of a test before it runs. A Trial's copy may be changed until Finish.
+type Case struct {
+	Test      evidence.Test
+	Budget    *int   // its own number of retries, in place of the run's
+	Skip      bool   // skipped on purpose
+	Marked    bool   // it, or one of its steps, is a known issue
+	Note      string // the author's reason for either
+	Reproduce string // the command that runs it alone
+}
+
+// Trial is one test on its way to a verdict. One goroutine at a time may use it.
+type Trial struct {
+	Case
+	session  *Session
+	attempts []evidence.Attempt
+	retrying bool
+	silent   string // the origin that its last attempt got no page from
+	finished bool
+	result   evidence.Result
+}
+
+// Outcome is how an attempt ended, as the code that ran it saw it.
+type Outcome struct {
+	Status  classify.Status
+	Failure *evidence.Failure // of a failed attempt
+	Facts   classify.Facts    // of a failed attempt
+	// Step tells the failing step from the test's other steps, for the signature. It defaults to Failure.Step.
+	Step           string
+	Covered        bool // a known-issue mark covers the failing step
+	Permanent      bool // a retry could not end otherwise, as with an invalid selector
+	Heals          []evidence.Heal
+	Warnings       []string
+	Screenshot     []byte
+	Missing        []evidence.Missing
+	BrowserVersion string
+}
+
+// Begin starts the next attempt.
+func (t *Trial) Begin() *record.Recorder {
+	t.session.emit(evidence.AttemptStarted{Test: t.Test, Number: len(t.attempts)})
+	return record.New(t.session.settings.Background)
+}
+
+// Number is the number of the attempt that is under way or comes next, from 0.
+func (t *Trial) Number() int { return len(t.attempts) }
+
+// bodyGrace is how long a passing retry waits for replies whose heads have arrived.
+const bodyGrace = 500 * time.Millisecond
+
+// LeftPending returns the requests that a passing attempt leaves open. Ask before its pages close. It matters
+// only after a timeout, and then it briefly waits for the ends of replies, which can be reported late.
+func (t *Trial) LeftPending(recorder *record.Recorder) []string {
+	if !slices.ContainsFunc(t.attempts, func(a evidence.Attempt) bool { return len(a.Awaited) > 0 }) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(t.session.ctx, bodyGrace)
+	defer cancel()
+	unanswered := recorder.Pending(true)
+	_ = recorder.Await(ctx, func() bool { return slices.Equal(recorder.Pending(true), recorder.Pending(false)) })
+	return slices.Compact(slices.Sorted(slices.Values(append(unanswered, recorder.Pending(false)...))))
+}
+
+// End gives the attempt its cause, writes its evidence, and says whether to try again.
+func (t *Trial) End(recorder *record.Recorder, o Outcome) Next {
+	s := t.session
+	a := evidence.Attempt{
+		Number: len(t.attempts), StartedAt: recorder.Start(), DurationMS: recorder.Now().Milliseconds(),
+		BrowserVersion: o.BrowserVersion, Heals: o.Heals, Warnings: o.Warnings, Missing: o.Missing,
+	}
+	a.Status, a.Healed = o.Status, len(o.Heals) > 0
+	a.Renamed = slices.ContainsFunc(o.Heals, func(h evidence.Heal) bool { return h.Renamed })
+	switch f := o.Failure; o.Status {
+	case classify.StatusFailed:
+		a.Diagnosis, a.Covered, a.Failure = classify.Diagnose(o.Facts), o.Covered, f
+		a.Signature = classify.Signature(cmp.Or(o.Step, f.Step), f.Kind, f.Locator, f.Expected)
+		f.JustBefore = recorder.JustBefore()
+	case classify.StatusPassed:
+		a.LeftPending = t.LeftPending(recorder)
+	default:
+	}
+	t.silent = silentOrigin(a.Cause, o.Facts)
+	s.mu.Lock()
+	s.outage.reach(recorder.Reached())
+	s.mu.Unlock()
+
+	capture := recorder.Capture()
+	capture.Raw.Attempt, capture.Screenshot = a.Number, o.Screenshot
+	s.store.SaveAttempt(t.Test, &a, capture)
+	t.attempts = append(t.attempts, a)
+
+	policy := s.settings.Retries
+	if t.Budget != nil {
+		policy.Budget = *t.Budget
+	}
+	var next Next
+	if !o.Permanent {
+		next = policy.next(t.summaries(), recorder.RetryAfter())
+	}
+	t.retrying = next.Retry
+	next.Retry = next.Retry && s.ctx.Err() == nil
+	s.settings.Log.Debug().Str("test", t.Test.Name).Int("attempt", a.Number).Str("status", string(a.Status)).
+		Str("cause", string(a.Cause)).Bool("retry", next.Retry).Int64("ms", a.DurationMS).Msg("attempt ended")
+	s.emit(evidence.AttemptEnded{Test: t.Test, Attempt: a, WillRetry: next.Retry})
+	return next
+}
+
+func (t *Trial) summaries() []classify.Attempt {
+	summaries := make([]classify.Attempt, len(t.attempts))
+	for i, a := range t.attempts {
+		summaries[i] = a.Attempt
+	}
+	return summaries
+}
+
+// owed reports whether the test was still due an attempt.
+func (t *Trial) owed() bool {
+	last := len(t.attempts) - 1
+	return t.retrying || last < 0 && !t.Skip || last >= 0 && t.attempts[last].Status == classify.StatusInterrupted
+}
+
+// Finish gives the test its verdict from the attempts so far; the evidence is completed in the background.
+// Later calls do nothing.
+func (t *Trial) Finish() {
+	if t.finished {
+		return
+	}
+	t.finished = true
+	s := t.session
+	run := s.settings.Run
+	d := classify.Decide(classify.Test{
+		Attempts: t.summaries(), Marked: t.Marked, Skipped: t.Skip, Stopped: t.retrying && s.ctx.Err() != nil,
+	}, run.Rule)
+	t.result = evidence.NewResult(t.Test, t.attempts, d, run.FailOn)
+	t.result.Note, t.result.Reproduce = t.Note, t.Reproduce
+	t.result.Quarantine = quarantineOf(s.settings.Quarantine, t.Test, d, time.Now())
+	if q := t.result.Quarantine; q != nil && q.Lapsed == "" {
+		t.result.ExitCode = classify.ExitOK
+	}
+	s.count(t.result, t.silent)
+	s.saving.Go(func() {
+		s.store.SaveResult(&t.result)
+		s.emit(evidence.TestEnded{Result: t.result})
+	})
+}

@@ -1,0 +1,25 @@
+package runner
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"retrial/runner/internal/pattern"
+	"retrial/specs"
+)
+
+// Background compiles retrial.yaml's list of background requests for Settings.
+func Background(patterns []specs.Text, baseURL string) (func(url string) bool, error) {
+	var compiled []*regexp.Regexp
+	for _, p := range patterns {
+		re, err := pattern.URL(p.Expand(nil), p.Regex, p.Flags, baseURL)
+		if err != nil {
+			return nil, fmt.Errorf("background: %w", err)
+		}
+		compiled = append(compiled, re)
+	}
+	return func(url string) bool {
+		return slices.ContainsFunc(compiled, func(re *regexp.Regexp) bool { return re.MatchString(url) })
+	}, nil
+}
