@@ -116,11 +116,11 @@ func crashed(f Facts) (string, bool) {
 
 func blocked(f Facts) (string, bool) {
 	d := f.Document
-	if d.Expected {
-		return d.String() + ", as the step expected", false
-	}
 	if d.Challenge != "" {
 		return fmt.Sprintf("%s is a bot challenge (%s)", d.URL, d.Challenge), true
+	}
+	if d.Expected {
+		return d.String() + ", as the step expected", false
 	}
 	switch d.Status {
 	case http.StatusForbidden, http.StatusProxyAuthRequired, http.StatusTooManyRequests,

@@ -69,7 +69,7 @@ func printChanges(w io.Writer, changes []history.Change) {
 		var titles []string
 		for _, change := range changes {
 			if change.Kind == kind {
-				titles = append(titles, report.Printable(change.Title()))
+				titles = append(titles, report.Printable(change.Test.Title()))
 			}
 		}
 		if len(titles) == 0 {

@@ -112,6 +112,10 @@ func (r *Recorder) EventAt(at time.Duration, event driver.Event) {
 		r.lost = e.What
 		r.events.add(message(at, "crash", e.What, ""))
 	}
+	r.wake()
+}
+
+func (r *Recorder) wake() {
 	close(r.changed)
 	r.changed = make(chan struct{})
 }
@@ -121,6 +125,7 @@ func (r *Recorder) Note(kind, text string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.events.add(message(r.Now(), kind, text, ""))
+	r.wake()
 }
 
 // Step adds a step to the timeline. The caller may go on filling it in until Capture.

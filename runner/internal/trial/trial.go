@@ -35,10 +35,10 @@ type Trial struct {
 // Outcome is how an attempt ended, as the code that ran it saw it.
 type Outcome struct {
 	Status  classify.Status
-	Failure *evidence.Failure // of a failed attempt
+	Failure *evidence.Failure // of a failed attempt; its JustBefore comes from the recorder
 	Facts   classify.Facts    // of a failed attempt
-	// Step tells the failing step from the test's other steps, for the signature. It defaults to Failure.Step.
-	Step           string
+	// Signature is from classify.Signature. It defaults to that of Failure's step, kind, locator and expectation.
+	Signature      string
 	Covered        bool // a known-issue mark covers the failing step
 	Permanent      bool // a retry could not end otherwise, as with an invalid selector
 	Heals          []evidence.Heal
@@ -85,8 +85,7 @@ func (t *Trial) End(recorder *record.Recorder, o Outcome) Next {
 	switch f := o.Failure; o.Status {
 	case classify.StatusFailed:
 		a.Diagnosis, a.Covered, a.Failure = classify.Diagnose(o.Facts), o.Covered, f
-		a.Signature = classify.Signature(cmp.Or(o.Step, f.Step), f.Kind, f.Locator, f.Expected)
-		f.JustBefore = recorder.JustBefore()
+		a.Signature = cmp.Or(o.Signature, classify.Signature(f.Step, f.Kind, f.Locator, f.Expected))
 	case classify.StatusPassed:
 		a.LeftPending = t.LeftPending(recorder)
 	default:

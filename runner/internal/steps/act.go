@@ -1,0 +1,76 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"retrial/evidence"
+	"retrial/runner/internal/page"
+)
+
+// act carries out a verb that sends input, and follows the navigation that it may begin.
+func (a *attempt) act(ctx context.Context, s *step) error {
+	action := page.Action{Verb: s.Verb, Text: a.expand(s.Value), Button: s.Button, Modifiers: s.Modifiers, To: a.locator(s.To)}
+	if s.Verb == "download" {
+		action.Verb = "click"
+	}
+	for _, text := range s.Values {
+		value := a.expand(text)
+		if s.Verb == "upload" {
+			value, _ = filepath.Abs(value)
+		}
+		action.Values = append(action.Values, value)
+	}
+	inputAt := a.Recorder.Now()
+	action.Before = func(found page.Found) {
+		inputAt = a.Recorder.Now()
+		if s.Verb != "fill" && s.Verb != "type" {
+			return
+		}
+		s.record.Value = action.Text
+		if found.Password {
+			a.Redactor.Add(action.Text)
+			s.record.Value = evidence.Masked
+		}
+	}
+	navigations, downloads := a.Recorder.Navigation(a.page.ID()).Started, a.Stage.downloadCount()
+	outcome, err := a.actOrHeal(ctx, s, action)
+	if err != nil {
+		return err
+	}
+	a.Recorder.Acted(inputAt, a.Recorder.Now())
+	if outcome.Navigating {
+		briefly, cancel := context.WithTimeout(ctx, navigationStart)
+		_ = a.Recorder.Await(briefly, func() bool {
+			return a.Recorder.Navigation(a.page.ID()).Started > navigations || a.Stage.downloadCount() > downloads
+		})
+		cancel()
+	}
+	if a.Recorder.Navigation(a.page.ID()).Started > navigations {
+		return a.follow(ctx, s)
+	}
+	return nil
+}
+
+// navigationStart is how long the browser gets to send the request of a navigation that the page announced.
+const navigationStart = time.Second
+
+// tryAction waits for an element and acts on it. Its error is the page's own, unworded.
+func (a *attempt) tryAction(ctx context.Context, s *step, locator *page.Locator, action page.Action) (outcome page.Outcome, err error) {
+	err = a.within(ctx, s, a.StepTimeout, func(ctx context.Context) error {
+		outcome, err = page.Act(ctx, a.page, locator, action)
+		return err
+	})
+	return outcome, err
+}
+
+// actionRefused words a failed action, which for a drag may be about either end.
+func actionRefused(err error, s *step) error {
+	var cause *page.Failure
+	if errors.As(err, &cause) && cause.To {
+		return refused(err, s.To)
+	}
+	return refused(err, s.Target)
+}

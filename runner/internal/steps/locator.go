@@ -1,0 +1,82 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"retrial/runner/internal/page"
+	"retrial/specs"
+)
+
+func (a *attempt) pattern(text *specs.Text) *page.Pattern {
+	if text == nil {
+		return nil
+	}
+	return &page.Pattern{Text: a.expand(*text), Regex: text.Regex, Flags: text.Flags}
+}
+
+func (a *attempt) locator(t *specs.Target) *page.Locator {
+	if t == nil {
+		return nil
+	}
+	return &page.Locator{
+		Kind: t.Kind, Value: *a.pattern(&t.Value), Name: a.pattern(t.Name), Exact: t.Exact, HasText: a.pattern(t.HasText),
+		Nth: t.Nth, Within: a.locator(t.Within), Frame: a.locator(t.Frame), Attribute: a.TestIDAttribute,
+	}
+}
+
+// subject names a target in a sentence.
+func subject(t *specs.Target) string {
+	switch {
+	case t == nil:
+		return "the page"
+	case t.Kind == "testId" && !t.Value.Regex && t.HasText == nil && t.Nth == nil && t.Within == nil && t.Frame == nil:
+		return t.Value.Typed
+	}
+	return t.String()
+}
+
+var states = map[string]string{
+	page.Hidden:   "stayed hidden",
+	page.Disabled: "stayed disabled",
+	page.ReadOnly: "stayed read-only",
+	page.Covered:  "stayed covered",
+	page.Unstable: "kept moving",
+	page.Unfit:    "cannot take this step",
+	page.NoOption: "has no such option",
+}
+
+// refused words a step that the page did not allow. Any other error stays as it is.
+func refused(err error, target *specs.Target) error {
+	var cause *page.Failure
+	if !errors.As(err, &cause) {
+		return err
+	}
+	f := &failure{kind: cause.Kind, received: cause.Received}
+	if target != nil {
+		f.locator = target.String()
+	}
+	name, limit := subject(target), ""
+	if cause.Frame {
+		name = "the frame of " + name
+	}
+	var e *expired
+	if errors.As(err, &e) {
+		f.wait, limit = &e.wait, " for "+e.limit()
+	}
+	switch cause.Kind {
+	case page.Invalid:
+		f.invalid, f.received, f.message = true, "", cause.Received
+	case page.Missing:
+		f.message = "nothing matched " + name + limit
+	case page.Ambiguous:
+		f.message = fmt.Sprintf("%s matches %s; narrow it with exact, hasText, within or nth", name, cause.Received)
+		f.detail = strings.Join(cause.Matches, "\n")
+	case page.NoAnswer:
+		f.silent, f.message = true, "the page did not answer"+limit
+	default:
+		f.message = strings.TrimSuffix(fmt.Sprintf("%s %s%s: %s", name, states[cause.Kind], limit, cause.Received), ": ")
+	}
+	return f
+}

@@ -1,0 +1,47 @@
+package steps
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"retrial/runner/internal/driver"
+	"retrial/specs"
+)
+
+// logIn runs the test's login flow as the start of this attempt, so that its failure has evidence and a verdict
+// like any other. The test then goes on from a blank tab, as do those that only get the stored state.
+func (a *attempt) logIn(ctx context.Context) bool {
+	login := a.Spec.Login
+	a.runAll(ctx, login.Steps, false)
+	if !a.passing() {
+		return false
+	}
+	a.deadline = time.Now().Add(a.budget)
+	s := &step{Step: &specs.Step{Position: a.Spec.Position, Verb: "login"}, key: "login"}
+	s.record = a.recordStep(s.Position, "keep the login")
+	var state driver.State
+	err := a.within(ctx, s, a.NavigationTimeout, func(ctx context.Context) (err error) {
+		if state, err = a.Stage.session.State(ctx); err != nil {
+			return err
+		}
+		used := a.Stage.session.Pages()
+		if err := a.newTab(ctx, s); err != nil {
+			return err
+		}
+		for _, p := range used {
+			if err := p.Close(ctx); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		a.fail(ctx, s, err)
+		return false
+	}
+	a.LoggedIn(state, maps.Clone(a.variables))
+	clear(a.seen) // a step's key must not depend on whether this attempt was the one that logged in
+	a.mocks.clear()
+	return true
+}

@@ -1,0 +1,118 @@
+package steps
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"retrial/runner/internal/driver"
+)
+
+// Resolve makes an address absolute as a browser would, against base. It fails for a relative one with no base.
+func Resolve(base, address string) (string, error) {
+	address = strings.TrimSpace(address)
+	reference, err := url.Parse(address)
+	if err != nil {
+		// Browsers take a stray % and the like, which Go refuses.
+		if reference, err = url.Parse(strings.ReplaceAll(address, "%", "%25")); err != nil {
+			return "", fmt.Errorf("%q is not a URL", address)
+		}
+	}
+	switch reference.Scheme {
+	case "http", "https", "file", "about", "data":
+		return address, nil
+	case "":
+	default:
+		return "", fmt.Errorf("%q is not a web address: begin it with http://, or with / for a path", address)
+	}
+	from, err := url.Parse(base)
+	if err != nil || from.Scheme == "" {
+		return "", fmt.Errorf("%q is relative, and there is no base URL: pass --base-url, or set baseURL in retrial.yaml", address)
+	}
+	return from.ResolveReference(reference).String(), nil
+}
+
+func (a *attempt) navigate(ctx context.Context, s *step) error {
+	switch s.Verb {
+	case "reload":
+		return a.load(ctx, s, "the page", a.page.Reload)
+	case "back":
+		return a.load(ctx, s, "the page before", a.page.Back)
+	}
+	return a.open(ctx, s, a.expand(s.Value))
+}
+
+func (a *attempt) open(ctx context.Context, s *step, address string) error {
+	address, err := Resolve(a.BaseURL, address)
+	if err != nil {
+		return invalid("%v", err)
+	}
+	return a.load(ctx, s, address, func(ctx context.Context) error { return a.page.Goto(ctx, address) })
+}
+
+// load runs a navigation, and checks the document that it brings.
+func (a *attempt) load(ctx context.Context, s *step, what string, navigation func(context.Context) error) error {
+	began, before := a.Recorder.Now(), a.Recorder.Navigation(a.page.ID())
+	err := a.within(ctx, s, a.NavigationTimeout, navigation)
+	a.Recorder.Acted(began, a.Recorder.Now())
+	after := a.Recorder.Navigation(a.page.ID())
+	document, requested := after.Document, after.Started > before.Started
+
+	var f *failure
+	switch {
+	case errors.As(orTimeout(err, "navigation", what+" did not load"), &f):
+		f.loading = what
+		return f
+	case err != nil && !errors.Is(err, driver.ErrNavigation):
+		return err
+	case requested && document.Challenge != "":
+		return &failure{kind: "challenge", message: "a bot challenge came in place of " + what, received: document.Challenge}
+	case requested && s.Status != 0 && document.Status == s.Status:
+		a.Recorder.ExpectDocument(a.page.ID())
+		return nil
+	case requested && document.Status >= http.StatusBadRequest, err == nil && requested && s.Status != 0:
+		return statusFailure(document.URL, s.Status, document.Status)
+	case err != nil && requested && document.NetworkError != "":
+		return &failure{kind: "network", message: document.String(), received: document.NetworkError}
+	case err != nil:
+		return &failure{kind: "navigation", message: err.Error(), offPage: true}
+	}
+	return nil
+}
+
+func statusFailure(address string, want, got int) *failure {
+	f := &failure{kind: "status", expected: "a status below 400", received: strconv.Itoa(got)}
+	if want != 0 {
+		f.expected = "status " + strconv.Itoa(want)
+	}
+	f.message = strings.TrimSpace(fmt.Sprintf("expected %s to answer with %s, got %d %s", address, f.expected, got, http.StatusText(got)))
+	return f
+}
+
+// follow waits for a navigation that an action began. The new document must arrive; its load event is waited
+// for only a while, since the next step waits for what it needs and a slow image should fail nothing.
+func (a *attempt) follow(ctx context.Context, s *step) error {
+	id := a.page.ID()
+	err := a.within(ctx, s, a.NavigationTimeout, func(ctx context.Context) error {
+		return a.Recorder.Await(ctx, func() bool { return !a.Recorder.Navigation(id).Pending })
+	})
+	if err != nil {
+		return orTimeout(err, "navigation", cmp.Or(a.Recorder.Facts(id).Navigation, "the next page")+" did not answer")
+	}
+	_ = a.within(ctx, s, a.StepTimeout, func(ctx context.Context) error {
+		return a.Recorder.Await(ctx, func() bool {
+			n := a.Recorder.Navigation(id)
+			return n.Loaded && !n.Pending || n.Document.NetworkError != "" || !a.isOpen(a.page)
+		})
+	})
+	// The browser's own error page is never what a test is about.
+	if d := a.Recorder.Navigation(id).Document; d.NetworkError != "" && d.Status < http.StatusBadRequest {
+		return &failure{kind: "network", message: d.String(), received: d.NetworkError}
+	}
+	return ctx.Err()
+}

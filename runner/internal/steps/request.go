@@ -1,0 +1,157 @@
+package steps
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"retrial/classify"
+	"retrial/runner/internal/driver"
+	"retrial/runner/internal/page"
+	"retrial/runner/internal/record"
+)
+
+const maxReply = 16 << 20
+
+// request makes an HTTP call with the context's cookies. Its answer takes the main document's place in the
+// facts only when it shows an outage: an API's 403 or 500 is a finding.
+func (a *attempt) request(ctx context.Context, s *step) error {
+	r := s.Request
+	address, err := Resolve(a.BaseURL, a.expand(r.URL))
+	if err != nil {
+		return invalid("%v", err)
+	}
+	var answer classify.Document
+	var body []byte
+	err = a.within(ctx, s, a.NavigationTimeout, func(ctx context.Context) (err error) {
+		answer, body, err = a.send(ctx, s, address)
+		return err
+	})
+	var f *failure
+	switch {
+	case errors.As(orTimeout(err, "request", address+" did not answer"), &f):
+		f.loading = address
+	case err != nil:
+		return err
+	case answer.NetworkError != "":
+		f = &failure{kind: "network", message: answer.String(), received: answer.NetworkError, document: &answer}
+	case r.Status != 0 && answer.Status != r.Status, r.Status == 0 && answer.Status >= http.StatusBadRequest:
+		f = statusFailure(address, r.Status, answer.Status)
+		f.detail = record.Shorten(string(body), 1000)
+		if answer.Status != http.StatusForbidden || answer.Challenge != "" {
+			f.document = &answer
+		}
+	default:
+		if f = a.saveFrom(body, r.Save); f == nil {
+			return nil
+		}
+	}
+	f.offPage = true
+	return f
+}
+
+func (a *attempt) send(ctx context.Context, s *step, address string) (classify.Document, []byte, error) {
+	r, options := s.Request, a.Stage.options
+	answer := classify.Document{URL: address}
+	request, err := http.NewRequestWithContext(ctx, cmp.Or(r.Method, http.MethodGet), address, bytes.NewReader(r.Body.Bytes(a.variables)))
+	if err != nil {
+		return answer, nil, invalid("%v", err)
+	}
+	for _, headers := range []map[string]string{options.Headers, a.headers(r.Headers, r.Body)} {
+		for name, value := range headers {
+			request.Header.Set(name, value)
+		}
+	}
+	if auth := options.BasicAuth; auth != nil && request.Header.Get("Authorization") == "" &&
+		(auth.Origin == "" || auth.Origin == record.Origin(address)) {
+		request.SetBasicAuth(auth.Username, auth.Password)
+	}
+	cookies, err := a.Stage.session.Cookies(ctx)
+	if err != nil {
+		return answer, nil, err
+	}
+	jar := newJar(cookies)
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{InsecureSkipVerify: options.IgnoreHTTPSErrors}}
+	defer transport.CloseIdleConnections()
+	client := http.Client{Jar: jar, Transport: transport}
+	if r.Status/100 == 3 {
+		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	}
+
+	id := "step:" + s.key
+	a.Recorder.Event(driver.RequestStarted{ID: id, Method: request.Method, URL: address, Type: "fetch", Headers: flatten(request.Header)})
+	var body []byte
+	response, err := client.Do(request)
+	if err == nil {
+		defer response.Body.Close()
+		headers := flatten(response.Header)
+		answer.Status, answer.Challenge = response.StatusCode, classify.ChallengeHeader(headers)
+		a.Recorder.Event(driver.RequestAnswered{ID: id, Status: response.StatusCode, Headers: headers, EndIsCertain: true})
+		body, err = io.ReadAll(io.LimitReader(response.Body, maxReply))
+	}
+	if ctx.Err() != nil {
+		return answer, nil, ctx.Err()
+	}
+	if err != nil {
+		var wrapped *url.Error
+		if errors.As(err, &wrapped) {
+			err = wrapped.Err
+		}
+		answer.NetworkError = err.Error()
+	}
+	a.Recorder.Event(driver.RequestEnded{ID: id, Error: answer.NetworkError})
+	if len(jar.received) == 0 {
+		return answer, body, nil
+	}
+	return answer, body, a.Stage.session.SetCookies(ctx, jar.received)
+}
+
+func flatten(header http.Header) map[string]string {
+	flat := make(map[string]string, len(header))
+	for name, values := range header {
+		flat[strings.ToLower(name)] = strings.Join(values, ", ")
+	}
+	return flat
+}
+
+func (a *attempt) saveFrom(body []byte, paths map[string]string) *failure {
+	for _, name := range slices.Sorted(maps.Keys(paths)) {
+		value, found := string(body), true
+		if path := paths[name]; path != "." {
+			value, found = lookUp(body, strings.Split(path, "."))
+		}
+		if !found {
+			return &failure{kind: page.Missing, expected: paths[name], detail: record.Shorten(string(body), 1000),
+				message: fmt.Sprintf("the reply has no %s to save as %s", paths[name], name)}
+		}
+		a.set(name, value)
+	}
+	return nil
+}
+
+// lookUp follows keys and indexes into JSON.
+func lookUp(value json.RawMessage, path []string) (string, bool) {
+	for _, key := range path {
+		var object map[string]json.RawMessage
+		var list []json.RawMessage
+		if json.Unmarshal(value, &object) == nil && object[key] != nil {
+			value = object[key]
+		} else if i, err := strconv.Atoi(key); err == nil && json.Unmarshal(value, &list) == nil && i >= 0 && i < len(list) {
+			value = list[i]
+		} else {
+			return "", false
+		}
+	}
+	return asText(value), true
+}

@@ -1,0 +1,116 @@
+package steps
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"retrial/evidence"
+	"retrial/runner/internal/driver"
+	"retrial/runner/internal/page"
+)
+
+var secretName = regexp.MustCompile(`(?i)passw(or)?d|secret|token|api_?key`)
+
+// LooksSecret reports whether a variable's name says that its value must be masked.
+func LooksSecret(name string) bool { return secretName.MatchString(name) }
+
+func (a *attempt) set(name, value string) {
+	a.variables[name] = value
+	if LooksSecret(name) {
+		a.Redactor.Add(value)
+	}
+}
+
+func (a *attempt) save(ctx context.Context, s *step) error {
+	return refused(a.within(ctx, s, a.StepTimeout, func(ctx context.Context) error {
+		value, password, err := page.Read(ctx, a.page, a.locator(s.Target), s.From, a.expand(s.Value))
+		if err != nil {
+			return err
+		}
+		if password {
+			a.Redactor.Add(value)
+		}
+		a.set(s.SaveAs, value)
+		return nil
+	}), s.Target)
+}
+
+// screenshot is evidence, so its failure is a warning and changes no verdict.
+func (a *attempt) screenshot(ctx context.Context, s *step) error {
+	name := strings.TrimSuffix(a.expand(s.Value), ".png") + ".png"
+	var png []byte
+	err := a.within(ctx, s, a.StepTimeout, func(ctx context.Context) (err error) {
+		png, err = a.page.Screenshot(ctx, s.FullPage)
+		return err
+	})
+	if err != nil {
+		a.warn("the screenshot " + name + " could not be taken: " + a.explain(err).message)
+		return ctx.Err()
+	}
+	s.record.Screenshot = a.attach(name, evidence.Attachment{Data: png, Always: true})
+	return nil
+}
+
+var (
+	function = regexp.MustCompile(`^\s*(async\s+)?(function\s*\(\s*\)|\(\s*\)\s*=>)`)
+	// What engines say of a script that is only valid as a function's body. Nothing of it has run then.
+	needsFunction = regexp.MustCompile(`(?i)illegal return|return not in function|return statements are only|await is only valid`)
+)
+
+func (a *attempt) evaluate(ctx context.Context, s *step) error {
+	script := a.expand(s.Value)
+	if function.MatchString(script) {
+		script = "(" + strings.TrimRight(script, "; \n") + "\n)()"
+	}
+	began := a.Recorder.Now()
+	var result json.RawMessage
+	var thrown *driver.ScriptError
+	err := a.within(ctx, s, a.StepTimeout, func(ctx context.Context) (err error) {
+		result, err = a.page.Evaluate(ctx, script)
+		if errors.As(err, &thrown) && thrown.Name == "SyntaxError" && needsFunction.MatchString(thrown.Message) {
+			if !strings.ContainsAny(strings.TrimRight(script, "; \n"), ";\n") && !strings.Contains(script, "return") {
+				script = "return " + script
+			}
+			result, err = a.page.Evaluate(ctx, "(async () => {"+script+"\n})()")
+		}
+		return err
+	})
+	if s.SaveAs == "" && s.Equals == nil { // a script whose result nobody wants is there to act
+		a.Recorder.Acted(began, a.Recorder.Now())
+		if errors.Is(err, driver.ErrNavigated) {
+			return a.follow(ctx, s)
+		}
+	}
+	switch {
+	case errors.As(err, &thrown):
+		return &failure{kind: thrown.Name, message: "the script threw " + thrown.Error(), received: thrown.Error(),
+			harness: thrown.Name == "SyntaxError" || thrown.Name == "ReferenceError"}
+	case err != nil:
+		return orTimeout(err, "timeout", "the script did not finish")
+	}
+	if s.SaveAs != "" {
+		a.set(s.SaveAs, asText(result))
+	}
+	if s.Equals == nil || !s.Equals.Regex && result[0] != '"' && sameJSON(result, a.expand(*s.Equals)) {
+		return nil
+	}
+	return a.equals("the script's result", asText(result), *s.Equals)
+}
+
+// asText is a JSON string's content, or any other value as it is written.
+func asText(value json.RawMessage) string {
+	var text string
+	if len(value) > 0 && value[0] == '"' && json.Unmarshal(value, &text) == nil {
+		return text
+	}
+	return string(value)
+}
+
+func sameJSON(got json.RawMessage, want string) bool {
+	var a, b any
+	return json.Unmarshal(got, &a) == nil && json.Unmarshal([]byte(want), &b) == nil && reflect.DeepEqual(a, b)
+}

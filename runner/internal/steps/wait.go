@@ -1,0 +1,56 @@
+package steps
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"retrial/classify"
+	"retrial/runner/internal/page"
+)
+
+// within runs something that may wait: for the step's own timeout or else limit, and no longer than the test
+// has left. If time runs out, the error that it returns knows how long the wait was, and whose limit ended it.
+func (a *attempt) within(ctx context.Context, s *step, limit time.Duration, do func(context.Context) error) error {
+	began := time.Now()
+	wait := classify.Wait{StepBudget: cmp.Or(s.Timeout, limit)}
+	deadline := began.Add(wait.StepBudget)
+	if a.deadline.Before(deadline) {
+		deadline, wait.TestBudget = a.deadline, a.budget
+	}
+	limited, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	err := do(limited)
+	wait.Waited = time.Since(began)
+	var refused *page.Failure
+	if errors.Is(err, context.DeadlineExceeded) || errors.As(err, &refused) && refused.Waited {
+		return &expired{err, wait}
+	}
+	return err
+}
+
+// expired is the error of a wait that ran out.
+type expired struct {
+	error
+	wait classify.Wait
+}
+
+func (e *expired) Unwrap() error { return e.error }
+
+// limit is the time that ran out, for a message.
+func (e *expired) limit() string {
+	if e.wait.TestBudget > 0 {
+		return "the test's " + e.wait.TestBudget.String()
+	}
+	return e.wait.StepBudget.String()
+}
+
+// orTimeout gives a wait that ran out its kind and its words; any other error stays as it is.
+func orTimeout(err error, kind, what string) error {
+	var e *expired
+	if errors.As(err, &e) {
+		return &failure{kind: kind, message: what + " within " + e.limit(), wait: &e.wait}
+	}
+	return err
+}
