@@ -118,7 +118,7 @@ func quarantineNote(r Result) string {
 	case q == nil:
 		return ""
 	case q.Lapsed != "":
-		return prose(fmt.Sprintf("does not apply, as %s (%s)", q.Lapsed, q.Reason))
+		return prose(fmt.Sprintf("lapsed: %s (%s)", q.Lapsed, q.Reason))
 	default:
 		return prose(fmt.Sprintf("until %s (%s)", q.Until, q.Reason))
 	}

@@ -32,7 +32,7 @@ func (r *Redactor) fields(fields ...*string) {
 	}
 }
 
-var quotationStart = regexp.MustCompile(`: |["'(]|\S*[/=]`)
+var quotationStart = regexp.MustCompile(`: |"| '|\S*[/=]`)
 
 // sentence masks one of retrial's own sentences. A password that is a common word is masked only from where the
 // sentence starts to quote; a gap in a fixed phrase would give it away.

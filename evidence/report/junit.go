@@ -161,10 +161,6 @@ func testCase(r evidence.Result, name string) junitCase {
 	for _, warning := range warningsOf(r) {
 		output = append(output, "warning: "+warning)
 	}
-	if slices.Contains(keyAttempt(r).Files, "screenshot.png") && r.Evidence != "" {
-		// GitLab and Jenkins show this beside the test.
-		output = append(output, "[[ATTACHMENT|"+text.Relative(r.Evidence)+"/screenshot.png]]")
-	}
 	if len(output) > 0 {
 		c.Output = &junitText{joinLines(output)}
 	}

@@ -64,15 +64,16 @@ func (s *summary) facts(lines ...string) {
 	}
 }
 
-// list adds the lines of the first few items, and counts the rest.
-func (s *summary) list(count int, lines func(i int) []string) {
+// list gives the lines of the first few items, and counts the rest.
+func list(count int, item func(i int) []string) []string {
+	var lines []string
 	for i := range count {
 		if i == maxGroupLines && count > maxGroupLines+1 {
-			s.facts(fmt.Sprintf("… and %d more", count-i))
-			return
+			return append(lines, fmt.Sprintf("… and %d more", count-i))
 		}
-		s.facts(lines(i)...)
+		lines = append(lines, item(i)...)
 	}
+	return lines
 }
 
 func (s *summary) group(group []evidence.Result) {
@@ -105,7 +106,7 @@ func (s *summary) group(group []evidence.Result) {
 		label = "likewise"
 	}
 	s.facts(label + ": " + text.Count(len(group)-1, "more test"))
-	s.list(len(group)-1, func(i int) []string { return s.member(group[i+1], first) })
+	s.facts(indent(list(len(group)-1, func(i int) []string { return s.member(group[i+1], first) }))...)
 }
 
 // member tells of one more test in a group only what sets it apart from the first.
@@ -114,8 +115,10 @@ func (s *summary) member(r, first evidence.Result) []string {
 	if message := messageOf(keyAttempt(r)); message != messageOf(keyAttempt(first)) {
 		lines = append(lines, columns(placeOf(r).String(), message))
 	}
-	title := columns(r.Title(), where(r.Test), s.confinedTo(r))
-	return indent(append([]string{title}, indent(append(lines, evidenceLines(r)...))...))
+	if r.Verdict.ExitCode() != classify.ExitEnvironment { // one outage needs one piece of evidence
+		lines = append(lines, evidenceLines(r)...)
+	}
+	return append([]string{columns(r.Title(), where(r.Test), s.confinedTo(r))}, indent(lines)...)
 }
 
 func (s *summary) confinedTo(r evidence.Result) string {
@@ -136,10 +139,10 @@ func (s *summary) interruptions(results []evidence.Result) {
 		}
 		s.heading(magenta, string(classify.Interrupted), title, "each: "+group[0].Reason)
 		started := only(group, func(r evidence.Result) bool { return r.Attempts > 0 })
-		s.list(len(started), func(i int) []string {
+		s.facts(list(len(started), func(i int) []string {
 			r := started[i]
 			return append([]string{columns(r.Title(), where(r.Test))}, indent(append(story(r), evidenceLines(r)...))...)
-		})
+		})...)
 	}
 }
 
@@ -156,7 +159,7 @@ func (s *summary) warnings(results []evidence.Result) {
 	}
 	for _, group := range groupBy(all, func(w warned) string { return w.text }) {
 		s.heading(yellow, "WARNING", "", group[0].text)
-		s.list(len(group), func(i int) []string { return []string{columns(group[i].test.Title(), where(group[i].test))} })
+		s.facts(list(len(group), func(i int) []string { return []string{columns(group[i].test.Title(), where(group[i].test))} })...)
 	}
 }
 

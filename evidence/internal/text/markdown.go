@@ -7,7 +7,7 @@ import (
 
 var (
 	markup    = regexp.MustCompile("[\\\\`*_\\[\\]<>&|~$#@]|^[-+=]")
-	numbered  = regexp.MustCompile(`^(\d+)([.)])`)
+	numbered  = regexp.MustCompile(`^(\d+)([.)] )`)
 	backticks = regexp.MustCompile("`+")
 )
 
