@@ -36,6 +36,7 @@ type DB struct {
 	mu      sync.Mutex
 	c       *connection
 	known   map[seriesKey]*series // the tests that this process has read or written
+	live    liveRun
 	wrote   bool
 	refusal error // once set, nothing more is read or written
 }
@@ -214,7 +215,9 @@ func (db *DB) write(work func() error) error {
 	}
 	err := db.c.transact("BEGIN IMMEDIATE", work)
 	if err != nil {
-		clear(db.known) // it may hold tests that were rolled back
+		// They may hold what was rolled back.
+		clear(db.known)
+		db.live = liveRun{}
 	}
 	db.wrote = db.wrote || err == nil
 	return db.explain(err)

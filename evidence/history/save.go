@@ -16,21 +16,43 @@ import (
 // maxMessage is the most bytes kept of a failure's message.
 const maxMessage = 300
 
+// liveRun is the run that this process began last, and the results of it that are stored.
+type liveRun struct {
+	id    string
+	when  moment
+	saved map[resultKey]bool
+}
+
+type resultKey struct {
+	seriesKey
+	repeat int
+}
+
+func keyOf(r *evidence.Result) resultKey {
+	return resultKey{seriesKey{r.ID, r.Device, r.Browser}, r.Repeat}
+}
+
 // Begin records that a run has started.
 func (db *DB) Begin(run evidence.Run) error {
 	return db.write(func() error {
-		_, err := db.begin(run)
+		when, err := db.begin(run)
+		db.live = liveRun{run.ID, when, map[resultKey]bool{}}
 		return err
 	})
 }
 
 // Save records one result of a run that has begun. Once it returns, the result survives a kill of the process.
 func (db *DB) Save(runID string, result evidence.Result) error {
-	return db.write(func() error {
-		when, err := db.momentOf(runID)
-		if err == nil {
-			_, err = db.insert(when, &result)
+	return db.write(func() (err error) {
+		if db.live.saved == nil || db.live.id != runID {
+			when, err := db.momentOf(runID)
+			if err != nil {
+				return err
+			}
+			db.live = liveRun{runID, when, map[resultKey]bool{}}
 		}
+		db.live.saved[keyOf(&result)] = true
+		_, err = db.insert(db.live.when, &result)
 		return err
 	})
 }
@@ -66,6 +88,9 @@ func (db *DB) add(report evidence.Report) (added int, err error) {
 		db.remember(catalog)
 	}
 	for i := range report.Results {
+		if db.live.when == when && db.live.saved[keyOf(&report.Results[i])] {
+			continue
+		}
 		n, err := db.insert(when, &report.Results[i])
 		if err != nil {
 			return 0, err
