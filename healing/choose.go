@@ -80,9 +80,14 @@ func (m *model) choose(s *search) Decision {
 			d.Closest = append(d.Closest, c.Match)
 		}
 	}
-	d.Refusal = cmp.Or(s.otherScreen(), s.unusable(best), s.existed(best), s.otherElement(best), s.otherPlace(best), m.unclear(s, best))
+	d.Refusal = cmp.Or(s.otherScreen(), s.unusable(best), s.objection(best), m.unclear(s, best))
 	d.Renamed = d.Refusal == "" && !slices.Equal(words(s.target.Label()), words(best.Label()))
 	return d
+}
+
+// objection says why a candidate cannot be the target, whatever its score.
+func (s *search) objection(c *candidate) string {
+	return cmp.Or(s.otherRow(c), s.existed(c), s.otherElement(c), s.otherPlace(c))
 }
 
 // nested reports whether two candidates are one thing to a user, as a link and the span inside it are.
@@ -102,11 +107,11 @@ func (m *model) unclear(s *search, best *candidate) string {
 	}
 	for _, rival := range s.candidates[1:] {
 		// Two new elements that differ only in where they stand are equals, whatever their scores.
-		equal := rival.likeness[byName] == best.likeness[byName] && alike(best.profile, rival.profile)
+		equal := best.likeness[byHref] <= rival.likeness[byHref] && alike(best.profile, rival.profile)
 		if best.Score-rival.Score >= m.margin && !equal || nested(best, rival) {
 			continue
 		}
-		if s.existed(rival) == "" && s.otherElement(rival) == "" && s.otherPlace(rival) == "" && !s.outranks(best, rival) {
+		if s.objection(rival) == "" && !s.outranks(best, rival) {
 			return fmt.Sprintf("two elements match about equally well (scores %.2f and %.2f)", best.Score, rival.Score)
 		}
 	}
@@ -121,7 +126,7 @@ func (s *search) outranks(best, rival *candidate) bool {
 // alike reports whether nothing that a user can read tells two elements apart.
 func alike(a, b *profile) bool {
 	return a.kind() == b.kind() && slices.Equal(a.name, b.name) && (len(a.name) > 0 || a.Icon == b.Icon && a.Class == b.Class) &&
-		a.Href == b.Href && a.Landmark == b.Landmark && slices.Equal(a.Row, b.Row) && slices.Equal(a.Sections, b.Sections)
+		a.Landmark == b.Landmark && slices.Equal(a.Row, b.Row) && slices.Equal(a.Sections, b.Sections)
 }
 
 // existed matches the candidate back against the old page, and refuses unless that picks the target.
@@ -135,7 +140,7 @@ func (s *search) existed(c *candidate) string {
 			continue
 		case slices.ContainsFunc(s.candidates, func(o *candidate) bool { return s.tagged(other, o.profile) }):
 			continue // it is accounted for
-		case alike(s.target, other):
+		case alike(s.target, other) && s.target.Href == other.Href:
 			return "it had a twin that only its position told apart, and the closest element may be that twin"
 		case !takesAfter(c.profile, s.target, other):
 			return already

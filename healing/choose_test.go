@@ -70,7 +70,7 @@ func TestChoose(t *testing.T) {
 		{"twin slid in", list(button("Apply", ""), button("Apply", "", second)), list(button("Apply", "")), "twin"},
 		{"hidden, beside a look-alike", list(apply), list(button("Apply", ""), button("Apply", "apply", second, hidden)), "but hidden"},
 		{"successor hidden, beside a look-alike", list(apply), list(button("Apply", "x"), button("Apply", "y", second, hidden)), "equally well"},
-		{"row deleted", list(milk, eggs), list(eggs), "already there"},
+		{"row deleted", list(milk, eggs), list(eggs), `row "Milk"`},
 		{"row replaced", list(milk), list(button("Delete", "", row("Oat milk"))), `row "Milk"`},
 		{"row lost a cell", list(button("Ship", "", row("Ann", "Paid"))), list(button("Ship", "", row("Ann"))), "Ann | Paid"},
 		{"counted rows changed", list(button("Delete", "", row("Milk"), ordinal("3/3"))), list(button("Delete", "", row("Milk"), ordinal("2/2"))), "row 3 of 3"},

@@ -143,14 +143,22 @@ func (s *search) otherNameless(c *candidate) string {
 	return "it has no name, and the closest element shares no icon, id or address with it"
 }
 
-// otherPlace refuses the same control in another row, section or part of the page.
-func (s *search) otherPlace(c *candidate) string {
+// otherRow refuses the same control in another row.
+func (s *search) otherRow(c *candidate) string {
 	was := s.target
 	switch {
 	case !inRow(was, c.profile):
 		return fmt.Sprintf("it was in the row %q, and the closest element is not", strings.Join(was.Row, " | "))
 	case was.Ordinal != "" && was.Ordinal != c.Ordinal:
 		return fmt.Sprintf("the locator counts rows, and the list has changed: it was row %s", strings.Replace(was.Ordinal, "/", " of ", 1))
+	}
+	return ""
+}
+
+// otherPlace refuses the same control in another section or part of the page.
+func (s *search) otherPlace(c *candidate) string {
+	was := s.target
+	switch {
 	case s.crossed(c):
 		return fmt.Sprintf("it was in %s, and the closest element is in %s", region(was.Landmark), region(c.Landmark))
 	case !inSection(was, c.profile):

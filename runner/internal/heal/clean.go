@@ -73,7 +73,7 @@ func always(string) bool { return true }
 // text hides times, dates, counters in brackets and generated words. Other numbers stay.
 func (c cleaner) text(text string) string {
 	// Times go first: a typed "10" is no part of "10:42", and would be only at that hour.
-	if hasDigit(text) || strings.Contains(text, " ago") || strings.Contains(text, "ust now") {
+	if hasDigit(text) || len(text) >= 36 || strings.Contains(text, " ago") || strings.Contains(text, "ust now") {
 		text = c.hide(c.mask(text), moments, func(found string) bool { return !c.whollySupplied(found) })
 	}
 	if text = c.values(text); hasDigit(text) || len(text) >= 32 {

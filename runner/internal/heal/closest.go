@@ -30,7 +30,11 @@ func closest(locator string, w writer, call Call) []evidence.Candidate {
 	}
 	var matches []healing.Match
 	for i, e := range found.Candidates {
-		if score := resemblance(sought, e); score >= 0.25 {
+		score := resemblance(sought, e)
+		if e.TestID == "" && strings.Contains(strings.ToLower(locator), "testid") {
+			score *= 0.8
+		}
+		if score >= 0.25 {
 			matches = append(matches, healing.Match{Index: i, Score: score})
 		}
 	}

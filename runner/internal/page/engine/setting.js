@@ -56,6 +56,8 @@ const headingsAbove = perLook((element) => {
 });
 
 const ROW_CLASS = /(^|[-_\s])(item|card|entry|tile|product)(\s|$)|[a-z][-_]row(\s|$)/;
+/** Controls that mostly act on the thing beside them, even where it is the only one of its list. */
+const ROW_ACTION = /^(delete|remove|edit|view|open|details|select|buy|add to \w+|approve|reject|download|[×✕x]|)$/;
 
 /**
  * Whether a sibling of the box holds a control like this one, which makes the box one of a list.
@@ -80,12 +82,13 @@ function rowOf(element, expectRow) {
   const own = [element, ...nativeLabels(element)];
   const skip = (/** @type {Element} */ part) => own.includes(part) || part.matches("button, [role=button], [role=menu]");
   const inContent = !["nav", "header", "footer"].includes(landmarkOf(element));
+  const isRowAction = ROW_ACTION.test(roughName(element)) && inContent && (!isFormField(element) || element.type === "checkbox");
   let nearest;
   let box = parentOrHost(element);
-  for (let depth = 0; box && depth < 8 && !box.matches(`body, main, ul, ol, table, ${DIALOG_SELECTOR}`) ; depth++, box = parentOrHost(box)) {
+  for (let depth = 0; box && depth < 8 && !box.matches(`body, main, ul, ol, table, ${DIALOG_SELECTOR}`); depth++, box = parentOrHost(box)) {
     const marked = box.matches("li, tr, [role=row], [role=listitem], article + article") || ROW_CLASS.test(box.getAttribute("class") ?? "");
     const isRow = (marked && inContent) || (!box.matches("fieldset, section, footer, header") && repeatsControl(box, element));
-    if (!isRow && (nearest || !expectRow || depth > 2)) continue;
+    if (!isRow && (nearest || depth > 2 || !(expectRow || (isRowAction && !box.querySelector("h1, h2, textarea, input:not([type=checkbox], [type=hidden])"))))) continue;
     const cells = textPieces(box, 8, { skip }).filter((cell) => /[\p{L}\p{N}]/u.test(cell));
     if (cells.length && isRow) return { element: box, cells };
     if (cells.length) nearest = { element: box, cells };

@@ -42,7 +42,8 @@ function scopesFor(element) {
   const row = rowOf(element);
   if (row) {
     const role = ariaRole(row.element);
-    const css = CSS.escape(row.element.localName) + (row.element.classList[0] ? "." + CSS.escape(row.element.classList[0]) : "");
+    const [name, child] = [row.element.classList[0], row.element.firstElementChild?.localName ?? "*"];
+    const css = CSS.escape(row.element.localName) + (name ? `.${CSS.escape(name)}` : `:has(> ${CSS.escape(child)})`);
     const rows = ["row", "listitem", "article"].includes(role) ? { kind: "role", value: { text: role } } : { kind: "css", value: { text: css } };
     scopes.push(...row.cells.slice(0, 3).filter((cell) => !cell.endsWith("…")).map((text) => ({ ...rows, hasText: { text } })));
   }

@@ -1,0 +1,148 @@
+package heal
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func shop(controls, footer string) string {
+	return `<header><a href="/">Shop</a></header><main><h1>Cart</h1><form><label>Coupon <input name="code"></label> ` +
+		controls + `</form><p>Total <output>$100</output></p></main><footer style="margin-top:400px">` + footer + `</footer>`
+}
+
+// rows repeats a pattern for each name. A name that begins with * gets the attribute `it` in place of the @.
+func rows(pattern string, names ...string) string {
+	var html strings.Builder
+	for _, name := range names {
+		name, it := strings.CutPrefix(name, "*")
+		html.WriteString(strings.NewReplacer("NAME", name, "@", map[bool]string{true: "it"}[it]).Replace(pattern))
+	}
+	return html.String()
+}
+
+func items(class string, names ...string) string {
+	return "<h1>List</h1><ul>" + rows(`<li><input type="checkbox"><span>NAME</span> <button @ class="`+class+`">Delete</button></li>`, names...) + "</ul>"
+}
+
+func boxes(class string, names ...string) string {
+	return "<h1>List</h1><div>" + rows(`<div><b>NAME</b><div><button>Edit</button><button @ class="`+class+`">Delete</button></div></div>`, names...) + "</div>"
+}
+
+func table(class string, names ...string) string {
+	return "<h1>Orders</h1><table>" + rows(`<tr><td>NAME<td>Paid<td><button class="b"><i class="fa fa-pen"></i>&nbsp;</button>`+
+		`<button @ class="`+class+`"><i class="fa fa-trash"></i>&nbsp;</button>`, names...) + "</table>"
+}
+
+func many(from, to, it int) []string {
+	var names []string
+	for i := from; i < to; i++ {
+		names = append(names, fmt.Sprint(map[bool]string{true: "*"}[i == it], "Order ", i))
+	}
+	return names
+}
+
+func addresses(billing, shipping string) string {
+	return `<h1>Pay</h1><form><fieldset><legend>Billing</legend>` + billing + `</fieldset><fieldset><legend>Shipping</legend>` + shipping + `</fieldset></form>`
+}
+
+func shadow(content string) string {
+	return `<x-box><template shadowrootmode="open">` + content + `</template></x-box>`
+}
+
+const (
+	apply  = `<button it id="apply" class="btn primary">Apply</button>`
+	moved  = `<button it id="redeem" class="btn primary">Apply</button>`
+	twin   = `<button class="btn primary">Apply</button>`
+	empty  = `<button id="empty" class="btn">Empty cart</button>`
+	street = `<label>Street <input></label>`
+	byName = `getByRole('button', { name: 'Apply' })`
+)
+
+// change is a page before and after. The target has the attribute `it`: if the later page has one too, want is
+// the new locator, and otherwise it is part of the reason for the refusal.
+type change struct{ name, key, before, after, want string }
+
+var changes = []change{
+	{name: "id renamed", before: shop(apply+empty, ""), after: shop(moved+empty, ""), want: byName},
+	{name: "rebuilt as a link", before: shop(apply+empty, ""), after: shop(empty+`<div class="row"><a it id="x1" role="button" class="c-91f" href="#go"><span>Apply</span></a></div>`, ""), want: byName},
+	{name: "rebuilt as a div", before: shop(apply, ""), after: shop(`<div it style="cursor:pointer">Apply</div>`, ""), want: `getByText('Apply')`},
+	{name: "reworded", before: shop(apply+empty, ""), after: shop(strings.Replace(apply, ">Apply", ">Redeem", 1)+empty, ""), want: `getByRole('button', { name: 'Redeem' })`},
+	{name: "test id added", before: shop(apply, ""), after: shop(`<button it data-testid="go">Apply</button>`, ""), want: `getByTestId('go')`},
+	{name: "became an icon", before: shop(apply, ""), after: shop(`<button it aria-label="Apply"><svg width="9" height="9"></svg></button>`, ""), want: byName},
+	{name: "renamed under a new banner", before: shop(apply, ""), after: `<div style="height:600px">Sale</div>` + shop(moved, ""), want: byName},
+	{name: "renamed beside a longer name", before: shop(apply+`<button>Apply all</button>`, ""), after: shop(moved+`<button>Apply all</button>`, ""), want: `getByRole('button', { name: 'Apply', exact: true })`},
+	{name: "renamed beside the footer's copy", before: shop(apply, twin), after: shop(moved, twin), want: `getByRole('main').` + byName},
+	{name: "renamed beside a closed dialog's copy", before: shop(apply, "") + "<dialog>" + twin + "</dialog>", after: shop(moved, "") + "<dialog>" + twin + "</dialog>", want: byName},
+	{name: "in a shadow root", before: shop(shadow(apply), ""), after: shop(shadow(moved), ""), want: byName},
+	{name: "with no headings", before: `<input name="q">` + apply, after: `<input name="q">` + moved, want: byName},
+	{name: "in a frame", key: `locator('#pay').contentFrame().locator('#apply')`, before: shop(apply, ""), after: shop(moved, ""), want: `locator('#pay').contentFrame().` + byName},
+	{name: "plain text", before: `<h1>Mail</h1><p it class="a">It's here</p><p>Other</p>`, after: `<h1>Mail</h1><div><span it>It's here</span></div><p>Other</p>`, want: `getByText('It\'s here')`},
+	{name: "list gained and lost rows", before: items("x", "Tea", "*Milk", "Eggs"), after: items("y", "Jam", "Oats", "Eggs", "*Milk"), want: `getByRole('listitem').filter({ hasText: 'Milk' }).getByRole('button', { name: 'Delete' })`},
+	{name: "list of boxes shrank to one", before: boxes("x", "Tea", "*Milk"), after: boxes("y", "*Milk"), want: `getByRole('button', { name: 'Delete' })`},
+	{name: "boxes changed places", before: boxes("x", "Tea", "*Milk"), after: boxes("y", "*Milk", "Tea"), want: `locator('div:has(> b)').filter({ hasText: 'Milk' }).getByRole('button', { name: 'Delete' })`},
+	{name: "icon in a long table", before: table("x", many(0, 400, 350)...), after: table("y", many(5, 420, 350)...), want: `getByRole('row').filter({ hasText: 'Order 350' }).locator('button.y')`},
+	{name: "unlabelled checkbox in a row", before: rows(`<li><input @ class="a" type="checkbox">NAME</li>`, "Tea", "*Milk"), after: rows(`<li><input @ class="b" type="checkbox">NAME</li>`, "*Milk", "Tea"), want: `getByRole('listitem').filter({ hasText: 'Milk' }).getByRole('checkbox')`},
+	{name: "fields changed places", before: `<h1>Join</h1><label>City <input it id="a"></label><label>Street <input id="b"></label>`, after: `<h1>Join</h1><label>Street <input id="c"></label><label>City <input it id="d"></label>`, want: `getByRole('textbox', { name: 'City' })`},
+	{name: "placeholder became a label", before: `<h1>Join</h1><input it name="mail" placeholder="Email">`, after: `<h1>Join</h1><label>Email <input it name="mail"></label>`, want: `getByRole('textbox', { name: 'Email' })`},
+	{name: "field in one of two groups", before: addresses(`<label>Street <input it id="s"></label>`, street), after: addresses(`<label>Street <input it></label>`, street), want: `getByRole('group', { name: 'Billing' }).getByRole('textbox', { name: 'Street' })`},
+
+	{name: "neighbour slid in", before: shop(apply+empty, ""), after: shop(empty, ""), want: "already there"},
+	{name: "only the footer's copy is left", before: shop(apply, twin), after: shop("", twin), want: "already there"},
+	{name: "a new copy in the footer", before: shop(apply, ""), after: shop("", twin), want: "in the footer"},
+	{name: "a new copy in a dialog", before: shop(apply, ""), after: shop("", "") + "<dialog open>" + twin + "</dialog>", want: "in a dialog"},
+	{name: "the twin beside it is left", before: shop(apply+twin, ""), after: shop(twin, ""), want: "twin"},
+	{name: "two equals", before: shop(apply+empty, ""), after: shop(twin+twin+empty, ""), want: "equally well"},
+	{name: "two unlike equals", before: shop(apply, ""), after: shop(twin+`<p><a href="/x">Apply</a>`, ""), want: "equally well"},
+	{name: "Delete in its place", before: shop(apply, ""), after: shop(`<button id="apply" class="btn primary">Delete</button>`, ""), want: "does not mean"},
+	{name: "Cancel behind the same aria-label", before: shop(`<button it aria-label="Go">Save</button>`, ""), after: shop(`<button aria-label="Go">Cancel</button>`, ""), want: "does not mean"},
+	{name: "now hidden", before: shop(apply, ""), after: shop(`<button id="apply" hidden>Apply</button>`+twin, ""), want: "but hidden"},
+	{name: "now in a closed panel", before: shop(apply, ""), after: shop(`<details>`+twin+`</details>`, ""), want: "but hidden"},
+	{name: "now aria-hidden", before: shop(apply, ""), after: shop(`<span aria-hidden="true">`+twin+`</span>`, ""), want: "but hidden"},
+	{name: "successor disabled", before: shop(apply, ""), after: shop(`<button id="go" class="btn primary" disabled>Apply</button>`+twin, ""), want: "disabled"},
+	{name: "successor hidden", before: shop(apply, ""), after: shop(`<button id="go" class="btn primary" hidden>Apply</button>`+twin, ""), want: "hidden"},
+	{name: "now mere text", before: shop(apply, ""), after: shop(`<span class="btn primary">Apply</span>`, ""), want: "plain text"},
+	{name: "login page", before: shop(apply, ""), after: `<main><h1>Sign in</h1><form>` + twin + `</form></main>`, want: "another screen"},
+	{name: "next step of a wizard", before: `<h1>Pay</h1><h2>Address</h2><button it id="a">Next</button>`, after: `<h1>Pay</h1><h2 hidden>Address</h2><h2>Card</h2><button id="b">Next</button>`, want: `under "Address"`},
+	{name: "next step, with no headings", before: `<form>` + street + `<button it id="a">Next</button></form>`, after: `<form><label>Card <input></label><button id="b">Next</button></form>`, want: "another screen"},
+	{name: "row deleted", before: items("x", "Tea", "*Milk", "Eggs"), after: items("x", "Tea", "Eggs"), want: `row "Milk"`},
+	{name: "only row replaced", before: items("x", "*Milk"), after: items("x", "Oat milk"), want: `row "Milk"`},
+	{name: "box replaced", before: boxes("x", "Tea", "*Milk"), after: boxes("x", "Jam", "Oats"), want: `row "Milk"`},
+	{name: "only box replaced", before: boxes("x", "*Milk"), after: boxes("x", "Jam"), want: `"Milk"`},
+	{name: "numbered row replaced", before: table("x", "*Order 1001"), after: table("x", "Order 1002"), want: `row "Order 1001`},
+	{name: "row deleted from a long table", before: table("x", many(0, 400, 399)...), after: table("x", many(0, 399, -1)...), want: `row "Order 399`},
+	{name: "row lost its delete icon", before: table("x", "*Ann"), after: `<h1>Orders</h1><table><tr><td>Ann<td>Paid<td><button class="x"><i class="fa fa-pen"></i>&nbsp;</button></table>`, want: "already there"},
+	{name: "drawn icon replaced", before: shop(`<button it id="a"><svg width="9" height="9"><path d="M0 0h9"/></svg></button>`, ""), after: shop(`<button id="a"><svg width="9" height="9"><path d="M0 0v9"/></svg></button>`, ""), want: "another icon"},
+	{name: "counted list lost a row", key: `locator('.x').nth(2)`, before: items("x", "Tea", "Eggs", "*Milk"), after: items("x", "Eggs", "Milk"), want: "row 3 of 3"},
+	{name: "required text is gone", key: `locator('div').filter({ hasText: 'In stock' }).locator('#apply')`, before: shop(apply, "") + "In stock", after: shop(twin, ""), want: `"In stock"`},
+	{name: "required state is gone", key: `locator('button.active')`, before: shop(apply, ""), after: shop(twin, ""), want: "condition (.active)"},
+	{name: "counter in the locator is wrong", key: `getByText('Cart (2)')`, before: shop(`<a it id="c" href="/c">Cart (2)</a>`, ""), after: shop(`<a id="c" href="/c">Cart (3)</a>`, ""), want: "different values"},
+	{name: "the other group's field", before: addresses(`<label>Street <input it></label>`, street), after: addresses("", street), want: "already there"},
+	{name: "password became text", before: `<label>PIN <input it type="password"></label>`, after: `<label>PIN <input></label>`, want: "password field"},
+	{name: "another product's card", before: `<h1>Shop</h1><div class="card"><h3>Tea</h3><button it>Buy</button></div>`, after: `<h1>Shop</h1><div class="card"><h3>Jam</h3><button>Buy</button></div>`, want: `"Tea"`},
+}
+
+func TestChangedPages(t *testing.T) {
+	b := openTab(t)
+	for _, c := range changes {
+		t.Run(c.name, func(t *testing.T) {
+			key := cmp.Or(c.key, `locator('#old')`)
+			dir := b.pass(t, key, c.before)
+			b.show(t, c.after)
+			held, heal, refusal := attempt(dir).Heal(key, Playwright, b.call)
+			switch survives := strings.Contains(c.after, " it ") || strings.Contains(c.after, " it>"); {
+			case survives && heal == nil:
+				t.Errorf("refused: %+v", refusal)
+			case survives && heal.To != c.want:
+				t.Errorf("got %s, want %s", heal.To, c.want)
+			case survives:
+				b.wantIt(t, held)
+			case heal != nil:
+				t.Errorf("healed: %+v", heal)
+			case !strings.Contains(refusal.Reason, c.want) || len(refusal.Closest) == 0:
+				t.Errorf("want a reason with %q, and candidates; got %+v", c.want, refusal)
+			}
+		})
+	}
+}
