@@ -97,6 +97,9 @@ func (db *DB) add(report evidence.Report) (added int, err error) {
 		}
 		added += n
 	}
+	if err := db.supersede(when, report.Run); err != nil {
+		return 0, err
+	}
 	var problem string
 	if len(report.Errors) > 0 {
 		problem = oneLine(report.Errors[0].Message)

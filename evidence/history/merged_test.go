@@ -1,0 +1,33 @@
+package history
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"retrial/evidence"
+)
+
+func TestAMergedRunTakesThePlaceOfItsShards(t *testing.T) {
+	db := newDB(t)
+	shard := func(n int, name string, letter rune) evidence.Report {
+		r := result(name, letter)
+		r.StartedAt = monday.Add(time.Duration(n) * time.Hour)
+		must(db.Add(reportAt(n, r)))
+		return reportAt(n, r)
+	}
+	merge := func(n int, a, b evidence.Report) (totals []string) {
+		merged := reportAt(n, a.Results[0], b.Results[0])
+		merged.Run.Kind, merged.Run.MergedFrom = "merge", []string{a.Run.ID, b.Run.ID}
+		must(db.Add(merged))
+		for _, run := range must(db.Runs(Page{})).Runs {
+			totals = append(totals, fmt.Sprint(run.ID, ":", run.Total))
+		}
+		return totals
+	}
+	first, second := shard(1, "a", '.'), shard(2, "b", 'B')
+	equal(t, merge(3, first, second), "[run-3:2]")
+	equal(t, merge(3, first, second), "[run-3:2]")
+	// The second shard is run again. Its failure stays on record, and the first shard's pass counts once.
+	equal(t, merge(5, first, shard(4, "b", '.')), "[run-5:2 run-3:1]")
+}
