@@ -90,14 +90,14 @@ func (s *session) onRequestEnd(r pw.Request) {
 		if cause := errors.Unwrap(failure); cause != nil {
 			e.Error = cause.Error()
 		}
-		e.Cancelled = isCancellation(e.Error)
+		e.Cancelled = IsCancellation(e.Error)
 	}
 	s.tell(e)
 	close(open.ended)
 }
 
-// isCancellation knows the words of Chromium, Firefox and WebKit for a request that they gave up.
-func isCancellation(code string) bool {
+// IsCancellation knows the words of Chromium, Firefox and WebKit for a request that they gave up.
+func IsCancellation(code string) bool {
 	return mentions(code, "ERR_ABORTED", "NS_BINDING_ABORTED", "NS_BINDING_CANCELLED", "Frame load interrupted") ||
 		strings.HasSuffix(code, "cancelled")
 }

@@ -42,6 +42,7 @@ type Recorder struct {
 	lost     string
 	reel     *evidence.Reel
 	files    []evidence.Attachment
+	caps     []string
 	sealed   bool
 }
 
@@ -128,6 +129,13 @@ func (r *Recorder) Note(kind, text string) {
 	r.wake()
 }
 
+// Cap notes that something was left out before it reached the recorder.
+func (r *Recorder) Cap(text string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.caps = append(r.caps, text)
+}
+
 // Step adds a step to the timeline. The caller may go on filling it in until Capture.
 func (r *Recorder) Step(step *evidence.Step) {
 	r.mu.Lock()
@@ -180,7 +188,7 @@ func (r *Recorder) Capture() evidence.Capture {
 	raw := evidence.RawData{
 		SchemaVersion: evidence.SchemaVersion,
 		Steps:         []evidence.Step{}, Requests: []evidence.Request{},
-		Console: r.console.list(), PageErrors: r.errors.list(), Events: r.events.list(),
+		Console: r.console.list(), PageErrors: r.errors.list(), Events: r.events.list(), Caps: r.caps,
 	}
 	for _, step := range r.steps.list() {
 		raw.Steps = append(raw.Steps, *step)

@@ -19,6 +19,7 @@ type Case struct {
 	Marked    bool   // it, or one of its steps, is a known issue
 	Note      string // the author's reason for either
 	Reproduce string // the command that runs it alone
+	Hindrance string // what kept it from starting, where that is known
 }
 
 // Trial is one test on its way to a verdict. One goroutine at a time may use it.
@@ -46,6 +47,8 @@ type Outcome struct {
 	Screenshot     []byte
 	Missing        []evidence.Missing
 	BrowserVersion string
+	// LeftPending is what Trial.LeftPending gave, for a passing attempt whose pages have closed since.
+	LeftPending []string
 }
 
 // Begin starts the next attempt.
@@ -87,7 +90,9 @@ func (t *Trial) End(recorder *record.Recorder, o Outcome) Next {
 		a.Diagnosis, a.Covered, a.Failure = classify.Diagnose(o.Facts), o.Covered, f
 		a.Signature = cmp.Or(o.Signature, classify.Signature(f.Step, f.Kind, f.Locator, f.Expected))
 	case classify.StatusPassed:
-		a.LeftPending = t.LeftPending(recorder)
+		if a.LeftPending = o.LeftPending; a.LeftPending == nil {
+			a.LeftPending = t.LeftPending(recorder)
+		}
 	default:
 	}
 	t.silent = silentOrigin(a.Cause, o.Facts)
@@ -142,6 +147,9 @@ func (t *Trial) Finish() {
 	d := classify.Decide(classify.Test{
 		Attempts: t.summaries(), Marked: t.Marked, Skipped: t.Skip, Stopped: t.retrying && s.ctx.Err() != nil,
 	}, run.Rule)
+	if t.Hindrance != "" {
+		d.Reason += ": " + t.Hindrance
+	}
 	t.result = evidence.NewResult(t.Test, t.attempts, d, run.FailOn)
 	t.result.Note, t.result.Reproduce = t.Note, t.Reproduce
 	t.result.Quarantine = quarantineOf(s.settings.Quarantine, t.Test, d, time.Now())
