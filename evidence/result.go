@@ -141,6 +141,8 @@ type Heal struct {
 	Score      float64    `json:"score"`
 	RunnerUp   *Candidate `json:"runner_up,omitempty"`
 	Screenshot string     `json:"screenshot,omitempty"` // a file in the attempt's folder
+	// FileDigest is the SHA-256 of the file at Place, by which a later edit knows that it is still the same.
+	FileDigest string `json:"file_digest,omitempty"`
 }
 
 // Candidate is an element that was scored against a fingerprint.

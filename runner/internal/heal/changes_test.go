@@ -77,7 +77,6 @@ var changes = []change{
 	{name: "renamed beside a closed dialog's copy", before: shop(apply, "") + "<dialog>" + twin + "</dialog>", after: shop(moved, "") + "<dialog>" + twin + "</dialog>", want: byName},
 	{name: "in a shadow root", before: shop(shadow(apply), ""), after: shop(shadow(moved), ""), want: byName},
 	{name: "with no headings", before: `<input name="q">` + apply, after: `<input name="q">` + moved, want: byName},
-	{name: "in a frame", key: `locator('#pay').contentFrame().locator('#apply')`, before: shop(apply, ""), after: shop(moved, ""), want: `locator('#pay').contentFrame().` + byName},
 	{name: "plain text", before: `<h1>Mail</h1><p it class="a">It's here</p><p>Other</p>`, after: `<h1>Mail</h1><div><span it>It's here</span></div><p>Other</p>`, want: `getByText('It\'s here')`},
 	{name: "list gained and lost rows", before: items("x", "Tea", "*Milk", "Eggs"), after: items("y", "Jam", "Oats", "Eggs", "*Milk"), want: `getByRole('listitem').filter({ hasText: 'Milk' }).getByRole('button', { name: 'Delete' })`},
 	{name: "list of boxes shrank to one", before: boxes("x", "Tea", "*Milk"), after: boxes("y", "*Milk"), want: `getByRole('button', { name: 'Delete' })`},

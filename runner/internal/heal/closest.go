@@ -19,7 +19,7 @@ func Closest(locator string, call Call) []evidence.Candidate {
 	if strings.HasPrefix(locator, "{") {
 		syntax = Spec
 	}
-	return closest(locator, writerFor(locator, syntax), call)
+	return closest(locator, writerFor(syntax), call)
 }
 
 func closest(locator string, w writer, call Call) []evidence.Candidate {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"sync"
+	"sync/atomic"
 
 	"retrial/evidence"
 	"retrial/healing"
@@ -29,17 +30,20 @@ const (
 )
 
 // Book is a project's fingerprints. It is safe for concurrent use.
-type Book struct{ store *healing.Store }
+type Book struct {
+	store      *healing.Store
+	complained atomic.Bool
+}
 
 // Open returns the book in a folder. Nothing is read or made until it is needed.
-func Open(fingerprintDir string) *Book { return &Book{healing.NewStore(fingerprintDir)} }
+func Open(fingerprintDir string) *Book { return &Book{store: healing.NewStore(fingerprintDir)} }
 
 // Attempt follows one attempt of one test. It is safe for concurrent use.
 //
 // A key is a locator as its author wrote it. Each use of a key has its own fingerprint, so every action that goes
 // through must be told exactly once: by Remember, or by a Heal that succeeds.
 type Attempt struct {
-	store  *healing.Store
+	book   *Book
 	test   string
 	viewer healing.Viewer
 	load   func() (map[string]healing.Fingerprint, error)
@@ -63,10 +67,10 @@ func (b *Book) Attempt(test evidence.Test, mask func(string) string) *Attempt {
 		mask = func(text string) string { return text }
 	}
 	a := &Attempt{
-		store: b.store, test: mask(test.ID), viewer: healing.Viewer{Browser: test.Browser, Device: test.Device},
+		book: b, test: mask(test.ID), viewer: healing.Viewer{Browser: test.Browser, Device: test.Device},
 		scrub: scrubber{mask: mask}, uses: map[string]int{},
 	}
-	a.load = sync.OnceValues(func() (map[string]healing.Fingerprint, error) { return a.store.Load(a.test, a.viewer) })
+	a.load = sync.OnceValues(func() (map[string]healing.Fingerprint, error) { return b.store.Load(a.test, a.viewer) })
 	return a
 }
 
@@ -113,7 +117,7 @@ func (a *Attempt) use(key string) int {
 }
 
 // Commit stores the fingerprints of an attempt that passed; after a heal it does nothing. An error is worth a
-// notice, and never a failure.
+// notice, and never a failure. A Book gives only its first: a read-only folder would give one for each test.
 func (a *Attempt) Commit() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -126,7 +130,7 @@ func (a *Attempt) Commit() error {
 			targets = append(targets, healing.Target{Key: seen.slot, Locator: a.scrub.values(seen.locator), Fingerprint: fingerprint})
 		}
 	}
-	if err := a.store.Save(a.test, a.viewer, targets); err != nil {
+	if err := a.book.store.Save(a.test, a.viewer, targets); err != nil && !a.book.complained.Swap(true) {
 		return fmt.Errorf("fingerprints were not saved: %w", err)
 	}
 	return nil

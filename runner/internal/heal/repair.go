@@ -28,10 +28,10 @@ type survey struct {
 
 // Heal looks for the element that a dead locator used to find, and returns either a heal or a refusal. The caller
 // has made sure that the locator matched nothing for its whole wait, on a sound and settled page; it fills in the
-// heal's Place, Step and Screenshot. The engine holds the element under heldID: its method `outline` draws a box
-// around the element with that id, and takes it away again when given null.
+// heal's Place, Step and Screenshot, and puts the way into the frame before To. The engine holds the element under
+// heldID: its method `outline` draws a box around the element with that id, and takes it away again when given null.
 func (a *Attempt) Heal(key, syntax string, call Call) (heldID int, _ *evidence.Heal, _ *evidence.Refusal) {
-	return a.heal(key, writerFor(key, syntax), call)
+	return a.heal(key, writerFor(syntax), call)
 }
 
 func (a *Attempt) heal(key string, w writer, call Call) (int, *evidence.Heal, *evidence.Refusal) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -35,13 +34,9 @@ type writer struct {
 	steady func(string) bool
 }
 
-// framePrefix matches the part of a Playwright locator that leads into frames.
-var framePrefix = regexp.MustCompile(`^.*(\.contentFrame\(\)|\bframeLocator\('(?:[^'\\]|\\.)*'\)(\.(first\(\)|last\(\)|nth\(-?\d+\)))?)\.`)
-
-func writerFor(key, syntax string) writer {
+func writerFor(syntax string) writer {
 	if syntax == Playwright {
-		frames := framePrefix.FindString(key)
-		return writer{syntax: syntax, write: func(l locator) string { return frames + l.playwright() }}
+		return writer{syntax: syntax, write: func(l locator) string { return l.playwright() }}
 	}
 	return specWriter(specs.Target{}, nil)
 }

@@ -66,7 +66,7 @@ func (a *attempt) fail(ctx context.Context, s *step, err error) {
 	o.Failure = &evidence.Failure{
 		Place: s.record.Place, Step: s.record.Title, Kind: f.kind, Locator: f.locator,
 		Expected: cmp.Or(f.shown, f.expected), Received: f.received, Message: f.message, Detail: f.detail,
-		JustBefore: a.Recorder.JustBefore(), Refusal: f.refusal,
+		JustBefore: a.Recorder.JustBefore(), Refusal: a.refusal(ctx, s, f),
 	}
 	o.Facts = a.facts(ctx, f)
 	if o.Facts.Frozen || a.Recorder.Navigation(a.page.ID()).Pending {

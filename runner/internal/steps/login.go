@@ -13,6 +13,7 @@ import (
 // like any other. The test then goes on from a blank tab, as do those that only get the stored state.
 func (a *attempt) logIn(ctx context.Context) bool {
 	login := a.Spec.Login
+	a.beginHealing(a.loginTest())
 	a.runAll(ctx, login.Steps, false)
 	if !a.passing() {
 		return false
@@ -40,6 +41,7 @@ func (a *attempt) logIn(ctx context.Context) bool {
 		a.fail(ctx, s, err)
 		return false
 	}
+	a.keepFingerprints()
 	a.LoggedIn(state, maps.Clone(a.variables))
 	clear(a.seen) // a step's key must not depend on whether this attempt was the one that logged in
 	a.mocks.clear()

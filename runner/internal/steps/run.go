@@ -13,6 +13,7 @@ import (
 	"retrial/classify"
 	"retrial/evidence"
 	"retrial/runner/internal/driver"
+	"retrial/runner/internal/heal"
 	"retrial/runner/internal/record"
 	"retrial/runner/internal/trial"
 	"retrial/specs"
@@ -31,6 +32,7 @@ type Settings struct {
 	Variables         map[string]string
 	Redactor          *evidence.Redactor
 	Notice            func(string)
+	Fingerprints      *heal.Book // nil turns healing off
 	// OnFailure, if set, is called while the page still shows the failure.
 	OnFailure func(context.Context, evidence.Test, evidence.Failure)
 }
@@ -58,6 +60,7 @@ type attempt struct {
 	visited   map[string]bool
 	variables map[string]string
 	mocks     mocks
+	healer    *heal.Attempt  // nil when healing is off
 	seen      map[string]int // how often each step's title has come up
 	files     int
 	outcome   trial.Outcome
@@ -104,8 +107,10 @@ func Run(ctx context.Context, settings Settings, job Job) trial.Outcome {
 	a.page, a.visited[pages[0].ID()] = pages[0], true
 
 	if job.LoggedIn == nil || a.logIn(ctx) {
+		a.beginHealing(job.Test)
 		a.runAll(ctx, slices.Concat(job.Spec.Before, job.Spec.Steps), job.Spec.KnownIssue != "")
 		a.runAfter(ctx)
+		a.keepFingerprints()
 	}
 	if a.passing() && (a.StepScreenshots || len(a.outcome.Heals) > 0 || Marked(job.Spec)) {
 		a.outcome.Screenshot = a.lastScreenshot(ctx)

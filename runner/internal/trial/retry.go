@@ -55,4 +55,6 @@ func (r Retries) next(attempts []classify.Attempt, retryAfter time.Duration) Nex
 	return Next{Retry: true}
 }
 
-func isOutage(cause classify.Cause) bool { return cause == classify.Block || cause == classify.Unreachable }
+func isOutage(cause classify.Cause) bool {
+	return cause == classify.Block || cause == classify.Unreachable
+}

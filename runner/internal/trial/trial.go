@@ -81,7 +81,7 @@ func (t *Trial) End(recorder *record.Recorder, o Outcome) Next {
 	s := t.session
 	a := evidence.Attempt{
 		Number: len(t.attempts), StartedAt: recorder.Start(), DurationMS: recorder.Now().Milliseconds(),
-		BrowserVersion: o.BrowserVersion, Heals: o.Heals, Warnings: o.Warnings, Missing: o.Missing,
+		BrowserVersion: o.BrowserVersion, Heals: withDigests(s.settings.Run.Root, o.Heals), Warnings: o.Warnings, Missing: o.Missing,
 	}
 	a.Status, a.Healed = o.Status, len(o.Heals) > 0
 	a.Renamed = slices.ContainsFunc(o.Heals, func(h evidence.Heal) bool { return h.Renamed })
