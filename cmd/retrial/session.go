@@ -142,16 +142,21 @@ func (a *app) session(ctx context.Context, f sessionFlags, kind string, run runF
 	if err != nil {
 		return a.refuse(f.outputs, settings.Run, err)
 	}
+	return r, a.conclude(f.outputs, console, past, r)
+}
+
+// conclude puts a finished run in the history, on the terminal and in every report. Its error carries the exit code.
+func (a *app) conclude(o outputs, console *report.Console, past *historian, r evidence.Report) error {
 	changes := past.finish(r)
 	console.Summary(r)
-	printChanges(f.terminal(a), changes)
+	printChanges(o.terminal(a), changes)
 	dir := evidence.RunDir(a.stateDir, r.Run.ID)
 	if err := locker.WriteStatic(dir, r); err != nil {
 		a.log.Warn().Err(err).Msg("the run's page could not be written")
 	} else if slices.ContainsFunc(r.Results, func(result evidence.Result) bool { return result.Evidence != "" }) {
-		fmt.Fprintln(f.terminal(a), "report:", report.ShellQuote(filepath.Join(dir, "index.html")))
+		fmt.Fprintln(o.terminal(a), "report:", report.ShellQuote(filepath.Join(dir, "index.html")))
 	}
-	return r, f.write(a, r)
+	return o.write(a, r)
 }
 
 // refuse reports a run that never began, so that no file of an earlier run is left to say that all is well.
