@@ -61,7 +61,7 @@ func distinct(parts []Part) ([]Part, error) {
 		case twin < 0:
 			kept = append(kept, p)
 		case kept[twin].Run.ID != p.Run.ID || kept[twin].isFile == p.isFile:
-			return nil, fmt.Errorf("%s is given twice, as %s and as %s: leave one out", p.label(), kept[twin].Path, p.Path)
+			return nil, fmt.Errorf("%s is given twice, as %s and as %s: leave one out", p.Label(), kept[twin].Path, p.Path)
 		case !p.isFile:
 			kept[twin] = p
 		}
@@ -98,7 +98,8 @@ func (p Part) index() int {
 	return p.Run.Shard.Index
 }
 
-func (p Part) label() string {
+// Label names the part: "shard 2 of 4".
+func (p Part) Label() string {
 	if s := p.Run.Shard; s != nil {
 		return fmt.Sprintf("shard %d of %d", s.Index, s.Count)
 	}
@@ -108,12 +109,12 @@ func (p Part) label() string {
 // runErrors are a part's errors under its name. A part that ended badly with nothing to show for it gets one.
 func (p Part) runErrors() []RunError {
 	errors := each(p.Errors, func(e RunError) RunError {
-		e.Message = p.label() + ": " + e.Message
+		e.Message = p.Label() + ": " + e.Message
 		return e
 	})
 	shown := p.Report
 	if shown.Tally(); shown.ExitCode == classify.ExitOK && p.ExitCode != classify.ExitOK {
-		errors = append(errors, RunError{Message: fmt.Sprintf("%s ended with exit code %d", p.label(), p.ExitCode),
+		errors = append(errors, RunError{Message: fmt.Sprintf("%s ended with exit code %d", p.Label(), p.ExitCode),
 			ExitCode: classify.ExitEnvironment})
 	}
 	for i, e := range errors {
