@@ -57,7 +57,9 @@ func newChart(title string, columns []column, label func(int64) string) chart {
 		y := 100.0
 		for j := range col.Blocks {
 			b := &col.Blocks[j]
-			b.Height = 100 * float64(max(b.value, 0)) / float64(top)
+			if b.value > 0 {
+				b.Height = max(leastShare, 100*float64(b.value)/float64(top))
+			}
 			y -= b.Height
 			b.Y = y
 		}

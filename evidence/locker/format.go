@@ -27,7 +27,7 @@ const (
 
 // tones are in the order in which they need attention.
 var tones = []struct{ name, label string }{
-	{toneBug, "broken"}, {toneEnvironment, "no answer"}, {toneFlaky, "flaky"},
+	{toneBug, "broken"}, {toneEnvironment, "inconclusive"}, {toneFlaky, "flaky"},
 	{toneHealed, "healed"}, {tonePass, "passed"}, {toneQuiet, "skipped or known"},
 }
 

@@ -93,7 +93,7 @@ func newRunRow(run storedRun) runRow {
 	case run.ExitCode == classify.ExitFinding:
 		row.Status, row.Tone = "failed", toneBug
 	default:
-		row.Status, row.Tone = "no answer", toneEnvironment
+		row.Status, row.Tone = "inconclusive", toneEnvironment
 	}
 	if len(run.Errors) > 0 {
 		row.Error = run.Errors[0].Message

@@ -22,7 +22,7 @@ func (v *visit) timeline(t evidence.Test, page history.Page) (history.Timeline, 
 }
 
 // moment is a time where the page's script can't reach it. The Locker runs on the reader's own machine.
-func moment(t time.Time) string { return t.Local().Format("2 Jan 15:04") }
+func moment(t time.Time) string { return t.Local().Format("2 Jan, 15:04") }
 
 func stripOf(t evidence.Test, cells []history.Cell, currentRun string) []mark {
 	marks := make([]mark, len(cells))

@@ -183,7 +183,7 @@
     applyFilters();
   }
 
-  const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
   /** A static file may hold hundreds of views, so each is prepared only when it is shown. */
   function showView() {
