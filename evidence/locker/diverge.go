@@ -20,6 +20,7 @@ type trace struct {
 	requests []evidence.Request
 	messages []evidence.Message // console, page errors and other events, by time
 	caps     []string
+	keys     []string // each request's identity; diverge sets it
 }
 
 func newTrace(a evidence.Attempt, raw evidence.RawData) trace {
@@ -28,7 +29,7 @@ func newTrace(a evidence.Attempt, raw evidence.RawData) trace {
 		messages[i].Kind = pageError
 	}
 	slices.SortStableFunc(messages, func(a, b evidence.Message) int { return cmp.Compare(a.AtMS, b.AtMS) })
-	return trace{a, raw.Steps, raw.Requests, messages, raw.Caps}
+	return trace{Attempt: a, steps: raw.Steps, requests: raw.Requests, messages: messages, caps: raw.Caps}
 }
 
 const pageError = "page error"
@@ -73,6 +74,7 @@ const (
 // diverge finds the first point at which two attempts differ, or nil. Times, ports, ids, the order of concurrent
 // requests, background traffic and how often a request was repeated make no difference.
 func diverge(a, b trace) *divergence {
+	a.keys, b.keys = requestKeys(a.requests), requestKeys(b.requests)
 	pair := [2]trace{a, b}
 	found := differentReplies(pair)
 	parted := min(len(a.steps), len(b.steps)) - 1
@@ -130,13 +132,12 @@ func differentReplies(pair [2]trace) []divergence {
 	var found []divergence
 	others := map[string][]int{}
 	for j, r := range pair[1].requests {
-		if !r.Background {
-			key := requestIdentity(r)
+		if key := pair[1].keys[j]; !r.Background {
 			others[key] = append(others[key], j)
 		}
 	}
 	for i, r := range pair[0].requests {
-		key := requestIdentity(r)
+		key := pair[0].keys[i]
 		if r.Background || len(others[key]) == 0 {
 			continue
 		}
@@ -159,12 +160,12 @@ func differentReplies(pair [2]trace) []divergence {
 func loneRequests(pair [2]trace, own, parted int) []divergence {
 	t := pair[own]
 	asked := map[string]bool{}
-	for _, r := range pair[1-own].requests {
-		asked[requestIdentity(r)] = true
+	for _, key := range pair[1-own].keys {
+		asked[key] = true
 	}
 	var found []divergence
 	for i, r := range t.requests {
-		if r.Background || asked[requestIdentity(r)] || !tells(t, r) {
+		if r.Background || asked[t.keys[i]] || !tells(t, r) {
 			continue
 		}
 		step := t.stepAt(r.AtMS)
@@ -238,8 +239,12 @@ var idLike = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\w*\d\w*`)
 })
 
-func requestIdentity(r evidence.Request) string {
-	return idLike().ReplaceAllString(classify.Request{Method: r.Method, URL: clip(500, r.URL)}.Key(), "<id>")
+func requestKeys(requests []evidence.Request) []string {
+	keys := make([]string, len(requests))
+	for i, r := range requests {
+		keys[i] = idLike().ReplaceAllString(classify.Request{Method: r.Method, URL: clip(500, r.URL)}.Key(), "<id>")
+	}
+	return keys
 }
 
 func messageIdentity(m evidence.Message) string {

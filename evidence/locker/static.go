@@ -15,13 +15,14 @@ import (
 	"retrial/evidence"
 )
 
-// A static file stays small enough to open. Test pages are whole until they fill fullPagesBytes, then they lose
-// their timelines, and past allPagesBytes a test has only its row.
+// A static file stays small and quick to write. Test pages are whole until they fill fullPagesBytes or have read
+// timelineEntries; then they lose their timelines, and past allPagesBytes a test has only its row.
 const (
-	staticListRows = 60
-	staticResults  = 5000
-	fullPagesBytes = 3 << 20
-	allPagesBytes  = 6 << 20
+	staticListRows  = 60
+	staticResults   = 5000
+	fullPagesBytes  = 3 << 20
+	timelineEntries = 30_000
+	allPagesBytes   = 6 << 20
 )
 
 // WriteStatic writes index.html in a run's folder: the run's page and its tests' pages. The file links to the
@@ -79,13 +80,14 @@ func isClean(r *evidence.Result) bool {
 
 func staticTestPages(runFiles fs.FS, report evidence.Report) ([]byte, map[*evidence.Result]string, error) {
 	var pages bytes.Buffer
+	entries := 0
 	links := map[*evidence.Result]string{}
 	for _, r := range byNovelty(slices.DeleteFunc(worstFirst(report.Results), isClean)) {
 		if pages.Len() >= allPagesBytes {
 			break
 		}
 		rows := staticListRows
-		if pages.Len() >= fullPagesBytes {
+		if pages.Len() >= fullPagesBytes || entries >= timelineEntries {
 			rows = 0
 		}
 		page := newTestPage(report.Run, *r, openFolder(runFiles, folderName(*r), ""), rows)
@@ -94,6 +96,9 @@ func staticTestPages(runFiles fs.FS, report evidence.Report) ([]byte, map[*evide
 			return nil, nil, err
 		}
 		links[r] = "#" + page.Anchor
+		for _, c := range page.Columns {
+			entries += c.Steps.Total + c.Requests.Total + c.Messages.Total
+		}
 	}
 	return pages.Bytes(), links, nil
 }
