@@ -57,14 +57,16 @@ func execute(args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return classify.ExitOK
 	}
-	if text := strings.TrimRight(err.Error(), "\n"); text != "" {
-		for line := range strings.SplitSeq(text, "\n") {
-			fmt.Fprintln(stderr, report.Printable(line))
-		}
-	}
+	printError(stderr, err)
 	exit := exitError{code: classify.ExitUsage}
 	errors.As(err, &exit)
 	return exit.code
+}
+
+func printError(w io.Writer, err error) {
+	if text := strings.TrimRight(err.Error(), "\n"); text != "" {
+		fmt.Fprintln(w, report.Printable(text))
+	}
 }
 
 func rootCommand(a *app) *cobra.Command {

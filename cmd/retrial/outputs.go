@@ -16,7 +16,10 @@ import (
 )
 
 // outputs are the reports that a command writes besides the terminal's.
-type outputs struct{ json, junit string }
+type outputs struct {
+	json, junit string
+	showcase bool // the failures are meant, so no CI system is told of them
+}
 
 func (o *outputs) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.json, "json", "", "write the results as JSON to this `file`; - is standard output")
@@ -50,7 +53,7 @@ func (o outputs) write(a *app, r evidence.Report) error {
 		a.writeReport(o.json, os.O_TRUNC, r, report.JSON),
 		a.writeReport(o.junit, os.O_TRUNC, r, report.JUnit),
 	}
-	if os.Getenv("GITHUB_ACTIONS") == "true" {
+	if os.Getenv("GITHUB_ACTIONS") == "true" && !o.showcase {
 		_ = report.GitHubAnnotations(o.terminal(a), r)
 		if err := a.writeReport(os.Getenv("GITHUB_STEP_SUMMARY"), os.O_APPEND, r, report.GitHubSummary); err != nil {
 			fmt.Fprintln(a.stderr, err)

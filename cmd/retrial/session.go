@@ -153,7 +153,7 @@ func (a *app) conclude(o outputs, console *report.Console, past *historian, r ev
 	dir := evidence.RunDir(a.stateDir, r.Run.ID)
 	if err := locker.WriteStatic(dir, r); err != nil {
 		a.log.Warn().Err(err).Msg("the run's page could not be written")
-	} else if slices.ContainsFunc(r.Results, func(result evidence.Result) bool { return result.Evidence != "" }) {
+	} else if !o.showcase && slices.ContainsFunc(r.Results, func(result evidence.Result) bool { return result.Evidence != "" }) {
 		fmt.Fprintln(o.terminal(a), "report:", report.ShellQuote(filepath.Join(dir, "index.html")))
 	}
 	return o.write(a, r)

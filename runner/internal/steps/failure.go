@@ -76,7 +76,7 @@ func (a *attempt) fail(ctx context.Context, s *step, err error) {
 	}
 	o.Screenshot = a.lastScreenshot(ctx)
 	if a.OnFailure != nil && a.Stage.Fresh() {
-		a.OnFailure(ctx, a.Test, *o.Failure)
+		a.OnFailure(ctx, a.Test, evidence.Failure{Place: s.record.Place, Step: a.Redactor.Mask(s.record.Title), Kind: f.kind, Message: a.Redactor.Mask(f.message)})
 	}
 }
 

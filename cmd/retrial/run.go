@@ -1,0 +1,158 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"retrial/evidence"
+	"retrial/evidence/report"
+	"retrial/runner"
+	"retrial/specs"
+)
+
+func init() { register(runCommand) }
+
+// runFlags are the flags of `retrial run`. Those that the runner takes as they are go straight into options.
+type runFlags struct {
+	sessionFlags
+	options        runner.Options
+	selection      specs.Selection
+	shard          *evidence.Shard
+	durations      string
+	order          string
+	lastFailed     bool
+	list           bool
+	watch          bool
+	pauseOnFailure bool
+}
+
+func runCommand(a *app) *cobra.Command {
+	f := &runFlags{}
+	cmd := &cobra.Command{
+		Use:   "run [file | folder | glob | file:line]...",
+		Short: "Run specs, and give each test a verdict",
+		Example: "  retrial run --base-url http://localhost:3000\n" +
+			"  retrial run checkout.spec.yaml:12 --headed --slow-mo 300ms\n" +
+			"  retrial run --browser chromium,firefox --device desktop,phone --junit junit.xml",
+		ValidArgsFunction: cobra.FixedCompletions([]string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			f.selection.Paths = paths
+			if f.list {
+				return a.list(f)
+			}
+			ctx, stop := untilSignal()
+			defer stop()
+			if f.watch {
+				return a.watch(ctx, f)
+			}
+			_, err := a.runSpecs(ctx, f)
+			return err
+		},
+	}
+	f.addFlags(cmd)
+	return cmd
+}
+
+func (f *runFlags) addFlags(cmd *cobra.Command) {
+	flags, o := cmd.Flags(), &f.options
+	flags.SortFlags = false
+	flags.StringVar(&o.BaseURL, "base-url", "", "the `URL` that paths in specs are resolved against")
+	choicesFlag(cmd, &o.Browsers, "browser", "the browsers to run on (default chromium)", runner.Browsers()...)
+	flags.StringSliceVar(&o.Devices, "device", nil, "the `devices` to run on: names or sizes (default desktop)")
+	offer(cmd, "device", runner.Devices())
+	flags.StringVar(&o.BrowserPath, "browser-path", "", "the browser's executable `file`")
+	flags.StringVar(&o.Connect, "connect", "", "use the remote browser at this `URL`: a CDP endpoint or a Playwright server")
+	flags.StringVar(&o.Locale, "locale", "", "the browser's language `tag`, such as fr-FR")
+	flags.StringVar(&o.Timezone, "timezone", "", "the browser's time `zone`, such as Europe/Paris")
+	choiceFlag(cmd, &o.ColorScheme, "color-scheme", "the colour scheme that pages see", "light", "dark")
+
+	flags.Var(&checked[*regexp.Regexp]{&f.selection.Grep, "regex", "", regexp.Compile}, "grep", "run the tests whose names match")
+	flags.StringSliceVar(&f.selection.Tags, "tag", nil, "run the tests with one of these `tags`; !tag leaves tests out")
+	flags.BoolVar(&f.lastFailed, "last-failed", false, "run the tests whose latest result failed")
+	flags.Var(&checked[*evidence.Shard]{&f.shard, "i/n", "", parseShard}, "shard", "run part i of n, counted from 1")
+	flags.StringVar(&f.durations, "durations", "", "balance shards by the times in this `file`, an earlier run's --json")
+	f.order, o.Repeat = "auto", 1
+	choiceFlag(cmd, &f.order, "order", "which tests start first; auto is the longest, with several workers", "auto", "file", "risk")
+	countFlag(cmd, &o.Repeat, 1, "repeat-each", "run each test this often, and show its failure rate")
+	flags.BoolVar(&f.list, "list", false, "list the tests, and run nothing")
+
+	countFlag(cmd, &o.Workers, 1, "workers", "how many tests run at once (default: one for each CPU; 1 when headed)")
+	o.Timeout, o.StepTimeout, o.NavigationTimeout = runner.DefaultTimeout, runner.DefaultStepTimeout, runner.DefaultNavigationTimeout
+	durationFlag(cmd, &o.Timeout, "timeout", "the limit of one attempt")
+	durationFlag(cmd, &o.NavigationTimeout, "navigation-timeout", "the limit of a page load")
+	durationFlag(cmd, &o.StepTimeout, "step-timeout", "the limit of any other wait")
+
+	flags.BoolVar(&o.Headed, "headed", false, "show the browser")
+	durationFlag(cmd, &o.SlowMo, "slow-mo", "pause this long after each step")
+	flags.BoolVar(&f.pauseOnFailure, "pause-on-failure", false, "show the browser, and keep a failed page open until Enter")
+	flags.BoolVar(&f.watch, "watch", false, "run again whenever a file of the project changes")
+	f.sessionFlags.addFlags(cmd)
+}
+
+func parseShard(text string) (*evidence.Shard, error) {
+	var s evidence.Shard
+	_, _ = fmt.Sscanf(text, "%d/%d", &s.Index, &s.Count)
+	if fmt.Sprintf("%d/%d", s.Index, s.Count) != text || s.Index < 1 || s.Index > s.Count {
+		return nil, errors.New("write i/n with i from 1 to n, such as 2/4")
+	}
+	return &s, nil
+}
+
+// runSpecs is one run, from reading the specs to the last report. Its error carries the exit code.
+func (a *app) runSpecs(ctx context.Context, f *runFlags) (evidence.Report, error) {
+	return a.session(ctx, f.sessionFlags, "specs",
+		func(ctx context.Context, settings runner.Settings, console *report.Console) (evidence.Report, error) {
+			suite, options, err := a.prepare(f, settings)
+			if err != nil {
+				return evidence.Report{}, err
+			}
+			if f.pauseOnFailure {
+				options.OnFailure = newPauser(f.terminal(a), console).pause
+			}
+			return runner.Run(ctx, suite, options)
+		})
+}
+
+// prepare reads the specs, and completes the options from the flags that need history or other files.
+func (a *app) prepare(f *runFlags, settings runner.Settings) (specs.Suite, runner.Options, error) {
+	o := f.options
+	o.Settings, o.Config = settings, a.config
+	o.Run.Shard = f.shard
+	o.Headed = o.Headed || f.pauseOnFailure
+	if o.Headed && o.Workers == 0 {
+		o.Workers = 1
+	}
+	suite, specsErr := specs.Load(f.selection, a.config)
+	var durationsErr error
+	o.Durations, durationsErr = readDurations(f.durations)
+	return suite, o, errors.Join(specsErr, durationsErr, a.consultHistory(f, &o))
+}
+
+func (a *app) list(f *runFlags) error {
+	suite, options, err := a.prepare(f, runner.Settings{})
+	if err != nil {
+		return err
+	}
+	tests, err := runner.List(suite, options)
+	if err != nil {
+		return err
+	}
+	if f.json == "-" {
+		return json.NewEncoder(a.stdout).Encode(map[string]any{"schema_version": evidence.SchemaVersion, "tests": tests})
+	}
+	for _, t := range tests {
+		line := fmt.Sprintf("%s:%d  %s  %s, %s", t.File, t.Line, t.Name, t.Browser, t.Device)
+		if len(t.Tags) > 0 {
+			line += "  @" + strings.Join(t.Tags, " @")
+		}
+		fmt.Fprintln(a.stdout, strings.ReplaceAll(report.Printable(line), "\n", " "))
+	}
+	fmt.Fprintf(a.stdout, "%d in all\n", len(tests))
+	return nil
+}

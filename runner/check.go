@@ -1,0 +1,129 @@
+package runner
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // to check a time zone's name on a machine that has no database of them
+
+	"golang.org/x/text/language"
+
+	"retrial/runner/internal/driver"
+	"retrial/runner/internal/steps"
+	"retrial/specs"
+)
+
+// check finds every mistake in the options that can be known before a browser starts.
+func (o *Options) check() error {
+	problems := []error{
+		checkURL("the base URL", o.BaseURL, "http://localhost:3000", "http", "https", "file"),
+		checkURL("--connect", o.Connect, "ws://localhost:9222/", "http", "https", "ws", "wss"),
+	}
+	refuse := func(wrong bool, format string, args ...any) {
+		if wrong {
+			problems = append(problems, fmt.Errorf(format, args...))
+		}
+	}
+	for _, name := range o.Browsers {
+		refuse(!slices.Contains(Browsers(), name), "there is no browser %q: use %s", name, strings.Join(Browsers(), ", "))
+	}
+	if o.BrowserPath != "" {
+		_, err := exec.LookPath(o.BrowserPath)
+		refuse(err != nil, "--browser-path %s is not an executable file: give the browser's own program, or drop the flag", o.BrowserPath)
+		refuse(len(o.Browsers) > 1, "--browser-path names one program, but %d browsers were asked for: run them one by one", len(o.Browsers))
+	}
+	refuse(isCDP(o.Connect) && slices.ContainsFunc(o.Browsers, func(name string) bool { return !isChromium(name) }),
+		"--connect names a CDP endpoint, which only Chromium has: for Firefox or WebKit, give a Playwright server's ws:// URL")
+	if o.Timezone != "" {
+		_, err := time.LoadLocation(o.Timezone)
+		refuse(err != nil || o.Timezone == "Local", "there is no time zone %q: write an IANA name such as Europe/Paris", o.Timezone)
+	}
+	if o.Locale != "" {
+		tag, err := language.Parse(o.Locale)
+		refuse(err != nil, "there is no locale %q: write a language tag such as fr-FR", o.Locale)
+		o.Locale = tag.String()
+	}
+	return errors.Join(problems...)
+}
+
+func checkURL(what, address, example string, schemes ...string) error {
+	if address == "" {
+		return nil
+	}
+	u, err := url.Parse(address)
+	if err == nil && slices.Contains(schemes, u.Scheme) && (u.Hostname() != "" || u.Scheme == "file") &&
+		!(len(u.Port()) > 5 || len(u.Port()) == 5 && u.Port() > "65535") {
+		return nil
+	}
+	if !strings.Contains(address, "://") && !strings.ContainsAny(address, " @") && !strings.HasPrefix(address, "/") {
+		example = schemes[0] + "://" + address
+	}
+	if _, host, hasUser := strings.Cut(address, "@"); hasUser {
+		address = "…@" + host
+	}
+	return fmt.Errorf("%s %q is not a URL that can be opened: write it in full, such as %s", what, address, example)
+}
+
+// checkAddresses refuses the steps whose URL could never be opened.
+func checkAddresses(suite specs.Suite, baseURL string) error {
+	var problems []error
+	seen := map[specs.Position]bool{}
+	for _, test := range suite.Tests {
+		all := slices.Concat(test.Before, test.Steps, test.After)
+		if test.Login != nil {
+			all = append(all, test.Login.Steps...)
+		}
+		for _, step := range all {
+			address, has := addressOf(step)
+			if !has || test.Skip != "" || seen[step.Position] {
+				continue
+			}
+			seen[step.Position] = true
+			text := address.Expand(suite.Variables)
+			if strings.Contains(address.Typed, "${") && !strings.HasPrefix(address.Typed, "/") {
+				continue // an earlier step may be what gives it its scheme and host
+			}
+			if _, err := steps.Resolve(baseURL, text); err != nil {
+				title, fix, _ := strings.Cut(strings.Replace(err.Error(), fmt.Sprintf("%q", text), "this URL", 1), ": ")
+				problems = append(problems, step.Refuse(title, fix))
+				if baseURL == "" {
+					return problems[0] // one missing flag explains them all
+				}
+			}
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func addressOf(step specs.Step) (specs.Text, bool) {
+	switch {
+	case step.Verb == "goto":
+		return step.Value, true
+	case step.Request != nil:
+		return step.Request.URL, true
+	case step.Tab != nil && step.Tab.Open != nil:
+		return *step.Tab.Open, true
+	}
+	return specs.Text{}, false
+}
+
+func readState(path string) (*driver.State, error) {
+	if path == "" {
+		return nil, nil
+	}
+	data, err := os.ReadFile(path)
+	var state driver.State
+	if err == nil {
+		err = json.Unmarshal(data, &state)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("storageState: %s is not a readable storage state in Playwright's format: %w", path, err)
+	}
+	return &state, nil
+}

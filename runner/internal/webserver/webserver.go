@@ -1,0 +1,117 @@
+// Package webserver starts the app under test, waits for it, and stops it.
+package webserver
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"fmt"
+	"net/http"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"retrial/runner/internal/proc"
+	"retrial/specs"
+)
+
+const (
+	defaultTimeout = time.Minute
+	pollInterval   = 50 * time.Millisecond
+	stopGrace      = time.Second
+)
+
+// Failure is a server that did not come up.
+type Failure struct{ Message, Output string }
+
+func (f *Failure) Error() string { return f.Message }
+
+// Server is a running command.
+type Server struct {
+	group    *proc.Group // nil for a server that was running already
+	output   proc.Tail
+	stopping atomic.Bool
+}
+
+// Start returns once the server's URL answers. The error is a *Failure, or the context's.
+func Start(ctx context.Context, config specs.WebServer, notice func(string)) (*Server, error) {
+	s := &Server{}
+	timeout := cmp.Or(config.Timeout, defaultTimeout)
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	briefly, cancelProbe := context.WithTimeout(limited, 2*time.Second)
+	defer cancelProbe()
+	if ready, _ := probe(briefly, config.URL); ready {
+		if config.ReuseExisting {
+			return s, nil
+		}
+		return nil, &Failure{Message: fmt.Sprintf("the web server was not started, because something else already answers at %s: "+
+			"stop it, or set reuseExisting: true", config.URL)}
+	}
+	cmd := proc.Shell(config.Command)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = config.Dir, os.Environ(), &s.output, &s.output
+	for name, value := range config.Env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	var err error
+	if s.group, err = proc.Start(cmd, true); err != nil {
+		return nil, &Failure{Message: "the web server could not be started: " + err.Error()}
+	}
+	if problem := s.await(limited, config.URL, timeout); problem != "" {
+		s.Stop()
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, &Failure{Message: problem, Output: "$ " + config.Command + "\n" + s.output.String()}
+	}
+	go func() {
+		if <-s.group.Done(); !s.stopping.Load() && s.group.Err() != nil {
+			notice(fmt.Sprintf("the web server ended during the run (%v). Its last output:\n%s", s.group.Err(), s.output.String()))
+		}
+	}()
+	return s, nil
+}
+
+// await returns "" when the URL answers, and otherwise what went wrong.
+func (s *Server) await(ctx context.Context, url string, timeout time.Duration) string {
+	exited, last := s.group.Done(), "no answer"
+	for {
+		ready, answer := probe(ctx, url)
+		if ready {
+			return ""
+		}
+		last = cmp.Or(answer, last)
+		select {
+		case <-time.After(pollInterval):
+		case <-exited:
+			if err := s.group.Err(); err != nil {
+				return fmt.Sprintf("the web server ended before %s answered (%v)", url, err)
+			}
+			exited = nil // it may have left a server in the background, as `docker compose up -d` does
+		case <-ctx.Done():
+			return fmt.Sprintf("the web server was not ready within %s (%s from %s): check its url, or raise its timeout", timeout, last, url)
+		}
+	}
+}
+
+// probe counts a login wall as ready, and a 404 or a 5xx as not yet. Nothing is sent, so the certificate is moot.
+func probe(ctx context.Context, url string) (ready bool, answer string) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return false, ""
+	}
+	transport := &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return false, ""
+	}
+	_ = response.Body.Close()
+	return response.StatusCode < http.StatusNotFound, response.Status
+}
+
+// Stop ends the command and everything that it started.
+func (s *Server) Stop() {
+	if s.group != nil && !s.stopping.Swap(true) {
+		s.group.Stop(stopGrace)
+	}
+}

@@ -1,0 +1,84 @@
+// Package runner runs specs: the matrix of browsers and devices, the workers, and each test's retries.
+package runner
+
+import (
+	"context"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"retrial/evidence"
+	"retrial/runner/internal/devices"
+	"retrial/specs"
+)
+
+// The limits that apply where Options has none.
+const (
+	DefaultTimeout           = time.Minute
+	DefaultStepTimeout       = 5 * time.Second
+	DefaultNavigationTimeout = 30 * time.Second
+)
+
+// Options say how a suite is run. Each zero value has a sensible meaning.
+type Options struct {
+	Settings
+	// Config gives what has no field here: the root, web servers, custom devices, headers, authentication,
+	// the storage state and the test id attribute.
+	Config specs.Config
+
+	BaseURL     string
+	Browsers    []string // see Browsers
+	BrowserPath string
+	Connect     string // the URL of a CDP endpoint or a Playwright server
+	Headed      bool
+	Devices     []string
+	Locale      string
+	Timezone    string
+	ColorScheme string
+
+	Workers           int
+	Timeout           time.Duration
+	StepTimeout       time.Duration
+	NavigationTimeout time.Duration
+	SlowMo            time.Duration
+	Repeat            int // how often each test is run
+
+	// Durations, by evidence.Test.Key with Repeat 0, balance the shards when Run.Shard is set.
+	// Every shard must be given the same.
+	Durations map[string]time.Duration
+	// Keep, if set, picks the tests to run among this shard's.
+	Keep func(evidence.Test) bool
+	// Priority, if set, has the tests with the highest values start first.
+	Priority func(evidence.Test) float64
+	// OnFailure, if set, is called at each failed attempt while its page is still open.
+	OnFailure func(context.Context, evidence.Test, evidence.Failure)
+}
+
+// Browsers lists the names that Options.Browsers takes.
+func Browsers() []string { return []string{"chromium", "chrome", "edge", "firefox", "webkit"} }
+
+// Devices lists the built-in devices that Options.Devices takes.
+func Devices() []string { return devices.Names() }
+
+// memoryPerWorker is room for a test's page, the next one being made ready, and a share of the browser.
+const memoryPerWorker = 512 << 20
+
+// DefaultWorkers is one for each CPU, within the CPU and memory limits of a container.
+func DefaultWorkers() int {
+	for _, file := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
+		if limit, err := os.ReadFile(file); err == nil {
+			return workersFor(runtime.GOMAXPROCS(0), string(limit))
+		}
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+func workersFor(cpus int, memoryLimit string) int {
+	bytes, err := strconv.ParseInt(strings.TrimSpace(memoryLimit), 10, 64)
+	if err != nil { // "max"
+		return cpus
+	}
+	return int(max(1, min(int64(cpus), bytes/memoryPerWorker)))
+}

@@ -1,0 +1,138 @@
+package runner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"retrial/evidence"
+	"retrial/evidence/report"
+	"retrial/runner/internal/devices"
+	"retrial/runner/internal/driver"
+	"retrial/runner/internal/record"
+	"retrial/runner/internal/steps"
+	"retrial/runner/internal/trial"
+	"retrial/specs"
+)
+
+// cell is one browser with one device.
+type cell struct {
+	browser, device string
+	options         driver.Options
+}
+
+// job is one test in one cell.
+type job struct {
+	test  evidence.Test
+	spec  *specs.Test
+	cell  *cell
+	trial *trial.Trial
+}
+
+// List returns the tests that Run would run, or the error with which it would refuse.
+func List(suite specs.Suite, options Options) ([]evidence.Test, error) {
+	jobs, err := plan(suite, &options)
+	tests := make([]evidence.Test, len(jobs))
+	for i, j := range jobs {
+		tests[i] = j.test
+	}
+	return tests, err
+}
+
+// plan completes and checks the options, and returns the jobs in the order of the specs.
+func plan(suite specs.Suite, o *Options) ([]*job, error) {
+	if o.BaseURL == "" && len(o.Config.WebServers) > 0 {
+		o.BaseURL = record.Origin(o.Config.WebServers[0].URL)
+	}
+	if len(o.Browsers) == 0 {
+		o.Browsers = []string{"chromium"}
+	}
+	optionsErr := o.check()
+	cells, cellsErr := matrix(*o)
+	if err := errors.Join(optionsErr, cellsErr); err != nil {
+		return nil, err
+	}
+	var jobs []*job
+	for _, c := range cells {
+		for repeat := range max(o.Repeat, 1) {
+			for i := range suite.Tests {
+				spec := &suite.Tests[i]
+				test := identify(spec, o.Config.Root)
+				test.Browser, test.Device, test.Repeat = c.browser, c.device, repeat
+				jobs = append(jobs, &job{test: test, spec: spec, cell: c})
+			}
+		}
+	}
+	if o.Run.Shard != nil {
+		shard := *o.Run.Shard
+		jobs, shard.Suite = deal(jobs, shard, o.Durations)
+		o.Run.Shard = &shard
+	}
+	if o.Keep != nil {
+		jobs = slices.DeleteFunc(jobs, func(j *job) bool { return !o.Keep(j.test) })
+	}
+	return jobs, nil
+}
+
+func identify(spec *specs.Test, root string) evidence.Test {
+	test := evidence.Test{File: steps.Relative(root, spec.File), Name: spec.Name, Line: spec.Line, Tags: spec.Tags}
+	test.ID = evidence.TestID(test.File, nil, test.Name)
+	if spec.ID != "" {
+		test.ID = "id:" + spec.ID
+	}
+	return test
+}
+
+func matrix(o Options) ([]*cell, error) {
+	state, err := readState(o.Config.StorageState)
+	if err != nil {
+		return nil, err
+	}
+	var auth *driver.BasicAuth
+	if a := o.Config.BasicAuth; a != nil {
+		auth = &driver.BasicAuth{Username: a.Username, Password: a.Password, Origin: record.Origin(o.BaseURL)}
+	}
+	names := o.Devices
+	if len(names) == 0 {
+		names = []string{devices.Default}
+	}
+	var cells []*cell
+	for _, browser := range o.Browsers {
+		for _, name := range names {
+			device, options, err := devices.Lookup(name, browser, o.Config.Custom)
+			if err != nil {
+				return nil, err
+			}
+			options.Locale, options.Timezone, options.ColorScheme = o.Locale, o.Timezone, o.ColorScheme
+			options.Headers, options.BasicAuth, options.IgnoreHTTPSErrors = o.Config.Headers, auth, o.Config.IgnoreHTTPSErrors
+			options.State, options.Screencast, options.MaxDownload = state, o.Evidence.Video != "off", steps.MaxDownload
+			if !slices.ContainsFunc(cells, func(c *cell) bool { return c.browser == browser && c.device == device }) {
+				cells = append(cells, &cell{browser, device, options})
+			}
+		}
+	}
+	return cells, nil
+}
+
+func (j *job) asCase(o Options) trial.Case {
+	return trial.Case{
+		Test: j.test, Budget: j.spec.Retries, Skip: j.spec.Skip != "", Marked: steps.Marked(j.spec),
+		Note: cmp.Or(j.spec.Skip, steps.KnownIssue(j.spec)), Reproduce: j.command(o),
+	}
+}
+
+// command runs this job alone, with the settings that shape what the page does.
+func (j *job) command(o Options) string {
+	words := []string{"retrial", "run", report.ShellQuote(fmt.Sprintf("%s:%d", j.spec.File, j.spec.Line))}
+	for _, flag := range [][2]string{
+		{"base-url", o.BaseURL}, {"browser", j.cell.browser}, {"device", j.cell.device},
+		{"locale", o.Locale}, {"timezone", o.Timezone}, {"color-scheme", o.ColorScheme},
+	} {
+		if flag[1] != "" {
+			words = append(words, "--"+flag[0], report.ShellQuote(flag[1]))
+		}
+	}
+	return strings.Join(words, " ")
+}

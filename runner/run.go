@@ -1,0 +1,216 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+
+	"retrial/classify"
+	"retrial/evidence"
+	"retrial/runner/internal/driver"
+	"retrial/runner/internal/record"
+	"retrial/runner/internal/steps"
+	"retrial/runner/internal/trial"
+	"retrial/runner/internal/webserver"
+	"retrial/specs"
+)
+
+// workersPerBrowser keeps a browser's main thread from being the bottleneck, and bounds how many tests one
+// crash can take with it.
+const workersPerBrowser = 4
+
+// run is one run of specs under way.
+type run struct {
+	Options
+	session *trial.Session
+	steps   steps.Settings
+	logins  logins
+	queue   queue
+}
+
+// Run runs a suite and returns its report, also when ctx ends early. An error means that the options or the
+// specs were refused, and that nothing was started.
+func Run(ctx context.Context, suite specs.Suite, options Options) (evidence.Report, error) {
+	jobs, err := plan(suite, &options)
+	if err == nil {
+		err = checkAddresses(suite, options.BaseURL)
+	}
+	if err != nil {
+		return evidence.Report{}, err
+	}
+	r := &run{Options: options}
+	r.Secrets = slices.Concat(r.Secrets, secretsIn(suite, options))
+	r.session, ctx = trial.Open(ctx, r.Settings)
+	r.steps = steps.Settings{
+		Root: r.Config.Root, BaseURL: r.BaseURL, Timeout: cmp.Or(r.Timeout, DefaultTimeout),
+		StepTimeout:       cmp.Or(r.StepTimeout, DefaultStepTimeout),
+		NavigationTimeout: cmp.Or(r.NavigationTimeout, DefaultNavigationTimeout),
+		SlowMo:            r.SlowMo, TestIDAttribute: r.Config.TestIDAttribute, StepScreenshots: r.Evidence.All,
+		Variables: suite.Variables, Redactor: r.session.Redactor(), Notice: r.session.Notice, OnFailure: r.OnFailure,
+	}
+	r.enqueue(jobs)
+	if len(r.queue.jobs) > 0 {
+		r.serveAndWork(ctx)
+	}
+	return r.session.Finish(), nil
+}
+
+// secretsIn lists the values that are secret by their name or their place.
+func secretsIn(suite specs.Suite, o Options) []string {
+	var secrets []string
+	for name, value := range suite.Variables {
+		if steps.LooksSecret(name) {
+			secrets = append(secrets, value)
+		}
+	}
+	for _, address := range []string{o.BaseURL, o.Connect} {
+		u, err := url.Parse(address)
+		if err != nil {
+			continue
+		}
+		if password, set := u.User.Password(); set {
+			secrets = append(secrets, password)
+		}
+		for name, values := range u.Query() {
+			if steps.LooksSecret(name) {
+				secrets = append(secrets, values...)
+			}
+		}
+	}
+	return secrets
+}
+
+func (r *run) enqueue(jobs []*job) {
+	cases := make([]trial.Case, len(jobs))
+	for i, j := range jobs {
+		cases[i] = j.asCase(r.Options)
+	}
+	priorities := map[*job]float64{}
+	for i, t := range r.session.Plan(cases) {
+		j := jobs[i]
+		if j.trial = t; t.Skip {
+			t.Finish()
+			continue
+		}
+		r.queue.jobs = append(r.queue.jobs, j)
+		if r.Priority != nil {
+			priorities[j] = r.Priority(j.test)
+		}
+	}
+	slices.SortStableFunc(r.queue.jobs, func(a, b *job) int { return cmp.Compare(priorities[b], priorities[a]) })
+}
+
+func (r *run) serveAndWork(ctx context.Context) {
+	for _, config := range r.Config.WebServers {
+		server, err := webserver.Start(ctx, config, r.session.Notice)
+		var failure *webserver.Failure
+		if errors.As(err, &failure) {
+			r.session.Error(evidence.RunError{
+				Place:   evidence.Place{File: steps.Relative(r.Config.Root, config.File), Line: config.Line},
+				Message: failure.Message, Detail: failure.Output, ExitCode: classify.ExitEnvironment,
+			})
+		}
+		if err != nil {
+			return
+		}
+		defer server.Stop()
+	}
+	workers := min(cmp.Or(r.Workers, DefaultWorkers()), len(r.queue.jobs))
+	var lanes sync.WaitGroup
+	for ; workers > 0; workers -= workersPerBrowser {
+		count := min(workers, workersPerBrowser)
+		lanes.Go(func() { r.lane(ctx, count) })
+	}
+	lanes.Wait()
+}
+
+// lane runs workers that share one browser of each kind.
+func (r *run) lane(ctx context.Context, workers int) {
+	stages := newStages(ctx, r, workers)
+	defer stages.close()
+	var working sync.WaitGroup
+	for range workers {
+		working.Go(func() {
+			for j := r.queue.take(); j != nil && ctx.Err() == nil; j = r.queue.take() {
+				r.try(ctx, stages, j)
+			}
+		})
+	}
+	working.Wait()
+}
+
+// try runs a test until it has a verdict.
+func (r *run) try(ctx context.Context, stages *stages, j *job) {
+	defer j.trial.Finish()
+	for ctx.Err() == nil {
+		next := r.attempt(ctx, stages, j)
+		if !next.Retry {
+			return
+		}
+		select {
+		case <-time.After(next.After):
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (r *run) attempt(ctx context.Context, stages *stages, j *job) trial.Next {
+	work := steps.Job{Test: j.test, Spec: j.spec}
+	login, release := r.logins.claim(ctx, j)
+	defer release(nil)
+	if login != nil {
+		work.Saved = login.saved
+	} else if j.spec.Login != nil {
+		work.LoggedIn = func(state driver.State, saved map[string]string) { release(&loggedIn{state, saved}) }
+	}
+	stage, err := stages.take(ctx, setting{j.cell, login})
+	if ctx.Err() != nil {
+		return trial.Next{} // the browser is about to close, and the stage with it
+	}
+	work.Stage, work.Recorder = stage, j.trial.Begin()
+	if err != nil {
+		outcome := steps.NotStarted(classify.Facts{Harness: err.Error()})
+		outcome.Permanent = errors.As(err, new(*neverStarted))
+		return j.trial.End(work.Recorder, outcome)
+	}
+	defer stages.discard(stage)
+	return j.trial.End(work.Recorder, r.interpret(ctx, work))
+}
+
+// interpret keeps a bug of retrial's own from costing the other tests their results.
+func (r *run) interpret(ctx context.Context, work steps.Job) (outcome trial.Outcome) {
+	defer func() {
+		if bug := recover(); bug != nil {
+			outcome = steps.NotStarted(classify.Facts{Harness: record.Shorten(fmt.Sprintf("a bug in retrial: %v", bug), 500)})
+		}
+	}()
+	return steps.Run(ctx, r.steps, work)
+}
+
+// queue holds the jobs that no worker has taken.
+type queue struct {
+	mu   sync.Mutex
+	jobs []*job
+}
+
+func (q *queue) take() *job {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.jobs) == 0 {
+		return nil
+	}
+	j := q.jobs[0]
+	q.jobs = q.jobs[1:]
+	return j
+}
+
+func (q *queue) peek(n int) []*job {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.jobs[:min(n, len(q.jobs))]
+}
