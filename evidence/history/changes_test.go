@@ -107,9 +107,8 @@ func TestChangesAndTrendsAgreeInAnyOrder(t *testing.T) {
 			}
 			reports = append(reports, report)
 		}
-		db := &DB{c: must(connect(":memory:")), known: map[seriesKey]*series{}}
+		db := memoryDB(t)
 		defer db.Close()
-		check(t, db.c.migrate(migrations))
 		for _, report := range rapid.Permutation(reports).Draw(r, "order") {
 			must(db.Add(report))
 		}

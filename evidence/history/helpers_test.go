@@ -46,6 +46,13 @@ func newDB(t testing.TB) *DB {
 	return db
 }
 
+// memoryDB is for properties, which need many histories.
+func memoryDB(t testing.TB) *DB {
+	db := &DB{c: must(connect(":memory:")), known: map[seriesKey]*series{}}
+	check(t, db.c.migrate(migrations))
+	return db
+}
+
 func result(name string, letter rune) evidence.Result {
 	r := evidence.Result{Verdict: letters[letter], Attempts: 1, DurationMS: 1000, Test: evidence.Test{
 		ID: evidence.TestID("shop.spec.yaml", nil, name), File: "shop.spec.yaml", Name: name, Browser: "chromium", Device: "desktop"}}

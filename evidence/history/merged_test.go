@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"retrial/evidence"
 )
 
@@ -30,4 +32,22 @@ func TestAMergedRunTakesThePlaceOfItsShards(t *testing.T) {
 	equal(t, merge(3, first, second), "[run-3:2]")
 	// The second shard is run again. Its failure stays on record, and the first shard's pass counts once.
 	equal(t, merge(5, first, shard(4, "b", '.')), "[run-5:2 run-3:1]")
+}
+
+func TestShardsAndMergesCountOnceInAnyOrder(t *testing.T) {
+	a, b, c := result("a", '.'), result("b", 'B'), result("c", '.')
+	partial, whole := reportAt(3, a, b), reportAt(4, a, b, c)
+	partial.Run.MergedFrom, whole.Run.MergedFrom = []string{"run-0", "run-1"}, []string{"run-0", "run-1", "run-2"}
+	reports := []evidence.Report{reportAt(0, a), reportAt(1, b), reportAt(2, c), partial, whole, whole}
+	rapid.Check(t, func(r *rapid.T) {
+		db := memoryDB(t)
+		defer db.Close()
+		added := 0
+		for _, report := range rapid.Permutation(reports).Draw(r, "order") {
+			added += must(db.Add(report))
+		}
+		if runs := must(db.Runs(Page{})).Runs; len(runs) != 1 || runs[0].ID != "run-4" || runs[0].Total != 3 || added != 3 {
+			r.Fatalf("%d results were added, and the runs are %+v", added, runs)
+		}
+	})
 }

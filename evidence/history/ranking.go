@@ -43,6 +43,12 @@ func (m mark) telling() bool {
 	return true
 }
 
+// The ranking looks back this far, which bounds its time and its memory.
+const (
+	rankedRuns    = 20_000
+	rankedResults = 2_000_000
+)
+
 // Ranking scores every test.
 func (db *DB) Ranking() (ranking Ranking, err error) {
 	err = db.read(func() error {
@@ -51,16 +57,26 @@ func (db *DB) Ranking() (ranking Ranking, err error) {
 			return err
 		}
 		var runs []risk.Run
+		var results int
 		var moments []moment
 		last, lastAt := make([]mark, len(catalog)), make([]int64, len(catalog))
-		err = db.replay(catalog, oldestFirst, nil, func(when moment, marks []mark) error {
-			eachTest(marks, func(series int, repeats []mark) { last[series], lastAt[series] = worst(repeats), when.at })
+		err = db.replay(catalog, newestFirst, nil, func(when moment, marks []mark) error {
+			eachTest(marks, func(series int, repeats []mark) {
+				if lastAt[series] == 0 {
+					last[series], lastAt[series] = worst(repeats), when.at
+				}
+			})
 			runs, moments = append(runs, riskRun(marks)), append(moments, when)
+			if results += len(marks); results >= rankedResults || len(runs) >= rankedRuns {
+				return errEnough
+			}
 			return nil
 		})
 		if err != nil {
 			return err
 		}
+		slices.Reverse(runs)
+		slices.Reverse(moments)
 		method, scores := risk.Rank(runs)
 		ranking = Ranking{Method: method, Tests: []Ranked{}}
 		for _, series := range likeliestFirst(catalog, scores) {

@@ -64,6 +64,7 @@ func (db *DB) End(report evidence.Report) error {
 }
 
 // Add records a whole run, all or nothing, and counts the results that were new. Adding a run again adds nothing.
+// A merged run takes the place of its parts.
 func (db *DB) Add(report evidence.Report) (added int, err error) {
 	err = db.write(func() error {
 		added, err = db.add(report)
@@ -76,6 +77,13 @@ func (db *DB) Add(report evidence.Report) (added int, err error) {
 }
 
 func (db *DB) add(report evidence.Report) (added int, err error) {
+	if covered, err := db.isMerged(report.Run); covered || err != nil {
+		return 0, err
+	}
+	replaced, err := db.replaceParts(report.Run)
+	if err != nil {
+		return 0, err
+	}
 	when, err := db.begin(report.Run)
 	if err != nil {
 		return 0, err
@@ -97,7 +105,8 @@ func (db *DB) add(report evidence.Report) (added int, err error) {
 		}
 		added += n
 	}
-	if err := db.supersede(when, report.Run); err != nil {
+	moved, err := db.supersede(when, report.Run)
+	if err != nil {
 		return 0, err
 	}
 	var problem string
@@ -110,7 +119,7 @@ func (db *DB) add(report evidence.Report) (added int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	return added, db.packStale()
+	return max(added-replaced-moved, 0), db.packStale()
 }
 
 func (db *DB) begin(run evidence.Run) (moment, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"retrial/classify"
@@ -137,6 +138,25 @@ func (n *runNames) of(run int64) RunRef {
 		n.seen[run] = ref
 	}
 	return ref
+}
+
+// Find returns the tests that some words name. A test with exactly that name or id hides those that only contain them.
+func (db *DB) Find(words string) (found []Test, err error) {
+	var exact []Test
+	search := newSearch(words)
+	err = db.read(func() error {
+		return db.readSeries("ORDER BY file, suite, name, id", nil, func(s *series) {
+			if slices.Contains([]string{s.Name, s.ID, strings.TrimPrefix(s.ID, "id:"), s.Title(), s.Label()}, words) {
+				exact = append(exact, s.Test)
+			} else if search.finds(&s.Test) {
+				found = append(found, s.Test)
+			}
+		})
+	})
+	if exact != nil {
+		return exact, err
+	}
+	return found, err
 }
 
 // Entry is one result on a test's timeline.

@@ -1,7 +1,7 @@
 -- Times are Unix milliseconds.
 
 CREATE TABLE runs (
-    id          INTEGER PRIMARY KEY,
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
     name        TEXT NOT NULL UNIQUE, -- the run's id in reports, and its folder's name
     kind        TEXT NOT NULL,
     started_at  INTEGER NOT NULL,
@@ -57,3 +57,6 @@ END;
 
 -- The JUnit files that were imported, by a digest of their results.
 CREATE TABLE imports (digest TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- The runs, mostly shards, whose results are now those of a merged run.
+CREATE TABLE merged (name TEXT PRIMARY KEY, into_name TEXT NOT NULL) WITHOUT ROWID;
