@@ -20,7 +20,7 @@ import (
 // How long and how much evidence is kept, unless Settings says otherwise.
 const (
 	DefaultMaxAge   = 14 * 24 * time.Hour
-	DefaultMaxBytes = 2 << 30
+	DefaultMaxBytes = 2_000_000_000
 )
 
 // hurryGrace is how long slow work may go on after Hurry. What follows it is only small files.

@@ -30,7 +30,7 @@ func fail(cause classify.Cause, line int, message string) evidence.Attempt {
 		Attempt: classify.Attempt{Status: classify.StatusFailed, Diagnosis: classify.Diagnosis{Cause: cause, Event: message},
 			Signature: classify.Signature(fmt.Sprint(line), "", "", "")},
 		DurationMS: 5100,
-		Failure: &evidence.Failure{Place: evidence.Place{File: "e2e/checkout.spec.yaml", Line: line, Column: 9}, Message: message},
+		Failure:    &evidence.Failure{Place: evidence.Place{File: "e2e/checkout.spec.yaml", Line: line, Column: 9}, Message: message},
 	}
 }
 
