@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,16 @@ type QuarantineEntry struct {
 	Reason    string
 	Signature string    // the only failure that is covered; empty for any
 	Until     time.Time // the last moment at which it holds; a date holds to the end of that day in UTC
+}
+
+// Names reports whether the entry is about a test, whether or not it has expired. suite is the titles around the test.
+func (e QuarantineEntry) Names(id, file string, suite []string, name, browser, device string) bool {
+	titles := strings.Join(append(slices.Clone(suite), name), " › ")
+	wanted := path.Clean(strings.ReplaceAll(e.File, `\`, "/"))
+	return slices.Contains([]string{name, titles, id, strings.TrimPrefix(id, "id:")}, e.Test) &&
+		(e.File == "" || wanted == file || strings.HasSuffix(file, "/"+wanted)) &&
+		(e.Browser == "" || strings.EqualFold(e.Browser, browser)) &&
+		(e.Device == "" || strings.EqualFold(e.Device, device))
 }
 
 // LoadQuarantine reads a quarantine list. A file that does not exist is an empty list.

@@ -1,9 +1,7 @@
 package trial
 
 import (
-	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"retrial/classify"
@@ -15,7 +13,7 @@ import (
 func quarantineOf(entries []specs.QuarantineEntry, test evidence.Test, d classify.Decision, now time.Time) *evidence.Quarantine {
 	var found *evidence.Quarantine
 	for _, entry := range entries {
-		if !names(entry, test) {
+		if !entry.Names(test.ID, test.File, test.Suite, test.Name, test.Browser, test.Device) {
 			continue
 		}
 		q := &evidence.Quarantine{Reason: entry.Reason, Until: entry.Until.Format(time.DateOnly), Signature: entry.Signature}
@@ -32,15 +30,6 @@ func quarantineOf(entries []specs.QuarantineEntry, test evidence.Test, d classif
 		found = q
 	}
 	return found
-}
-
-func names(entry specs.QuarantineEntry, test evidence.Test) bool {
-	titles := strings.Join(append(slices.Clone(test.Suite), test.Name), " › ")
-	file := path.Clean(strings.ReplaceAll(entry.File, `\`, "/"))
-	return slices.Contains([]string{test.Name, titles, test.ID, strings.TrimPrefix(test.ID, "id:")}, entry.Test) &&
-		(entry.File == "" || file == test.File || strings.HasSuffix(test.File, "/"+file)) &&
-		(entry.Browser == "" || strings.EqualFold(entry.Browser, test.Browser)) &&
-		(entry.Device == "" || strings.EqualFold(entry.Device, test.Device))
 }
 
 // failedOnlyAs reports whether no finding, nor the failure that gave the verdict, has another signature.
