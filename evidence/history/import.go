@@ -18,6 +18,7 @@ import (
 
 	"retrial/evidence"
 	"retrial/evidence/history/internal/junit"
+	"retrial/evidence/internal/text"
 )
 
 // maxFileSize is the most that is read of one file.
@@ -25,6 +26,18 @@ const maxFileSize = 256 << 20
 
 // ErrNotAReport says that a file is sound, but of another kind, such as a pom.xml.
 var ErrNotAReport = errors.New("it is neither JUnit XML nor the JSON of a retrial run")
+
+// BadFile is the error of a file that cannot be imported, as opposed to trouble with the history.
+type BadFile struct {
+	Path string
+	Err  error
+}
+
+func (e *BadFile) Error() string {
+	return text.Line(fmt.Sprintf("%s was not imported: %v", e.Path, e.Err))
+}
+
+func (e *BadFile) Unwrap() error { return e.Err }
 
 // Imported counts the results of one file.
 type Imported struct {
@@ -45,7 +58,7 @@ func (db *DB) Importer() *Importer { return &Importer{db: db} }
 func (im *Importer) File(path string) (Imported, error) {
 	file, written, err := readReports(path)
 	if err != nil {
-		return Imported{}, err
+		return Imported{}, &BadFile{path, err}
 	}
 	var n Imported
 	next := im.batch

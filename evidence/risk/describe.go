@@ -99,6 +99,7 @@ func (c *record) addEarlier(repeats []Result) {
 func (c *record) score() Score {
 	s := Score{
 		Runs:      c.runs,
+		Failures:  c.firstFailures,
 		FlipRate:  float64(c.flips) / float64(c.recent),
 		BreakRate: float64(c.broken) / float64(c.recent),
 		MeanMS:    c.milliseconds / int64(c.results),

@@ -31,12 +31,13 @@ type Method struct {
 	BaseRate float64 `json:"base_rate"`
 }
 
-// Score is what a test's history says of it. The rates and the time cover its last Window runs.
+// Score is what a test's history says of it. The failures, the rates and the time cover its last Window runs.
 type Score struct {
 	PredictedRisk float64 `json:"predicted_risk"` // the chance that its next first attempt fails
 	Runs          int     `json:"runs"`
-	FlipRate      float64 `json:"flip_rate"`  // the share of runs in which it was flaky, broke or recovered
-	BreakRate     float64 `json:"break_rate"` // the share of runs in which it was broken
+	Failures      int     `json:"recent_failures"` // the runs in which its first attempt failed
+	FlipRate      float64 `json:"flip_rate"`       // the share of runs in which it was flaky, broke or recovered
+	BreakRate     float64 `json:"break_rate"`      // the share of runs in which it was broken
 	MeanMS        int64   `json:"mean_duration_ms"`
 	TimeShare     float64 `json:"time_share"` // its mean duration as a share of all tests'
 	// Unstable means that it has MinRuns runs or more, and failed and came back at least twice.
