@@ -1,0 +1,143 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// rewriteLocator replaces the Playwright locator that is made on a line of JavaScript or TypeScript. It refuses
+// unless the line holds exactly one chain of calls that spells out all of from, with literals.
+func rewriteLocator(source []byte, line, _ int, from, to string) ([]byte, error) {
+	text := string(source)
+	wanted := readChain("." + from)
+	if len(wanted) > 0 && wanted[len(wanted)-1].end <= len(from) {
+		wanted = nil // some of it is not made of literals
+	}
+	var edits []string
+	for _, at := range memberCall.FindAllStringIndex(text, -1) {
+		first := 1 + strings.Count(text[:at[0]], "\n")
+		if first > line || first < line-20 || len(wanted) == 0 {
+			continue
+		}
+		replacement, length := replaceChain(text[at[0]:], wanted, to)
+		end := at[0] + length
+		if length > 0 && first+strings.Count(text[at[0]:end], "\n") >= line && !afterLocator.MatchString(text[max(0, at[0]-200):at[0]]) {
+			edits = append(edits, text[:at[0]]+replacement+text[end:])
+		}
+	}
+	switch len(edits) {
+	case 0:
+		return nil, fmt.Errorf("line %d does not spell it out in one piece; it may be built from variables", line)
+	case 1:
+		return []byte(edits[0]), nil
+	}
+	return nil, fmt.Errorf("it is on line %d more than once", line)
+}
+
+const (
+	makers   = `locator|getBy\w+|frameLocator|contentFrame|filter|first|last|nth|and|or|visible`
+	jsString = `'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|` + "`(?:[^`\\\\$]|\\\\.|\\$[^{`])*`"
+	jsValue  = jsString + `|/(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/[a-z]*|-?\d+|true|false`
+	jsOption = `(\w+)\s*:\s*(` + jsValue + `)`
+)
+
+var (
+	memberCall = regexp.MustCompile(`\.\w+\(`)
+	// afterLocator matches the end of a text after which a call would be the middle of a chain.
+	afterLocator = regexp.MustCompile(`\.(?:` + makers + `)\([^()]*\)\s*$`)
+	makerCall    = regexp.MustCompile(`^\s*\.(?:` + makers + `)\(`)
+	literalCall  = regexp.MustCompile(`^\s*\.(` + makers + `)\(\s*(` + jsValue + `)?[\s,]*(\{(?:[\s,]*` + jsOption + `)*[\s,]*\})?[\s,]*\)`)
+	// selectorAction is the older style, as in page.click('#apply').
+	selectorAction = regexp.MustCompile(`^\.(click|dblclick|hover|tap|fill|type|press|check|uncheck|selectOption|setInputFiles|setChecked|focus)\(\s*(` + jsString + `)\s*(?:,\s*|\))`)
+	optionEntry    = regexp.MustCompile(jsOption)
+	stringLiteral  = regexp.MustCompile(jsString)
+	escapeSequence = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|.)`)
+)
+
+// replaceChain gives what is to stand in place of the first length bytes of code, or 0 if it begins otherwise.
+func replaceChain(code string, wanted []chainCall, to string) (replacement string, length int) {
+	same := func(a, b chainCall) bool { return a.meaning == b.meaning }
+	if m := selectorAction.FindStringSubmatch(code); m != nil && slices.EqualFunc(readChain(".locator("+m[2]+")"), wanted, same) {
+		return "." + quotedLike(m[2], to) + "." + m[1] + "(", len(strings.TrimSuffix(m[0], ")"))
+	}
+	chain := readChain(code)
+	if !slices.EqualFunc(chain, wanted, same) {
+		return "", 0
+	}
+	length = chain[len(chain)-1].end
+	if makerCall.MatchString(code[length:]) {
+		return "", 0
+	}
+	return "." + quotedLike(code[:length], to), length
+}
+
+// chainCall is one call of a locator, in a form that is the same for all ways of writing it.
+type chainCall struct {
+	meaning string
+	end     int // in the code
+}
+
+// readChain reads the calls at the start of code that make a locator from literals.
+func readChain(code string) []chainCall {
+	var chain []chainCall
+	for end := 0; ; {
+		m := literalCall.FindStringSubmatch(code[end:])
+		if m == nil {
+			return chain
+		}
+		end += len(m[0])
+		var options []string
+		for _, o := range optionEntry.FindAllStringSubmatch(m[3], -1) {
+			if o[1] != "exact" || o[2] != "false" {
+				options = append(options, o[1]+": "+literalValue(o[2]))
+			}
+		}
+		slices.Sort(options)
+		for _, meaning := range meaningsOf(m[1], literalValue(m[2]), options) {
+			chain = append(chain, chainCall{meaning, end})
+		}
+	}
+}
+
+func meaningsOf(method, argument string, options []string) []string {
+	switch method {
+	case "first":
+		return []string{"nth 0"}
+	case "last":
+		return []string{"nth -1"}
+	case "frameLocator":
+		return append(meaningsOf("locator", argument, nil), "contentFrame ")
+	case "locator":
+		selector := strings.Replace(strings.Replace(argument, `"xpath=/`, `"/`, 1), `"css=`, `"`, 1)
+		return append([]string{"locator " + selector}, options...)
+	case "filter":
+		return options
+	}
+	return []string{strings.Join(append([]string{method, argument}, options...), " ")}
+}
+
+// literalValue gives a string literal in Go's quoting, and any other literal as it is.
+func literalValue(literal string) string {
+	if literal == "" || !strings.ContainsAny(literal[:1], "'\"`") {
+		return literal
+	}
+	return strconv.Quote(escapeSequence.ReplaceAllStringFunc(literal[1:len(literal)-1], func(sequence string) string {
+		if plain, err := strconv.Unquote(`"` + sequence + `"`); err == nil {
+			return plain
+		}
+		return sequence[1:]
+	}))
+}
+
+// quotedLike gives code, which has single quotes, the double quotes of a sample that uses those.
+func quotedLike(sample, code string) string {
+	if !strings.HasPrefix(stringLiteral.FindString(sample), `"`) {
+		return code
+	}
+	return stringLiteral.ReplaceAllStringFunc(code, func(literal string) string {
+		return `"` + strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `"`, `\"`).Replace(literal[1:len(literal)-1]) + `"`
+	})
+}
