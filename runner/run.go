@@ -13,6 +13,7 @@ import (
 	"retrial/classify"
 	"retrial/evidence"
 	"retrial/runner/internal/driver"
+	"retrial/runner/internal/heal"
 	"retrial/runner/internal/record"
 	"retrial/runner/internal/steps"
 	"retrial/runner/internal/trial"
@@ -52,6 +53,9 @@ func Run(ctx context.Context, suite specs.Suite, options Options) (evidence.Repo
 		NavigationTimeout: cmp.Or(r.NavigationTimeout, DefaultNavigationTimeout),
 		SlowMo:            r.SlowMo, TestIDAttribute: r.Config.TestIDAttribute, StepScreenshots: r.Evidence.All,
 		Variables: suite.Variables, Redactor: r.session.Redactor(), Notice: r.session.Notice, OnFailure: r.OnFailure,
+	}
+	if r.Fingerprints != "" {
+		r.steps.Fingerprints = heal.Open(r.Fingerprints)
 	}
 	r.enqueue(jobs)
 	if len(r.queue.jobs) > 0 {

@@ -163,7 +163,7 @@ func (a *attempt) heal(ctx context.Context, s *step, e *end, cause *page.Failure
 		f.refusal = &evidence.Refusal{Reason: reason}
 		return false
 	}
-	call := engineOf(ctx, frame)
+	call := a.engineOf(ctx, frame)
 	held, repair, refusal := a.healer.HealTarget(*e.target, a.variables, call)
 	if repair != nil {
 		refusal = a.stillDead(ctx, *e.locator, repair)
@@ -254,7 +254,10 @@ func frameLocator(locator *page.Locator) *page.Locator {
 	return nil
 }
 
-func engineOf(ctx context.Context, frame driver.Frame) heal.Call {
+func (a *attempt) engineOf(ctx context.Context, frame driver.Frame) heal.Call {
+	if a.TestIDAttribute != "" {
+		_ = frame.Call(ctx, "useTestId", a.TestIDAttribute, nil) // if the frame cannot answer, the next call says so
+	}
 	return func(method string, argument, result any) error { return frame.Call(ctx, method, argument, result) }
 }
 
@@ -272,7 +275,7 @@ func (a *attempt) refusal(ctx context.Context, s *step, f *failure) *evidence.Re
 	once, stop := context.WithTimeout(ctx, 0)
 	defer stop()
 	if frame, err := page.FrameOf(once, a.page, *a.locator(s.Target)); err == nil && f.locator == s.Target.String() {
-		refusal.Closest = heal.ClosestTo(*s.Target, a.variables, engineOf(ctx, frame))
+		refusal.Closest = heal.ClosestTo(*s.Target, a.variables, a.engineOf(ctx, frame))
 	}
 	return refusal
 }

@@ -1,5 +1,10 @@
 // New locators for an element, and its outline in a screenshot.
 
+/** What a test id locator reads, in the project whose locators are being suggested. */
+let suggestedTestId = "data-testid";
+
+methods.useTestId = (/** @type {string} */ attribute) => void (suggestedTestId = attribute);
+
 /**
  * Locators that may find the element, the most robust first. Each text is tried loosely, then exactly.
  * @param {Element} element
@@ -22,7 +27,7 @@ function locatorsFor(element) {
   const isChosen = (/** @type {string | null} */ code) => !!code && /^[a-z][a-z_-]*(\d{0,2})$/i.test(code);
   const [id, field] = [element.getAttribute("id"), element.getAttribute("name")];
   return [
-    ...by("testId", element.getAttribute("data-testid")),
+    ...by("testId", element.getAttribute(suggestedTestId)).map((locator) => ({ ...locator, attribute: suggestedTestId })),
     ...worded.flatMap((locator) => [locator, { ...locator, exact: true }]),
     ...(isChosen(id) ? by("css", `#${id}`) : []),
     ...(isChosen(field) ? by("css", `${tag}[name=${field}]`) : []),
@@ -48,7 +53,7 @@ function scopesFor(element) {
     scopes.push(...row.cells.slice(0, 3).filter((cell) => !cell.endsWith("…")).map((text) => ({ ...rows, hasText: { text } })));
   }
   for (let box = parentOrHost(element); box && box !== document.body && scopes.length < 6; box = parentOrHost(box)) {
-    if (!box.matches(`[data-testid], [id], form, fieldset, section, main, nav, header, footer, aside, ${DIALOG_SELECTOR}`)) continue;
+    if (!box.matches(`[${CSS.escape(suggestedTestId)}], [id], form, fieldset, section, main, nav, header, footer, aside, ${DIALOG_SELECTOR}`)) continue;
     scopes.push(...locatorsFor(box).filter((locator) => locator.kind !== "text" && !locator.exact).slice(0, 1));
   }
   return scopes;
