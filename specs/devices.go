@@ -6,7 +6,10 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const deviceExample = "{name: kiosk, width: 1080, height: 1920}"
+const (
+	deviceExample = "{name: kiosk, width: 1080, height: 1920}"
+	maxPixels     = 16384
+)
 
 // devices reads names and definitions, and returns the names. A definition holds its name, or stands under it.
 func (r *reader) devices(v value, c *Config) []string {
@@ -37,7 +40,6 @@ func (f *fields) device(nameValue value, c *Config) string {
 		screen = f.fields(viewport)
 		defer screen.done()
 	}
-	const maxPixels = 16384
 	d := Device{
 		Width:     f.number(screen.need("width", deviceExample), 1, maxPixels),
 		Height:    f.number(screen.need("height", deviceExample), 1, maxPixels),

@@ -238,7 +238,7 @@ func (d *document) checkComment(n, key *yaml.Node) {
 	}
 	const label = "YAML reads an unquoted # as a comment"
 	rest, _, _ := strings.Cut(d.restOfLine(hash), " # ")
-	typed := strings.TrimSpace(d.text[d.offset(n):hash] + rest)
+	typed := strings.Join(strings.Fields(d.text[d.offset(n):hash]+rest), " ")
 	title, fix := "this text is cut short at the #", writeQuoted(key, typed)+" (or put a space after the # of a comment)"
 	if n.Value == "" {
 		title, fix = "this value is empty", writeQuoted(key, typed)
@@ -262,6 +262,8 @@ func (d *document) checkCommas(n, outer *yaml.Node) {
 		case tight && isName(name):
 			d.fail(n, d.position(key), "this colon needs a space after it", "YAML reads all of this as one key",
 				fmt.Sprintf("write: %s: %s", name, brief(rest)))
+		case strings.HasPrefix(fold(name), "tobe") || sameKey(name, "exact"):
+			d.fail(n, d.position(key), brief(name)+" has no value", "", "write: "+brief(name)+": true")
 		case last > 0 && isPlain(kept[last]) && !isBlank(kept[last]):
 			d.fail(key, d.position(key), "this text is cut at the comma", "inside { }, YAML reads this as another key",
 				writeQuoted(kept[last-1], d.text[d.offset(kept[last]):d.end(key)]))

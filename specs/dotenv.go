@@ -42,7 +42,7 @@ func (c Config) dotEnv() *dotEnv {
 
 func parseDotEnv(s *source) *dotEnv {
 	// The library would take the $SWORD of pa$SWORD for a variable, and cut a password short.
-	text := strings.NewReplacer("${", "${", "$", string(maskRune('$'))).Replace(s.text)
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n", "${", "${", "$", string(maskRune('$'))).Replace(s.text)
 	values, err := godotenv.Unmarshal(text)
 	if err == nil {
 		for name, value := range values {

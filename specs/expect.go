@@ -119,9 +119,8 @@ func readState(r *reader, v value) []Matcher {
 
 // whole reads what a text must be as a whole, so it may be empty.
 func (r *reader) whole(v value) Text {
-	before := len(r.list)
 	t := r.pattern(v)
-	if t.Regex && len(r.list) == before && matchesAnything(t) {
+	if t.Regex && matchesAnything(t) {
 		r.explain(v.Node, cannotFail, "this regex matches any text", "tie it down with ^ and $, or ask for at least one character with +")
 	}
 	return t
@@ -130,7 +129,7 @@ func (r *reader) whole(v value) Text {
 // partial reads what a text must contain.
 func (r *reader) partial(v value) Text {
 	t := r.whole(v)
-	if v.Kind == yaml.ScalarNode && !isBlank(v.Node) && (t.Typed != "" || !strings.Contains(v.Value, "${") || len(r.scope) > 0) {
+	if v.Kind == yaml.ScalarNode {
 		r.refuseEmpty(v, t, cannotFail+": any text contains the empty text", `write the text to look for; for an empty element, write toHaveText: ""`)
 	}
 	return t

@@ -77,7 +77,7 @@ func (f *fields) add(mapping, except *yaml.Node) {
 // take returns the value of a key that has these spellings. The first is the documented one.
 func (f *fields) take(names ...string) value {
 	if f.known == nil {
-		f.known = make([]string, 0, 24)
+		f.known = make([]string, 0, 8)
 	}
 	f.known = append(f.known, names[0])
 	found := value{key: names[0]}

@@ -83,9 +83,9 @@ func (r *reader) test(n *yaml.Node, file shared, names map[string]int) []loaded 
 		in.scope = in.columns(row)
 		t := in.settings(file, own)
 		t.Position, t.EndLine, t.Name, t.ID = r.src.position(n), endLine, in.label(name), in.label(id)
-		t.Before = append(in.stepList(file.before), in.stepList(own.before)...)
-		t.Steps = in.stepList(steps)
-		t.After = append(in.stepList(own.after), in.stepList(file.after)...)
+		t.Before = in.appendSteps(in.appendSteps(nil, file.before), own.before)
+		t.Steps = in.appendSteps(nil, steps)
+		t.After = in.appendSteps(in.appendSteps(nil, own.after), file.after)
 		tests = append(tests, loaded{t, in.variables, r.src, id.Node})
 	}
 	if !examples.absent() {

@@ -109,13 +109,13 @@ func (s *session) flowFile(path string) *flow {
 	return fl
 }
 
-// callFlow reads {flow, with} and returns the flow's steps. The key is the same for the same flow and arguments.
-func (f *fields) callFlow() (steps []Step, key string) {
+// callFlow reads {flow, with} and appends the flow's steps. The key is the same for the same flow and arguments.
+func (f *fields) callFlow(before []Step) (steps []Step, key string) {
 	name, with := f.need("flow", f.of.key+": log-in", "use"), f.take("with", "params")
 	f.done()
 	fl := f.findFlow(name)
 	if fl == nil || !f.mayEnter(fl, name) {
-		return nil, ""
+		return before, ""
 	}
 	fl.used = true
 	inner := f.enter(fl)
@@ -124,7 +124,7 @@ func (f *fields) callFlow() (steps []Step, key string) {
 	for _, p := range fl.params {
 		key += fmt.Sprintf(" %s=%q", p.name.Value, inner.scope[p.name.Value].String())
 	}
-	return inner.stepList(fl.steps), key
+	return inner.appendSteps(before, fl.steps), key
 }
 
 // enter returns a reader for a flow's steps, which see their own parameters and not the caller's.
@@ -172,20 +172,22 @@ func (r *reader) passArguments(inner *reader, fl *flow, name, with value) {
 		}
 		r.fail(e.name, fmt.Sprintf("the flow %s has no parameter %s", brief(fl.name), mention(e.name.Value)), fix)
 	}
+	var missing []string
 	for _, p := range fl.params {
 		switch _, given := inner.scope[p.name.Value]; {
 		case given:
 		case !p.absent():
 			inner.scope[p.name.Value] = inner.bind(p.value)
 		default:
-			if !misspelt {
-				r.fail(name.Node, fmt.Sprintf("the flow %s needs a value for %s", brief(fl.name), brief(p.name.Value)),
-					fmt.Sprintf("write: {flow: %s, with: {%s: …}}", brief(name.Value), brief(p.name.Value)))
-			}
+			missing = append(missing, p.name.Value)
 			// The steps are still checked, with a value that is not known.
 			r.variables.draft = true
 			r.variables.add(p.name.Value)
 		}
+	}
+	if len(missing) > 0 && !misspelt {
+		r.fail(name.Node, fmt.Sprintf("the flow %s needs a value for %s", brief(fl.name), brief(strings.Join(missing, ", "))),
+			fmt.Sprintf("write: {flow: %s, with: {%s: …}}", brief(name.Value), brief(strings.Join(missing, ": …, "))))
 	}
 }
 
@@ -198,7 +200,7 @@ func (s *session) checkFlow(fl *flow) {
 	for _, p := range fl.params {
 		r.variables.add(p.name.Value)
 	}
-	r.enter(fl).stepList(fl.steps)
+	r.enter(fl).appendSteps(nil, fl.steps)
 }
 
 // login reads the flow whose storage state a test starts from.
@@ -212,7 +214,7 @@ func (r *reader) login(v value) *Login {
 	// It runs apart from the test, so what it saves is not the test's.
 	saved := r.variables.saved
 	r.variables.saved = nil
-	steps, key := r.arguments(v, "flow").callFlow()
+	steps, key := r.arguments(v, "flow").callFlow(nil)
 	r.variables.saved = saved
 	return &Login{Key: key, Steps: steps}
 }

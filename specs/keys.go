@@ -58,7 +58,7 @@ func keyName(typed string) string {
 func (r *reader) chord(v value) Text {
 	t := r.text(v)
 	rest, known := parseTemplate(t.Typed).literal()
-	if !known || v.absent() || len(v.Content) > 0 || isBlank(v.Node) {
+	if !known || v.absent() {
 		return t
 	}
 	var names []string

@@ -69,6 +69,7 @@ func (r *reader) fail(n *yaml.Node, title, fix string) { r.explain(n, title, "",
 
 func (r *reader) explain(n *yaml.Node, title, label, fix string) {
 	if !r.src.faulty[n] && !r.exhausted {
+		r.src.faulty[n] = true
 		r.addAt(r.src, r.src.position(n), title, label, fix)
 	}
 }

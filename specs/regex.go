@@ -19,6 +19,8 @@ func (r *reader) checkRegex(source, flags value, t Text) {
 	switch {
 	case !known:
 		return
+	case pattern == "":
+		r.fail(source.Node, "this regex is empty, so it matches any text", "write a pattern; an empty text is '^$'")
 	case strings.Contains(pattern, "\b"):
 		r.explain(source.Node, "this regex holds a backspace", `inside double quotes, YAML reads \b as one`, "put the regex in single quotes")
 		return
@@ -55,7 +57,7 @@ func (r *reader) urlPattern(v value) Text {
 // matchesAnything reports whether a regex is certain to match whatever text it is given.
 func matchesAnything(t Text) bool {
 	pattern, known := parseTemplate(t.Typed).literal()
-	if !known {
+	if !known || pattern == "" { // an empty regex is refused where it is read
 		return false
 	}
 	compiled, err := regexp.Compile(pattern)

@@ -19,7 +19,7 @@ type scanner struct {
 	key      string // the key whose value comes next
 	keyAt    int
 	anchors  map[string]bool
-	masks    [][2]int // stretches that were meant as text
+	masks    [][2]int // stretches that were meant as text, or as nothing
 	broken   bool     // a mistake that masking cannot mend
 }
 
@@ -36,7 +36,9 @@ func (s *scanner) masked() string {
 	done := 0
 	for _, mask := range s.masks {
 		b.WriteString(s.text[done:mask[0]])
-		b.WriteString(strings.Map(maskRune, s.text[mask[0]:mask[1]]))
+		if text := s.text[mask[0]:mask[1]]; strings.TrimSpace(text) != "" {
+			b.WriteString(strings.Map(maskRune, text))
+		}
 		done = mask[1]
 	}
 	return b.String() + s.text[done:]
@@ -68,7 +70,7 @@ func (s *scanner) indentation() {
 	switch {
 	case odd < 0:
 	case content == "" || content[0] == '#':
-		s.fail(s.at+odd, "this line begins with a tab or a special space", "YAML allows only plain spaces here", "remove it")
+		s.masks = append(s.masks, [2]int{s.at, s.at + len(indent)}) // the line means nothing, however it is indented
 	case indent[odd] == '\t':
 		s.fail(s.at+odd, "this line is indented with a tab", "YAML allows only spaces here", "replace each tab with spaces")
 	default:
@@ -98,6 +100,9 @@ func (s *scanner) token() {
 	case c == '\n' || c == '\r':
 		s.at++
 		s.indentation()
+	case s.key == "" && strings.HasPrefix(s.text[s.at:], "-\t"):
+		s.fail(s.at+1, "a tab follows this dash", "YAML allows only spaces here", "replace each tab with spaces")
+		s.at++
 	case isGap(c), c == '-' && s.key == "" && s.spaceAt(s.at+1):
 		s.at++
 	case c == '#' && (!s.inBrackets() || s.key == "" || s.spaceAt(s.at+1)):

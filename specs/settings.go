@@ -13,7 +13,13 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-var configNames = []string{"retrial.yaml", "retrial.yml"}
+const maxWorkers = 1024
+
+var (
+	configNames = []string{"retrial.yaml", "retrial.yml"}
+	browsers    = []string{"chromium", "chrome", "edge", "firefox", "webkit"}
+	causes      = []string{"harness", "crash", "blocked", "unreachable", "timeout", "finding"}
+)
 
 // LoadConfig reads a configuration file. With an empty path it looks for retrial.yaml or retrial.yml from the working
 // directory upwards, and finding none is no error. The error's text is every problem, ready to print.
@@ -79,7 +85,10 @@ func (f *fields) whatToRun(c *Config) {
 	}
 	c.BaseURL = f.absoluteURL(f.take("baseURL"), "http", "https", "file")
 	for _, v := range f.words(f.take("browsers", "browser")) {
-		c.Browsers = append(c.Browsers, f.choice(value{v.Node, "a browser"}, "chromium", "chrome", "edge", "msedge", "firefox", "webkit"))
+		if sameKey(v.Value, "msedge") { // Playwright's name for it
+			v.Value = "edge"
+		}
+		c.Browsers = append(c.Browsers, f.choice(value{v.Node, "a browser"}, browsers...))
 	}
 	// A bare name is a command to look up, not a file beside the configuration.
 	browserPath := f.take("browserPath")
@@ -97,7 +106,7 @@ func (f *fields) whatToRun(c *Config) {
 }
 
 func (f *fields) limits(c *Config) {
-	c.Workers = f.number(f.take("workers"), 1, 1024)
+	c.Workers = f.number(f.take("workers"), 1, maxWorkers)
 	if retries := f.take("retries"); retries.absent() || retries.Kind != yaml.MappingNode {
 		c.Retries = f.optionalNumber(retries, 0, maxRetries)
 	} else {
@@ -116,7 +125,7 @@ func (f *fields) limits(c *Config) {
 func (r *reader) retriesByCause(v value, c *Config) {
 	f := r.fields(v)
 	c.Retries = cmp.Or(r.optionalNumber(f.take("default"), 0, maxRetries), c.Retries)
-	for _, cause := range []string{"harness", "crash", "blocked", "unreachable", "timeout", "finding"} {
+	for _, cause := range causes {
 		if n := r.optionalNumber(f.take(cause), 0, maxRetries); n != nil {
 			if c.RetriesByCause == nil {
 				c.RetriesByCause = map[string]int{}

@@ -81,17 +81,14 @@ func bareTrue(r *reader, v value) *fields {
 	return &fields{reader: r, of: v}
 }
 
-// stepList reads a list of steps, with the flows that it uses expanded in place.
-func (r *reader) stepList(v value) []Step {
+// appendSteps reads a list of steps, with the flows that it uses expanded in place.
+func (r *reader) appendSteps(steps []Step, v value) []Step {
 	if !v.absent() && v.Kind == yaml.MappingNode {
 		r.fail(v.Node, v.key+" takes a list of steps", "begin each step with a dash: - click: Save")
-		return nil
+		return steps
 	}
 	nodes := items(v.Node)
-	if len(nodes) == 0 {
-		return nil
-	}
-	steps := make([]Step, 0, len(nodes))
+	steps = slices.Grow(steps, len(nodes))
 	for _, n := range nodes {
 		if !r.spend(n, 1, 0) {
 			break
@@ -107,14 +104,15 @@ func (r *reader) step(n *yaml.Node, steps []Step) []Step {
 	if v == nil {
 		return steps
 	}
-	step := Step{Position: r.src.position(n), Verb: v.name}
 	if v.read == nil {
-		return append(steps, f.use()...)
+		return f.use(steps)
 	}
-	v.read(f, &step)
-	f.options(&step)
+	steps = append(steps, Step{Position: r.src.position(n), Verb: v.name})
+	step := &steps[len(steps)-1]
+	v.read(f, step)
+	f.options(step)
 	f.done()
-	return append(steps, step)
+	return steps
 }
 
 // options takes the keys that any step may have.
@@ -124,12 +122,12 @@ func (f *fields) options(s *Step) {
 	s.NoHeal = heal != nil && !*heal
 }
 
-// use expands a flow. The step's options hold for each of the flow's steps that has none of its own.
-func (f *fields) use() []Step {
+// use appends a flow. The step's options hold for each of the flow's steps that has none of its own.
+func (f *fields) use(before []Step) []Step {
 	var outer Step
 	f.options(&outer)
-	steps, _ := f.callFlow()
-	for i := range steps {
+	steps, _ := f.callFlow(before)
+	for i := len(before); i < len(steps) && (outer.Timeout > 0 || outer.KnownIssue != "" || outer.NoHeal); i++ {
 		s := &steps[i]
 		s.Timeout, s.KnownIssue = cmp.Or(s.Timeout, outer.Timeout), cmp.Or(s.KnownIssue, outer.KnownIssue)
 		s.NoHeal = s.NoHeal || outer.NoHeal

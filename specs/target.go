@@ -57,8 +57,11 @@ func (f *fields) target() *Target {
 	kind := f.targetKind()
 	name, exact, hasText, nth := f.take("name"), f.take("exact"), f.take("hasText"), f.take("nth")
 	within, frame := f.take("within"), f.take("frame", "iframe")
-	if !name.absent() && kind.key != "role" {
-		f.fail(name.Node, "name goes with role", `write: {role: button, name: …}, or for a form field's name, css: "[name=…]"`)
+	const needsRole, addRole = "name goes with role", `write: {role: button, name: …}, or for a form field's name, css: "[name=…]"`
+	if !name.absent() && kind.absent() {
+		f.lacks(needsRole, addRole)
+	} else if !name.absent() && kind.key != "role" {
+		f.fail(name.Node, needsRole, addRole)
 	}
 	if kind.absent() {
 		for _, v := range []value{exact, hasText, nth, within, frame} {

@@ -16,7 +16,7 @@ func (r *reader) scalar(v value) (string, bool) {
 	switch {
 	case v.absent():
 	case isBlank(v.Node):
-		r.fail(v.Node, v.key+" has no value", `write a value after the colon; empty text is ""`)
+		r.fail(v.Node, v.key+" is left blank", `write a value after the colon; empty text is ""`)
 	case v.Kind == yaml.ScalarNode:
 		const overhead = 32
 		return v.Value, r.spend(v.Node, 0, len(v.Value)+overhead)
@@ -75,9 +75,8 @@ func (r *reader) text(v value) Text {
 
 // filled reads text that must not be empty.
 func (r *reader) filled(v value) Text {
-	before := len(r.list)
 	t := r.text(v)
-	if !v.absent() && len(r.list) == before && v.Kind == yaml.ScalarNode && !isBlank(v.Node) {
+	if !v.absent() {
 		r.refuseEmpty(v, t, v.key+" is empty", "write a value, or take the key out")
 	}
 	return t
