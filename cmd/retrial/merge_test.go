@@ -1,0 +1,143 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"html"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"retrial/classify"
+	"retrial/evidence"
+	"retrial/evidence/history"
+	"retrial/evidence/report"
+)
+
+// leaveShard leaves what a shard with one test does: its run's folder, its history rows and shard-N.json.
+func leaveShard(t *testing.T, stateDir string, index, count int, status classify.Status) {
+	t.Helper()
+	run := evidence.NewRun("specs", "test", ".")
+	run.Shard = &evidence.Shard{Index: index, Count: count, Suite: "suite"}
+	name := fmt.Sprint("test ", index)
+	test := evidence.Test{ID: name, File: "shop.spec.yaml", Name: name, Line: index, Browser: "chromium", Device: "desktop"}
+	attempt := evidence.Attempt{Attempt: classify.Attempt{Status: status}, StartedAt: time.Now()}
+	if status == classify.StatusFailed {
+		attempt.Diagnosis, attempt.Failure = classify.Diagnose(classify.Facts{}), &evidence.Failure{Message: "the total is wrong"}
+	}
+	store := evidence.Open(stateDir, run, evidence.Settings{}, nil, nil)
+	store.SaveAttempt(test, &attempt, evidence.Capture{Screenshot: []byte("\x89PNG")})
+	decision := classify.Decide(classify.Test{Attempts: []classify.Attempt{attempt.Attempt}}, run.Rule)
+	r := evidence.Report{Run: run, Results: []evidence.Result{evidence.NewResult(test, []evidence.Attempt{attempt}, decision, run.FailOn)}}
+	store.SaveResult(&r.Results[0])
+	r.Tally()
+	store.Close(&r)
+	db, err := history.Open(stateDir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	if _, err := db.Add(r); err != nil {
+		t.Fatal(err)
+	}
+	if err := new(app).writeReport(filepath.Join(stateDir, "..", fmt.Sprintf("shard-%d.json", index)), os.O_TRUNC, r, report.JSON); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func inMergeFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("GITHUB_ACTIONS", "")
+}
+
+// wantMerge runs the command, checks its exit code, its words and its JUnit file, and returns its JSON report.
+func wantMerge(t *testing.T, args string, code int, words string) (r evidence.Report) {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	got := execute(append([]string{"merge", "--json", "-", "--junit", "junit.xml"}, strings.Fields(args)...), &stdout, &stderr)
+	if err := json.Unmarshal([]byte(stdout.String()), &r); err != nil || got != code || r.ExitCode != code || !strings.Contains(stderr.String(), words) {
+		t.Fatalf("merge %s: exit %d, want %d and %q\n%s%s", args, got, code, words, &stderr, &stdout)
+	}
+	junit, _ := os.ReadFile("junit.xml")
+	if green := regexp.MustCompile(`<testsuites .* failures="0" errors="0"`).Match(junit); green != (code == 0) {
+		t.Errorf("merge %s: exit %d, but junit.xml is\n%s", args, code, junit)
+	}
+	return r
+}
+
+func wantHistoryRuns(t *testing.T, want string) {
+	t.Helper()
+	db, err := history.Open(".retrial")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	page, err := db.Runs(history.Page{})
+	var got []string
+	for _, run := range page.Runs {
+		got = append(got, fmt.Sprint(run.Kind, ":", run.Total))
+	}
+	if err != nil || strings.Join(got, " ") != want {
+		t.Errorf("the history has the runs %q, want %q (%v)", got, want, err)
+	}
+}
+
+func TestMergeJoinsDownloadedShards(t *testing.T) {
+	inMergeFolder(t)
+	leaveShard(t, "jobs/1/.retrial", 1, 2, classify.StatusPassed)
+	leaveShard(t, "jobs/2/.retrial", 2, 2, classify.StatusFailed)
+	if err := os.Rename("jobs", "downloads"); err != nil {
+		t.Fatal(err)
+	}
+	var r evidence.Report
+	for _, paths := range []string{"downloads", "downloads/2/shard-2.json downloads/1/shard-1.json"} {
+		r = wantMerge(t, paths, 1, "1 BREACHED, 1 SECURE")
+		wantHistoryRuns(t, "merge:2")
+	}
+	if err := os.RemoveAll("downloads"); err != nil {
+		t.Fatal(err)
+	}
+	dir := evidence.RunDir(".retrial", r.Run.ID)
+	page, _ := os.ReadFile(filepath.Join(dir, "index.html"))
+	link := regexp.MustCompile(`"([^"]*screenshot\.png)"`).FindSubmatch(page)
+	if link == nil {
+		t.Fatal("index.html shows no screenshot")
+	}
+	name, _ := url.PathUnescape(html.UnescapeString(string(link[1])))
+	if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestMergeCountsShardsOfOneStateFolderOnce(t *testing.T) {
+	inMergeFolder(t)
+	leaveShard(t, ".retrial", 1, 2, classify.StatusPassed)
+	wantMerge(t, "", 3, "shard 2 of 2 is missing")
+	wantHistoryRuns(t, "specs:1")
+	leaveShard(t, ".retrial", 2, 2, classify.StatusPassed)
+	for _, paths := range []string{"", "", ".retrial", "shard-1.json shard-2.json"} {
+		wantMerge(t, paths, 0, "2 SECURE")
+		wantHistoryRuns(t, "merge:2")
+	}
+}
+
+func TestMergeRefusals(t *testing.T) {
+	inMergeFolder(t)
+	wantMerge(t, "", 2, "run some tests first")
+	leaveShard(t, "state", 1, 2, classify.StatusPassed)
+	leaveShard(t, "state", 3, 3, classify.StatusPassed)
+	wantMerge(t, "shard-1.json shard-1.json", 2, "shard 1 of 2 is given twice")
+	wantMerge(t, "shard-1.json shard-3.json", 2, "one is of 2 shards and the other of 3")
+	wantMerge(t, "shard-1.json shard-2.json", 2, "cannot read shard-2.json")
+	wantMerge(t, t.TempDir(), 2, "no run found")
+
+	var out strings.Builder
+	if code := execute([]string{"merge", "shard-1.json", "--json", "./shard-1.json"}, &out, &out); code != 2 {
+		t.Errorf("writing over an input: exit %d\n%s", code, &out)
+	}
+	wantMerge(t, "shard-1.json", 3, "1 SECURE")
+}
