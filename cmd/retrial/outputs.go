@@ -18,7 +18,7 @@ import (
 // outputs are the reports that a command writes besides the terminal's.
 type outputs struct {
 	json, junit string
-	showcase bool // the failures are meant, so no CI system is told of them
+	showcase    bool // the failures are meant, so no CI system is told of them
 }
 
 func (o *outputs) addFlags(cmd *cobra.Command) {

@@ -41,7 +41,10 @@ func (a *attempt) expect(ctx context.Context, s *step) error {
 	f.expected, f.shown = authored.String(), filled.String()
 	switch {
 	case cause.Kind == page.Mismatch:
-		f.message = fmt.Sprintf("expected %s %s, got %s", subject(s.Target), f.shown, cause.Received)
+		if len(authored.Expected) > 0 && !authored.List && authored.Name != "toHaveCount" {
+			f.received = quote(f.received)
+		}
+		f.message = fmt.Sprintf("expected %s %s, got %s", subject(s.Target), f.shown, f.received)
 	case cause.Kind == page.Missing && !cause.Frame:
 		f.message = fmt.Sprintf("expected %s %s, but nothing matched it", subject(s.Target), f.shown)
 	}

@@ -1,0 +1,176 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"retrial/classify"
+)
+
+type scenario struct {
+	name     string
+	acts     []act
+	want     classify.Verdict
+	attempts int
+	steps    string // after goto, in place of the usual ones
+	extra    string // further keys of the test
+	says     string // part of the reason, or of the key attempt's failure
+}
+
+var (
+	works   = act{}
+	wrong   = act{wrongly: true}
+	gateway = act{page: answers(503, "<h1>Down</h1>")}
+)
+
+const (
+	saveClick   = `{click: {role: button, name: Save, timeout: 2s}}`
+	savedCheck  = `{expect: {css: output, toHaveText: saved, timeout: 2s}}`
+	pollOnClick = `addEventListener("click", () => fetch("hang"))`
+	turnstile   = `<title>One moment</title><div class="cf-turnstile" data-sitekey="x" style="width:300px;height:65px"></div>`
+)
+
+var scenarios = []scenario{
+	{name: "passes", acts: []act{works}, want: classify.Secure, attempts: 1},
+	{name: "wrong then right", acts: []act{wrong, works}, want: classify.Flaky, attempts: 2, says: `got "lost"`},
+	{name: "wrong each time", acts: []act{wrong}, want: classify.Breached, attempts: 2, says: "same failure in 2 of 2"},
+	{name: "wrong in changing words", acts: []act{wrong, {api: answers(200, "ERR_TIMED_OUT 503 crashed")}}, want: classify.Breached, attempts: 2},
+	{name: "wrong in two ways", acts: []act{wrong, {html: "<p>"}}, steps: saveClick + "," + savedCheck, want: classify.BreachedFlaky, attempts: 2},
+	{name: "wrong then down", acts: []act{wrong, gateway}, want: classify.Breached, attempts: 2},
+	{name: "ambiguous", acts: []act{{html: "<button>Save</button><button>Save</button>"}}, want: classify.Breached, attempts: 2, says: "matches 2 elements"},
+	{name: "api fails and is not read", acts: []act{{api: answers(500, "oops")}}, want: classify.Breached, attempts: 2, says: "/api → 500"},
+	{name: "api is a gateway error", acts: []act{{api: answers(503, "")}}, want: classify.Breached, attempts: 2},
+	{name: "bug beside an unread reply", acts: []act{{wrongly: true, script: `addEventListener("click", () => fetch("200"))`}}, want: classify.Breached, attempts: 2},
+	{name: "bug beside background traffic", want: classify.Breached, attempts: 2, acts: []act{{wrongly: true,
+		script: `fetch("hang"); addEventListener("click", () => { new Image().src = "hang"; new EventSource("hang"); navigator.sendBeacon("hang") })`}}},
+	{name: "bug beside a declared poll", acts: []act{{wrongly: true, script: pollOnClick}}, want: classify.Breached, attempts: 2},
+	{name: "bug beside a poll then right", acts: []act{{wrongly: true, script: pollOnClick}, {script: pollOnClick}}, want: classify.Flaky, attempts: 2},
+	{name: "slow api then right", acts: []act{{api: neverAnswers}, works}, want: classify.Secure, attempts: 2, says: "latency"},
+	{name: "api never answers", acts: []act{{api: neverAnswers}}, want: classify.TimedOut, attempts: 2},
+	{name: "api stalls mid-body", acts: []act{{api: stalls}}, want: classify.TimedOut, attempts: 2},
+	{name: "link never answers", acts: []act{{html: `<a href="hang">Next</a>`}}, steps: `{click: {text: Next, timeout: 2s}}`, want: classify.TimedOut, attempts: 2},
+	{name: "frozen then right", acts: []act{{script: `addEventListener("click", () => setTimeout(() => { for (;;); }))`, api: neverAnswers}, works},
+		want: classify.Flaky, attempts: 2, says: "frozen"},
+	{name: "reset", acts: []act{{page: breaksOff("")}}, want: classify.NotReachable, attempts: 2},
+	{name: "cut mid-body", acts: []act{{page: breaksOff("<!doctype html><h1>No")}}, want: classify.NotReachable, attempts: 2},
+	{name: "link to a dead gateway", acts: []act{{html: `<a href="504">Next</a>`}}, steps: `{click: Next},` + savedCheck, want: classify.NotReachable, attempts: 2},
+	{name: "redirect to a wall", acts: []act{{page: answers(302, "", "Location", "451")}}, want: classify.Blocked, attempts: 2},
+	{name: "empty 403", acts: []act{{page: answers(403, "")}}, want: classify.Blocked, attempts: 2},
+	{name: "proxy wants a login", acts: []act{{page: answers(407, "")}}, want: classify.Blocked, attempts: 2},
+	{name: "asked to stay away for long", acts: []act{{page: answers(429, "wait", "Retry-After", "3600")}}, want: classify.Blocked, attempts: 1},
+	{name: "interstitial", acts: []act{{page: answers(200, turnstile)}}, steps: savedCheck, want: classify.Blocked, attempts: 2},
+	{name: "absence on an interstitial", acts: []act{{page: answers(200, turnstile)}}, steps: `{expect: {text: Error, toBeHidden: true}}`, want: classify.Blocked, attempts: 2},
+	{name: "widget on a working page", acts: []act{{wrongly: true, html: "<button>Save</button>" + turnstile}}, want: classify.Breached, attempts: 2},
+	{name: "absence on an error page", acts: []act{{page: answers(500, "oops")}}, steps: `{expect: {text: Error, toBeHidden: true}}`, want: classify.Breached, attempts: 2},
+	{name: "bug on an expected 403", steps: `{goto: {url: /x/403, status: 403}},` + savedCheck, want: classify.Breached, attempts: 2},
+	{name: "set-up call meets a gateway", steps: `{request: {url: /x/502}}`, want: classify.NotReachable, attempts: 2},
+	{name: "set-up call is forbidden", steps: `{request: {url: /x/403}}`, want: classify.Breached, attempts: 2},
+	{name: "invalid selector", steps: `{click: {css: "a:::["}}`, want: classify.HarnessError, attempts: 1},
+	{name: "misspelt script", steps: `{evaluate: nosuchthing()}`, want: classify.HarnessError, attempts: 2},
+	{name: "script meets a wrong value", steps: `{evaluate: document.querySelector("nav").id}`, want: classify.Breached, attempts: 2},
+	{name: "dialog never opens", steps: `{dialog: {action: accept, timeout: 1s}},` + saveClick, want: classify.Breached, attempts: 2, says: "no dialog opened"},
+	{name: "steps outlast the test", extra: "timeout: 4s,", want: classify.TimedOut, attempts: 2,
+		steps: strings.Repeat(`{evaluate: "new Promise(done => setTimeout(done, 250))"},`, 20) + savedCheck},
+	{name: "known", acts: []act{wrong}, extra: "knownIssue: why,", want: classify.KnownIssue, attempts: 1},
+	{name: "known but down", acts: []act{gateway}, extra: "knownIssue: why,", want: classify.NotReachable, attempts: 2},
+	{name: "known and gone", extra: "knownIssue: why,", want: classify.UnexpectedPass, attempts: 1},
+	{name: "known at another step", acts: []act{{html: "<p>"}}, want: classify.Breached, attempts: 2,
+		steps: saveClick + `,{expect: {css: output, toHaveText: saved, knownIssue: why}}`},
+	{name: "skipped", extra: "skip: why,", want: classify.Skipped},
+}
+
+func slug(name string) string { return strings.ReplaceAll(name, " ", "-") }
+
+func TestEachFaultGetsItsVerdict(t *testing.T) {
+	scripts, spec := map[string][]act{}, "tests:\n"
+	for _, s := range scenarios {
+		scripts[slug(s.name)] = s.acts
+		spec += fmt.Sprintf("  - {name: %s, %s steps: [{goto: /%s/}, %s]}\n", s.name, s.extra, slug(s.name),
+			cmp.Or(s.steps, "{click: {role: button, name: Save}},"+savedCheck))
+	}
+	site := newScriptedSite(t, scripts)
+	w := newWorkspace(t, map[string]string{"a.spec.yaml": spec, "retrial.yaml": `background: ["**/bug-beside-a-declared-poll/hang"]`})
+	run := w.run(1, "--base-url", site.URL, "--retries=1", "--workers=4", "--backoff=1ms", "--video=off")
+	for _, s := range scenarios {
+		t.Run(s.name, func(t *testing.T) {
+			for _, r := range run.report().Results {
+				if r.Name != s.name {
+					continue
+				}
+				said := r.Reason
+				if r.KeyAttempt >= 0 && r.AttemptList[r.KeyAttempt].Failure != nil {
+					said += fmt.Sprint(*r.AttemptList[r.KeyAttempt].Failure)
+				}
+				if r.Verdict != s.want || r.Attempts != s.attempts || !strings.Contains(said, s.says) {
+					t.Errorf("%s after %d attempts, want %s after %d, saying %q\n%s", r.Verdict, r.Attempts, s.want, s.attempts, s.says, said)
+				}
+				if r.Latency != (s.says == "latency") {
+					t.Errorf("latency is %v", r.Latency)
+				}
+				return
+			}
+			t.Error("no result")
+		})
+	}
+}
+
+func TestEvidenceOfAFailureIsWholeAndMasked(t *testing.T) {
+	const password = "open s&same/4711"
+	site := newScriptedSite(t, map[string][]act{"steady": {wrong}, "flaky": {wrong, works}})
+	typed := `{fill: {label: Key, value: "${KEY}"}}, {click: Save}, ` + savedCheck
+	w := newWorkspace(t, map[string]string{"a.spec.yaml": `tests:
+  - {name: steady, steps: [{goto: /steady/}, ` + typed + `]}
+  - {name: flaky, steps: [{goto: /flaky/}, ` + typed + `]}
+  - {name: clean, steps: [{goto: /clean/}, ` + typed + `]}`})
+	w.env = []string{"KEY=" + password}
+	run := w.run(1, "--base-url", site.URL, "--retries=1", "--junit=junit.xml", "--log-level=trace")
+
+	steady := run.result("steady", classify.Breached)
+	for name, start := range map[string]string{
+		"screenshot.png": "\x89PNG", "video.webm": "\x1a\x45\xdf\xa3", "report.md": "#", "metadata.json": "{",
+		"raw-data.json": "{", "attempt-0/raw-data.json": "{", "attempt-1/screenshot.png": "\x89PNG",
+	} {
+		if !strings.HasPrefix(w.read(steady.Evidence, name), start) {
+			t.Errorf("%s does not begin with %q", name, start)
+		}
+	}
+	if raw := w.read(run.result("flaky", classify.Flaky).Evidence, "raw-data.json"); !strings.Contains(raw, "load 1") || strings.Contains(raw, "load 2") {
+		t.Errorf("a flaky test's raw data is not the failed attempt's:\n%s", raw)
+	}
+	if clean := run.result("clean", classify.Secure); clean.Evidence != "" {
+		t.Errorf("a clean pass kept %s", clean.Evidence)
+	}
+	if site.loadsOf("clean") != 1 || site.loadsOf("steady") != 2 {
+		t.Errorf("pages were loaded on the runner's own account")
+	}
+	w.write("output.txt", run.output())
+	_ = filepath.WalkDir(w.dir, func(path string, entry fs.DirEntry, _ error) error {
+		for _, form := range []string{password, url.QueryEscape(password), "same%2F4711"} {
+			if !entry.IsDir() && strings.Contains(w.read(path), form) {
+				t.Errorf("%s holds the password as %q", path, form)
+			}
+		}
+		return nil
+	})
+}
+
+func TestRulesAndFailOnChangeWhatTheyShould(t *testing.T) {
+	site := newScriptedSite(t, map[string][]act{"steady": {wrong}, "flaky": {wrong, works}})
+	w := newWorkspace(t, map[string]string{"a.spec.yaml": specOf("steady", "flaky")})
+	w.env = []string{"RETRIAL_BASE_URL=" + site.URL, "RETRIAL_RETRIES=1"}
+	run := w.run(1, "--verdict-rule=attempt-count", "--fail-on=flaky")
+	run.result("steady", classify.BreachedFlaky)
+	if flaky := run.result("flaky", classify.Flaky); flaky.ExitCode != 1 || flaky.FailedOn != "flaky" {
+		t.Errorf("--fail-on flaky gave %+v", flaky)
+	}
+}
+
+func TestDemoShowsItsVerdicts(t *testing.T) {
+	newWorkspace(t, nil).retrial(0, "demo").prints("SECURE", "AUTO_RECOVER", "FLAKY", "BREACHED", "BREACHED_FLAKY",
+		"BLOCKED", "UNREACHABLE", "TIMED_OUT", "intended", "index.html")
+}
