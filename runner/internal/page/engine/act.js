@@ -150,7 +150,7 @@ async function lookForPointer(question, { find, mustReport }, element) {
   const current = () => (element.isConnected ? [element] : find());
   const isOnTarget = (/** @type {EventTarget[]} */ path) => {
     const targets = current();
-    if (targets.length !== 1) return false;
+    if (targets.length !== 1 || (verb !== "hover" && isNativelyDisabled(targets[0]))) return false;
     const area = clickArea(targets[0]);
     return path.includes(area) || (styleOf(area).display === "contents" && path[0] === drawnParent(area));
   };
@@ -167,7 +167,19 @@ async function lookForPointer(question, { find, mustReport }, element) {
  * @returns {Answer}
  */
 function describeTarget(element, question) {
-  return { password: isSecret(controlOf(element)), snapshot: question.snapshot ? methods.snapshot?.(element) : undefined };
+  return { password: isSecret(controlOf(element)), snapshot: question.snapshot ? trySnapshot(element) : undefined };
+}
+
+/**
+ * A page that defeats the snapshot costs a fingerprint, and not the action.
+ * @param {Element} element
+ */
+function trySnapshot(element) {
+  try {
+    return methods.snapshot(element);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Waits until the locator's element can take the action, and starts to watch. With no locator, keys go to the page. */

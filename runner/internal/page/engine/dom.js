@@ -77,7 +77,7 @@ function selectDeep(scope, selector) {
 function childElements(node) {
   const children = [];
   for (let child = node.firstChild; child; child = child.nextSibling) {
-    if (child.nodeType === Node.ELEMENT_NODE) children.push(/** @type {Element} */ (child));
+    if (child.nodeType === child.ELEMENT_NODE) children.push(/** @type {Element} */ (child));
   }
   return children;
 }

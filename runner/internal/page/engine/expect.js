@@ -21,7 +21,7 @@ function compileMatchers(matchers) {
       const reading = read(elements);
       if (!("holds" in reading)) return { ...reading, matcher: index };
       if (reading.holds !== !!matchers[index].not) continue;
-      if (!elements.length && /^toBe/.test(matchers[index].name)) return { kind: "missing", matcher: index };
+      if (!elements.length && matchers[index].name.startsWith("toBe")) return { kind: "missing", matcher: index };
       const { received } = reading;
       return { kind: "mismatch", matcher: index, received: received.length > RECEIVED_LENGTH ? abridge(received, RECEIVED_LENGTH) : received };
     }

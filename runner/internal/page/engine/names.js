@@ -201,7 +201,7 @@ function contentText(element, walk) {
   const own = [...element.childNodes, ...(element.shadowRoot?.childNodes ?? []), ...referencedBy(element, "aria-owns")];
   let text = generatedText(element, "::before");
   for (const node of slotted.length ? slotted : own.filter((child) => !(/** @type {Element} */ (child).assignedSlot))) {
-    if (node.nodeType === Node.TEXT_NODE) text += node.nodeValue;
+    if (node.nodeType === node.TEXT_NODE) text += node.nodeValue;
     if (!(node instanceof Element)) continue;
     const part = textAlternative(node, inner);
     text += styleOf(node).display === "inline" && node.localName !== "br" ? part : ` ${part} `;

@@ -3,7 +3,7 @@
 /** @returns {Promise<unknown>} */
 function nextFrame() {
   // Hidden tabs, and frames that are out of view, may get no animation frames at all.
-  const patience = document.hidden ? 20 : window === window.parent ? 500 : 100;
+  const patience = document.hidden ? 20 : window === window.top ? 500 : 100;
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, patience);
     requestAnimationFrame(() => resolve(clearTimeout(timer)));
@@ -37,7 +37,7 @@ async function holdsStill(element, giveUp) {
 
 /** What can be seen of the document. On a phone that may be less than the layout viewport. */
 function viewBox() {
-  const view = window === window.parent ? window.visualViewport : null;
+  const view = window === window.top ? window.visualViewport : null;
   return view ? new DOMRect(view.offsetLeft, view.offsetTop, view.width, view.height) : new DOMRect(0, 0, innerWidth, innerHeight);
 }
 

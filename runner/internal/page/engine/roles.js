@@ -49,7 +49,7 @@ const ariaRole = perLook((element) => {
   if (declared && !isPresentational(declared)) return declared;
   const native = nativeRole(element);
   if (declared) return resistsPresentation(element, native) ? native : declared;
-  return native && inheritsPresentation(element) ? "presentation" : native;
+  return native && (inheritedPresentation(element) || native);
 });
 
 /** @param {string} role */
@@ -79,14 +79,14 @@ function resistsPresentation(element, role) {
 /**
  * The items of a presentational list and the parts of a presentational table are presentational too.
  * @param {Element} element
- * @returns {boolean}
+ * @returns {string} the word that the owner uses, or ""
  */
-function inheritsPresentation(element) {
+function inheritedPresentation(element) {
   const owners = requiredOwners(element.localName);
   const parent = owners && parentOrHost(element);
-  if (!parent || !owners.includes(parent.localName)) return false;
+  if (!parent || !owners.includes(parent.localName)) return "";
   const role = declaredRole(parent);
-  return (isPresentational(role) && !resistsPresentation(parent, role)) || inheritsPresentation(parent);
+  return isPresentational(role) && !resistsPresentation(parent, role) ? role : inheritedPresentation(parent);
 }
 
 /** @param {string} tag */

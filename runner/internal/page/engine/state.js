@@ -20,7 +20,7 @@ function isRendered(element) {
 function showsContent(element, shows) {
   return [...element.childNodes].some((child) => {
     if (child instanceof Element) return shows(child);
-    if (child.nodeType !== Node.TEXT_NODE) return false;
+    if (child.nodeType !== child.TEXT_NODE) return false;
     const range = document.createRange();
     range.selectNode(child);
     return hasArea(range.getBoundingClientRect());

@@ -38,8 +38,8 @@ const fullText = perLook((node) => {
   let text = "";
   for (let child = node.firstChild; child; child = child.nextSibling) {
     const type = child.nodeType;
-    if (type === Node.TEXT_NODE) text += child.nodeValue;
-    else if (type === Node.ELEMENT_NODE) text += fullText(child);
+    if (type === child.TEXT_NODE) text += child.nodeValue;
+    else if (type === child.ELEMENT_NODE) text += fullText(child);
   }
   const shadow = /** @type {Element} */ (node).shadowRoot;
   return shadow ? text + fullText(shadow) : text;
@@ -53,8 +53,8 @@ function textRuns(element) {
   if (isInputButton(element)) return [element.value];
   const runs = [""];
   for (let child = element.firstChild; child; child = child.nextSibling) {
-    if (child.nodeType === Node.TEXT_NODE) runs[runs.length - 1] += child.nodeValue;
-    else if (child.nodeType === Node.ELEMENT_NODE) runs.push("");
+    if (child.nodeType === child.TEXT_NODE) runs[runs.length - 1] += child.nodeValue;
+    else if (child.nodeType === child.ELEMENT_NODE) runs.push("");
   }
   return runs.filter(Boolean);
 }

@@ -87,7 +87,7 @@ function catchChooser(watch) {
  * @param {AbortSignal} signal
  */
 function watchNavigation(signal) {
-  const api = window === window.parent ? navigationApi() : undefined;
+  const api = window === window.top ? navigationApi() : undefined;
   /** @type {any} */
   let navigate;
   /** @type {(() => boolean)[]} */
@@ -144,7 +144,7 @@ methods.watch = () => ({ id: startWatching("", () => true) });
 /** Says how the action went. A failure without `acted` means that it missed its target and may be repeated. */
 methods.finish = async (/** @type {Question} */ question) => {
   const watch = currentWatch;
-  if (watch?.id !== question.id) return { navigating: window === window.parent }; // this is already the next document
+  if (watch?.id !== question.id) return { navigating: window === window.top }; // this is already the next document
   try {
     if (watch.arrived === false) return { kind: "covered", received: watch.intruder ? preview(watch.intruder) : "" };
     // An iframe that slides over the target takes the events, and this document hears nothing.

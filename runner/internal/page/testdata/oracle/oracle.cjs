@@ -1,0 +1,74 @@
+// Asks Playwright the questions on standard input, and prints its answers. The argument is the browser to use.
+const { readFileSync } = require("node:fs");
+const { chromium, expect } = require("@playwright/test");
+
+/** @typedef {import("@playwright/test").Page} Page */
+/** @typedef {{url: string, frames: string[] | null, locator?: Locator, matcher?: Matcher}} Query */
+
+/** @param {Pattern} pattern */
+const valueOf = (pattern) => (pattern.regex ? new RegExp(pattern.text, pattern.flags) : pattern.text);
+
+/**
+ * @param {Page | import("@playwright/test").FrameLocator} root
+ * @param {Locator} locator
+ * @returns {import("@playwright/test").Locator}
+ */
+function build(root, { kind, value, name, exact, hasText, nth, within }) {
+  const scope = within ? build(root, within) : root;
+  const text = valueOf(value);
+  /** @type {Record<string, () => import("@playwright/test").Locator>} */
+  const kinds = {
+    role: () => scope.getByRole(/** @type {"button"} */ (text), { name: name && valueOf(name), exact }),
+    label: () => scope.getByLabel(text, { exact }),
+    text: () => scope.getByText(text, { exact }),
+    placeholder: () => scope.getByPlaceholder(text, { exact }),
+    alt: () => scope.getByAltText(text, { exact }),
+    title: () => scope.getByTitle(text, { exact }),
+    testId: () => scope.getByTestId(text),
+    css: () => scope.locator(`css=${text}`),
+    xpath: () => scope.locator(`xpath=${text}`),
+  };
+  const found = hasText ? kinds[kind]().filter({ hasText: valueOf(hasText) }) : kinds[kind]();
+  return nth === undefined ? found : found.nth(nth);
+}
+
+/**
+ * @param {Page} page
+ * @param {Query} query
+ */
+async function answer(page, { frames, locator, matcher }) {
+  /** @type {Parameters<typeof build>[0]} */
+  let root = page;
+  for (const frame of frames ?? []) root = root.frameLocator(frame);
+  const found = locator && build(root, locator);
+  if (!matcher) {
+    return found?.evaluateAll((all) => all.map((element) => element.getAttribute("data-n")).join()).catch(() => "invalid");
+  }
+  const values = (matcher.expected ?? []).map(valueOf);
+  const expected = matcher.list ? [values] : matcher.name === "toHaveCount" ? values.map(Number) : values;
+  /** @type {any} */
+  const subject = expect(found ?? page);
+  try {
+    // The pages never change, and Playwright looks once whatever the timeout.
+    await (matcher.not ? subject.not : subject)[matcher.name](...(matcher.attribute ? [matcher.attribute] : []), ...expected, { timeout: 1 });
+    return "holds";
+  } catch (error) {
+    return String(error).includes("strict mode violation") ? "ambiguous" : "fails";
+  }
+}
+
+async function main() {
+  /** @type {Query[]} */
+  const queries = JSON.parse(readFileSync(0, "utf8"));
+  const browser = await chromium.launch({ executablePath: process.argv[2] });
+  const page = await browser.newPage({ viewport: { width: 800, height: 600 } });
+  const answers = [];
+  for (const query of queries) {
+    if (page.url() !== query.url) await page.goto(query.url);
+    answers.push(await answer(page, query));
+  }
+  await browser.close();
+  process.stdout.write(JSON.stringify(answers));
+}
+
+void main();
