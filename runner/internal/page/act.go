@@ -44,6 +44,7 @@ const (
 	wayNone    = "none" // there is nothing to do
 	wayPointer = "pointer"
 	wayInsert  = "insert"
+	wayNumber  = "number" // insert, without white space around it
 	wayKeys    = "keys"
 	waySet     = "set"
 	wayFiles   = "files"
@@ -150,9 +151,12 @@ func (a *actor) finish(t target) (answer, error) {
 	for i, watch := range slices.Backward(t.watches) {
 		isMain := i == len(t.watches)-1
 		told, err := a.call(watch.frame, "finish", request{ID: watch.id, Budget: a.budget()})
+		lost := errors.Is(err, driver.ErrNavigated) || errors.Is(err, errSilent)
 		switch {
-		case errors.Is(err, driver.ErrNavigated), errors.Is(err, errSilent):
-			return answer{Navigating: done.Navigating || isMain}, nil
+		case lost && (isMain || done.Navigating):
+			return answer{Navigating: true}, nil
+		case lost: // a frame may have gone with the main document, since that was asked
+			return a.finish(target{watches: t.watches[len(t.watches)-1:]})
 		case errors.Is(err, driver.ErrGone):
 			return done, nil // the action closed its own page
 		case err != nil:

@@ -92,8 +92,8 @@ func pointerScenes() []scene {
 	return []scene{
 		{name: "click", markup: button, action: click, want: "click", firefox: true},
 		{name: "double click", markup: `<p id="t" onclick="log(event.detail)" ondblclick="log('double')">x</p>`, action: verb("dblclick"), want: "1 2 double"},
-		{name: "right click with Shift", markup: `<p id="t" oncontextmenu="log(event.shiftKey);return false" >x</p><script>onkeyup = e => log(e.key)</script>`,
-			action: page.Action{Verb: "click", Button: "right", Modifiers: []string{"Shift"}}, want: "true Shift"},
+		{name: "right click with a modifier", markup: `<p id="t" oncontextmenu="log(event.ctrlKey); return false">x</p><script>onkeyup = e => log(e.key)</script>`,
+			action: page.Action{Verb: "click", Button: "right", Modifiers: []string{"Control"}}, want: "true Control"},
 		{name: "hover over what is disabled", markup: `<p id="t" role="button" aria-disabled="true" onmouseenter="log('over')" onclick="log('click')">x</p>`, action: verb("hover"), want: "over"},
 		{name: "appears late", markup: "<body><script>soon(() => document.body.innerHTML = `" + button + "`)</script>", action: click, want: "click"},
 		{name: "appears late in a shadow root", markup: "<p id=h></p><script>const root = h.attachShadow({mode: 'open'}); soon(() => root.innerHTML = `" + button + "`)</script>", action: click, want: "click", firefox: true},

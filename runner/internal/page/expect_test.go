@@ -111,7 +111,8 @@ func TestHeldAndTestIDAttribute(t *testing.T) {
 func TestLoadingTheEngineLeavesNoTrace(t *testing.T) {
 	tab := open(t, `<p>x</p>`)
 	got := evaluate(t, tab, `(() => {
-		const state = () => Reflect.ownKeys(window).map(String) + document.documentElement.outerHTML
+		const state = () => Reflect.ownKeys(window).map(String).sort() + document.documentElement.outerHTML
+		state() // Firefox makes some globals when they are first asked for
 		EventTarget.prototype.addEventListener = window.setTimeout = window.MutationObserver = function () { log("called") }
 		const before = state(), engine = `+page.Engine()+`
 		return [state() === before, typeof engine.ready, ...words].join()

@@ -25,10 +25,9 @@ func (a *actor) input(t target) (answer, error) {
 	case wayFiles:
 		return answer{}, a.setFiles(t.frame, t.Held)
 	case wayInsert:
-		if a.Text == "" {
-			return answer{}, a.press("Delete")
-		}
-		return answer{}, a.insert(a.Text)
+		return answer{}, a.replaceSelection(a.Text)
+	case wayNumber:
+		return answer{}, a.replaceSelection(strings.TrimSpace(a.Text))
 	case wayKeys:
 		if a.Verb == "type" {
 			return answer{}, a.typeText()
@@ -75,6 +74,13 @@ func (a *actor) button(action string, at point, clicks int) driver.Mouse {
 
 func (a *actor) mouse(events ...driver.Mouse) error {
 	return a.do(func(ctx context.Context) error { return a.page.Mouse(ctx, events...) })
+}
+
+func (a *actor) replaceSelection(text string) error {
+	if text == "" {
+		return a.press("Delete")
+	}
+	return a.insert(text)
 }
 
 func (a *actor) insert(text string) error {

@@ -21,8 +21,8 @@ function checkFill(element, { text = "" }) {
     return acceptsValue(control, text) ? { way: "set" } : unfit(control, `does not accept this value for type ${control.type}`);
   }
   if (!takesTypedText(control.type)) return unfit(control, "is not a text field");
-  if (control.type === "number" && Number.isNaN(Number(text))) return unfit(control, "takes only a number");
-  return { way: "insert" };
+  if (control.type !== "number") return { way: "insert" };
+  return Number.isNaN(Number(text)) ? unfit(control, "takes only a number") : { way: "number" };
 }
 
 /**

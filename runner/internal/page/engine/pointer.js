@@ -4,10 +4,7 @@
 function nextFrame() {
   // Hidden tabs, and frames that are out of view, may get no animation frames at all.
   const patience = document.hidden ? 20 : window === window.top ? 500 : 100;
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, patience);
-    requestAnimationFrame(() => resolve(clearTimeout(timer)));
-  });
+  return Promise.race([new Promise((resolve) => requestAnimationFrame(resolve)), timePassed(patience)]);
 }
 
 /**

@@ -6,6 +6,9 @@ const WAKING_EVENTS = ["input", "change", "focusin", "transitionend", "animation
 /** How long an assertion keeps to itself that it has seen its element, in the hope of passing first. */
 const SIGHTING_DELAY = 50;
 
+/** A page that changes itself in thousands of microtasks is looked at a few times, and then when its task is over. */
+const LOOKS_IN_A_TASK = 4;
+
 /**
  * What a look can ask of the wait that it is part of.
  * @typedef {object} Waiting
@@ -33,11 +36,22 @@ function nextTask() {
 }
 
 /**
+ * @param {number} milliseconds
+ * @returns {Promise<unknown>}
+ */
+function timePassed(milliseconds) {
+  return new Promise((resolve) => {
+    // A frame that is sandboxed without scripts refuses timers, and says so with the id 0.
+    if (!setTimeout(resolve, milliseconds)) AbortSignal.timeout(Math.max(0, milliseconds)).addEventListener("abort", resolve);
+  });
+}
+
+/**
  * Repeats a look until it succeeds, fails for good or runs out of time. It also returns when the locator first
  * matches, since a navigation would take that knowledge with it; the Go side then asks again.
  * @param {Question} question
  * @param {(waiting: Waiting) => Answer | Promise<Answer>} look
- * @param {boolean} [forAction] no sighting may be missed, whatever it costs: healing relies on that
+ * @param {boolean} [forAction] the first match is reported without delay
  * @returns {Promise<Answer>}
  */
 async function waitFor(question, look, forAction) {
@@ -65,8 +79,9 @@ async function waitFor(question, look, forAction) {
       const left = Math.min(start + question.budget, reportAt) - now;
       if (!answer.kind || answer.final || left <= 0) return { ...answer, seen: seenAt < Infinity };
       const tick = Math.max(4 * cost, Math.min(100, 10 + (now - start) / 4));
-      const vigilant = forAction && !question.seen;
-      await changes.next(vigilant || cost < 2 ? 0 : Math.min(left, 2 * cost), Math.min(left, tick));
+      // Until the element has been seen no change may go unexamined, whatever that costs: healing relies on it.
+      const mayRest = cost >= 2 && (question.seen || seenAt < Infinity);
+      await changes.next(mayRest ? Math.min(left, 2 * cost) : 0, Math.min(left, tick));
     }
   } catch (error) {
     if (error instanceof InvalidInput) return { kind: "invalid", final: true, received: error.message };
@@ -81,6 +96,9 @@ class Changes {
   dirty = false;
   leaving = false;
   #wake = () => {};
+  #looksInTask = 0;
+  /** @type {Promise<unknown> | undefined} */
+  #taskEnd;
   #listening = new AbortController();
   /** @type {MutationObserver | undefined} */
   #observer;
@@ -104,18 +122,19 @@ class Changes {
   }
 
   /**
-   * Resolves at the next change, or after `longest` ms. The page first gets `rest` ms, and at least the remainder of
-   * its task, to itself.
+   * Resolves at the next change, or after `longest` ms. The page first gets `rest` ms to itself.
    * @param {number} rest
    * @param {number} longest
    */
   async next(rest, longest) {
     this.#observe();
-    await (rest ? new Promise((resolve) => setTimeout(resolve, rest)) : nextTask());
+    if (this.#looksInTask++ === 0) this.#taskEnd = nextTask().then(() => (this.#looksInTask = 0));
+    if (rest) await timePassed(rest);
+    else if (this.#looksInTask > LOOKS_IN_A_TASK) await this.#taskEnd;
     if (this.dirty) return;
     await new Promise((resolve) => {
-      const timer = setTimeout(resolve, longest - rest);
-      this.#wake = () => resolve(clearTimeout(timer));
+      this.#wake = () => resolve(0);
+      void timePassed(longest - rest).then(resolve);
     });
   }
 

@@ -90,6 +90,7 @@ function watchNavigation(signal) {
   const api = window === window.top ? navigationApi() : undefined;
   /** @type {any} */
   let navigate;
+  let downloads = false; // Firefox does not always say so in its navigate event
   /** @type {(() => boolean)[]} */
   const requests = [];
   api?.addEventListener("navigate", (/** @type {any} */ event) => {
@@ -98,13 +99,14 @@ function watchNavigation(signal) {
   window.addEventListener("submit", (event) => requests.push(() => submitsToTop(event)), { capture: true, signal });
   window.addEventListener("click", (event) => {
     const link = event.composedPath().find((node) => node instanceof Element && node.matches("a[href], area[href]"));
+    downloads ||= link instanceof Element && link.hasAttribute("download") && /** @type {HTMLAnchorElement} */ (link).origin === location.origin;
     if (link && !api) requests.push(() => leadsTopAway(event, /** @type {HTMLAnchorElement} */ (link)));
   }, { capture: true, signal });
   return () => {
     if (!navigate) return requests.some((leaves) => leaves());
     const { event, entry } = navigate;
     const intercepted = api?.currentEntry !== entry;
-    return !event.defaultPrevented && !intercepted && event.downloadRequest === null && isDocumentUrl(event.destination.url);
+    return !event.defaultPrevented && !intercepted && !downloads && event.downloadRequest === null && isDocumentUrl(event.destination.url);
   };
 }
 
