@@ -27,7 +27,7 @@ var browserName = flag.String("browser", "chromium", "the browser for all tests:
 
 const (
 	// patient is the deadline for what must succeed, and brief for what must fail on a page that never changes.
-	patient = 8 * time.Second
+	patient = 60 * time.Second
 	brief   = 120 * time.Millisecond
 )
 

@@ -167,19 +167,7 @@ async function lookForPointer(question, { find, mustReport }, element) {
  * @returns {Answer}
  */
 function describeTarget(element, question) {
-  return { password: isSecret(controlOf(element)), snapshot: question.snapshot ? trySnapshot(element) : undefined };
-}
-
-/**
- * A page that defeats the snapshot costs a fingerprint, and not the action.
- * @param {Element} element
- */
-function trySnapshot(element) {
-  try {
-    return methods.snapshot(element);
-  } catch {
-    return undefined;
-  }
+  return { password: isSecret(controlOf(element)), snapshot: question.snapshot ? methods.snapshot(element) : undefined };
 }
 
 /** Waits until the locator's element can take the action, and starts to watch. With no locator, keys go to the page. */

@@ -40,10 +40,9 @@ function nextTask() {
  * @returns {Promise<unknown>}
  */
 function timePassed(milliseconds) {
-  return new Promise((resolve) => {
-    // A frame that is sandboxed without scripts refuses timers, and says so with the id 0.
-    if (!setTimeout(resolve, milliseconds)) AbortSignal.timeout(Math.max(0, milliseconds)).addEventListener("abort", resolve);
-  });
+  // Not setTimeout: it never fires in a frame that is sandboxed without scripts, and pages replace it with fakes.
+  const signal = AbortSignal.timeout(Math.ceil(Math.max(0, milliseconds)));
+  return new Promise((resolve) => signal.addEventListener("abort", resolve));
 }
 
 /**

@@ -2,6 +2,7 @@
 // input, which an input outside the document, or one opened with showPicker(), does not send to the window.
 
 /** @param {number} milliseconds how long to wait for a chooser */
+// oxlint-disable-next-line no-unused-vars -- the Go side appends the call
 function revealChooser(milliseconds) {
   const inputs = HTMLInputElement.prototype;
   const { click, showPicker } = inputs;
