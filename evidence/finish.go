@@ -82,7 +82,10 @@ func (s *Store) finish(r *Result, f *testFolder, keep level) {
 	}
 	dropLostScreenshots(r)
 	s.writeTopLevel(r, keep)
-	if final := s.folder(f, string(r.Verdict)); s.check(os.Rename(dir, final)) {
+	if folderSize(dir) == 0 { // a full disk can still have room for folders
+		r.Evidence = ""
+		_ = os.RemoveAll(dir)
+	} else if final := s.folder(f, string(r.Verdict)); s.check(os.Rename(dir, final)) {
 		r.Evidence = final
 	}
 }

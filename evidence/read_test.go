@@ -1,7 +1,11 @@
 package evidence
 
 import (
+	"bufio"
+	"fmt"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -44,6 +48,37 @@ func TestAKilledRunIsRebuilt(t *testing.T) {
 	}
 	wantTree(t, failing, "metadata.json raw-data.json report.md screenshot.png video.html "+
 		"attempt-0/raw-data.json attempt-0/screenshot.png attempt-0/video.html")
+}
+
+// The process runs this test again, which then stops in the middle of a run and waits to be killed.
+func TestKillingARealProcess(t *testing.T) {
+	if state := os.Getenv("EVIDENCE_TEST_STATE"); state != "" {
+		b := openRun(t, state, Run{ID: runID(noon, 1)}, noVideo)
+		b.Plan([]Test{named("passed"), named("failing"), named("waiting")})
+		b.play(named("passed"), pass())
+		b.attempts(named("failing"), finding())
+		fmt.Println("ready")
+		_, _ = io.ReadAll(os.Stdin)
+		return
+	}
+	state := t.TempDir()
+	process := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+	process.Env = append(os.Environ(), "EVIDENCE_TEST_STATE="+state)
+	_, err := process.StdinPipe()
+	must(t, err)
+	out, err := process.StdoutPipe()
+	must(t, err)
+	must(t, process.Start())
+	if line, _ := bufio.NewReader(out).ReadString('\n'); line != "ready\n" {
+		t.Fatalf("the process said %q", line)
+	}
+	_, err = LastRun(state)
+	wantError(t, err, "still going")
+	must(t, process.Process.Kill())
+	_ = process.Wait()
+	if report, err := LastRun(state); err != nil || verdicts(report) != "passed=SECURE failing=BREACHED waiting=INTERRUPTED" {
+		t.Errorf("got %s, %v", verdicts(report), err)
+	}
 }
 
 func TestAKilledRunIsNeverGreenWithTestsLeft(t *testing.T) {

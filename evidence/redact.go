@@ -11,6 +11,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // Masked stands in for a secret.
@@ -25,9 +27,10 @@ type Redactor struct {
 
 // form is one way in which a secret can appear.
 type form struct {
-	pattern *regexp.Regexp
-	anchor  string // in every match, and far cheaper to look for
-	word    bool   // it could be part of innocent text, so it counts only as a whole token
+	pattern func() *regexp.Regexp // compiled on first use: most forms never show up
+	anchor  string                // in every match, and far cheaper to look for
+	literal string
+	word    bool // it could be part of innocent text, so it counts only as a whole token
 }
 
 // Add makes secret known: as it is, URL-encoded, JSON-escaped, HTML-escaped and in base64.
@@ -43,7 +46,11 @@ func (r *Redactor) Add(secret string) {
 	}
 	r.known[secret] = true
 	r.forms = append(r.forms, formsOf(plain, isWordlike(plain))...)
-	for _, encoded := range base64Forms(secret) {
+	encodings := base64Forms(secret)
+	if latin1, err := charmap.ISO8859_1.NewEncoder().String(secret); err == nil && latin1 != secret {
+		encodings = append(encodings, base64Forms(latin1)...) // as a page's btoa writes it
+	}
+	for _, encoded := range encodings {
 		r.forms = append(r.forms, formsOf(encoded, len(encoded) < 6)...)
 	}
 }
@@ -53,7 +60,11 @@ func (r *Redactor) Mask(text string) string { return r.mask(text, true) }
 
 func (r *Redactor) mask(text string, words bool) string {
 	spans := credentialSpans(text)
+	shortened := strings.Contains(text, ellipsis)
 	for _, f := range r.snapshot() {
+		if shortened && !f.word {
+			spans = append(spans, f.findCut(text)...)
+		}
 		if (words || !f.word) && strings.Contains(text, f.anchor) {
 			spans = append(spans, f.find(text)...)
 		}
@@ -96,7 +107,7 @@ func blank(text string, spans []span) string {
 func (f form) find(text string) []span {
 	var spans []span
 	for from := 0; from < len(text); {
-		at := f.pattern.FindStringIndex(text[from:])
+		at := f.pattern().FindStringIndex(text[from:])
 		if at == nil {
 			break
 		}
@@ -106,6 +117,25 @@ func (f form) find(text string) []span {
 		}
 		_, width := utf8.DecodeRuneInString(text[s.start:])
 		from = s.start + width // a secret can overlap itself
+	}
+	return spans
+}
+
+const ellipsis = "…"
+
+// findCut finds the start of the secret where a text was shortened before it came here.
+func (f form) findCut(text string) []span {
+	var spans []span
+	end := 0
+	for piece := range strings.SplitAfterSeq(text, ellipsis) {
+		end += len(piece)
+		before, cut := strings.CutSuffix(piece, ellipsis)
+		for length := min(len(f.literal), len(before)); cut && length >= 4; length-- {
+			if strings.HasSuffix(before, f.literal[:length]) {
+				spans = append(spans, span{end - len(ellipsis) - length, end - len(ellipsis)})
+				break
+			}
+		}
 	}
 	return spans
 }
@@ -136,13 +166,16 @@ func formsOf(secret string, word bool) []form {
 	var forms []form
 	for start := 0; start < len(runes); start += piece {
 		part := runes[max(0, min(start, len(runes)-piece)):min(start+piece, len(runes))]
-		var pattern strings.Builder
-		for i, r := range part {
-			pattern.WriteString(spellings(r, i == 0))
-		}
+		pattern := sync.OnceValue(func() *regexp.Regexp {
+			var source strings.Builder
+			for i, r := range part {
+				source.WriteString(spellings(r, i == 0))
+			}
+			return regexp.MustCompile(source.String())
+		})
 		runs := strings.FieldsFunc(string(part), func(r rune) bool { return !isAlphanumeric(r) })
 		anchor := slices.MaxFunc(append(runs, ""), func(a, b string) int { return cmp.Compare(len(a), len(b)) })
-		forms = append(forms, form{regexp.MustCompile(pattern.String()), anchor, word})
+		forms = append(forms, form{pattern, anchor, string(part), word})
 	}
 	return forms
 }
@@ -163,7 +196,7 @@ func spellings(r rune, first bool) string {
 	for _, unit := range utf16.AppendRune(nil, r) {
 		escaped += fmt.Sprintf(`\\+u%04x`, unit)
 	}
-	ways := fmt.Sprintf(`(?i:%s|%s|\\+x%02x|&#0*%d;|&#x0*%x;)|`, percent, escaped, r, r, r)
+	ways := fmt.Sprintf(`(?i:%s|%s|(?:\\+x|%%)%02x|&#0*%[3]d;|&#x0*%[3]x;)|`, percent, escaped, r)
 	if named := namedSpellings[r]; named != "" {
 		ways += named + "|"
 	}
@@ -203,7 +236,7 @@ var credentials = []struct {
 	{"authorization", regexp.MustCompile(`(?i)authorization` + headerValueStart +
 		`((?:basic|bearer|token|negotiate|ntlm) +[\w.~+/=-]+|(?:digest|oauth|aws4-hmac-sha256) +[^\r\n]+|[\w.~+/=-]{20,})`)},
 	{"cookie", regexp.MustCompile(`(?i)cookie` + headerValueStart + `([\w.-]+=[^\r\n"'\\]*)`)},
-	{"api", regexp.MustCompile(`(?i)api-?key` + headerValueStart + `([\w.~+/=-]{12,})`)},
+	{"key", regexp.MustCompile(`(?i)api-?key` + headerValueStart + `([\w.~+/=-]{12,})`)},
 }
 
 func credentialSpans(text string) []span {

@@ -36,6 +36,9 @@ func TestMask(t *testing.T) {
 		{"JSON in JSON", `pa"ss\1`, `pa\\\"ss\\\\1`, "***"},
 		{"HTML", `a<b>&'"c`, "a&lt;b&gt;&amp;&#x27;&quot;c", "***"},
 		{"shell", "it's mine", `'it'\''s mine'`, "'***'"},
+		{"btoa", "p@ss w0rd/é", "cEBzcyB3MHJkL+k=", "***="},
+		{"Latin-1 form", "café-crème", "caf%E9-cr%E8me", "***"},
+		{"cut short", "s3cr3t-4711-pin", "wait… got s3cr3t-47… s3…", "wait… got ***… s3…"},
 		{"overlapping", "abc123|123xyz", "-abc123xyz-", "-***-"},
 		{"one inside another", "secret1|my-secret1-key", "my-secret1-key", "***"},
 		{"overlapping itself", "a1a1a1", "a1a1a1a1", "***"},
@@ -116,7 +119,7 @@ func TestCommonPasswordsLeaveTheRecordIntact(t *testing.T) {
 // A new text field must be either masked or named here as structure.
 func TestEveryTextFieldIsMasked(t *testing.T) {
 	const secret = "s3cr3t-pin"
-	structure := " Test File Verdict Signature Evidence FailedOn Quarantine Status Cause BrowserVersion Files Kind Syntax Screenshot Method Type Caps "
+	structure := " Test File Verdict Signature Evidence FailedOn Quarantine Status Cause BrowserVersion Files FileDigest Kind Syntax Screenshot Method Type Caps "
 	var fill func(v reflect.Value)
 	fill = func(v reflect.Value) {
 		switch v.Kind() {

@@ -183,6 +183,16 @@ func TestOneFailedWriteCostsOneFile(t *testing.T) {
 	}
 }
 
+func TestAFolderWithNoFilesIsNoEvidence(t *testing.T) {
+	b := openBench(t, noVideo)
+	for _, name := range []string{"attempt-0/" + rawDataFile, "attempt-0/" + screenshotFile, metadataFile, reportFile} {
+		must(t, os.MkdirAll(filepath.Join(b.Dir(), "t (chromium, desktop) [UNFINISHED]", name, "in the way"), 0o777))
+	}
+	if r := b.play(named("t"), finding()); r.Evidence != "" || len(r.AttemptList[0].Missing) != 4 {
+		t.Errorf("the evidence is %q, without %v", r.Evidence, r.AttemptList[0].Missing)
+	}
+}
+
 func TestParallelTests(t *testing.T) {
 	b := openBench(t, noVideo)
 	var group sync.WaitGroup
