@@ -65,6 +65,12 @@ func riskCommand(a *app) *cobra.Command {
 }
 
 func printRanking(w io.Writer, ranking history.Ranking, top int) {
+	printRankingTable(w, ranking, top)
+	fmt.Fprintf(w, "\nRisk is the chance that the next first attempt fails. Flips, breaks and time cover a test's last %d runs.\n", risk.Window)
+	fmt.Fprintf(w, "Predicted by %s.\n", ranking.Explanation)
+}
+
+func printRankingTable(w io.Writer, ranking history.Ranking, top int) {
 	shown := ranking.Tests[:min(cmp.Or(top, len(ranking.Tests)), len(ranking.Tests))]
 	rows := [][]string{{"RISK", "FLIPS", "BREAKS", "TIME", "RUNS", "TEST"}}
 	for _, t := range shown {
@@ -80,8 +86,6 @@ func printRanking(w io.Writer, ranking history.Ranking, top int) {
 	if more := len(ranking.Tests) - len(shown); more > 0 {
 		fmt.Fprintf(w, "and %d more; `retrial risk --top 0` shows all\n", more)
 	}
-	fmt.Fprintf(w, "\nRisk is the chance that the next first attempt fails. Flips, breaks and time cover a test's last %d runs.\n", risk.Window)
-	fmt.Fprintf(w, "Predicted by %s.\n", ranking.Explanation)
 }
 
 // percent never rounds to none or to all.

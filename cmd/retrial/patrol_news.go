@@ -1,0 +1,161 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"retrial/classify"
+	"retrial/evidence"
+	"retrial/evidence/history"
+	"retrial/evidence/report"
+)
+
+const newlyUnstable = "Newly unstable"
+
+// patrolNews is what a round has to tell.
+type patrolNews struct {
+	status string                   // about the rounds themselves
+	tests  map[string][]patrolEntry // by heading
+}
+
+type patrolEntry struct{ title, detail, evidence string }
+
+func (n patrolNews) isEmpty() bool { return n.status == "" && len(n.tests) == 0 }
+
+// lines names at most few tests under each heading; with 0 it names all, and their evidence.
+func (n patrolNews) lines(few int) (lines []string) {
+	if n.status != "" {
+		lines = append(lines, plainText(n.status))
+	}
+	for _, heading := range []string{history.Regressed.Label(), history.NewBroken.Label(), history.StillBroken.Label(),
+		history.Recovered.Label(), newlyUnstable} {
+		for i, entry := range n.tests[heading] {
+			if few > 0 && i == few {
+				lines = append(lines, fmt.Sprintf("%s: %d more", heading, len(n.tests[heading])-few))
+				break
+			}
+			line := heading + ": " + entry.title
+			if entry.detail != "" {
+				line += ": " + entry.detail
+			}
+			lines = append(lines, plainText(line))
+			if few == 0 && entry.evidence != "" {
+				lines = append(lines, plainText("  evidence: "+report.ShellQuote(entry.evidence)))
+			}
+		}
+	}
+	return lines
+}
+
+// seed takes the tests that are unstable before the first round as known.
+func (m *patrolMemory) seed(ranking history.Ranking) {
+	m.unstableBefore = map[string]bool{}
+	for _, t := range ranking.Tests {
+		if t.Unstable {
+			m.unstableBefore[t.Key()] = true
+		}
+	}
+}
+
+// learn compares a round with what the patrol last said. It does not ask the history what changed, since another run in
+// the same state folder may have seen the change first; the history speaks only for tests that are new to the patrol.
+func (m *patrolMemory) learn(round patrolRound, changes []history.Change, ranking history.Ranking) patrolNews {
+	news := patrolNews{tests: map[string][]patrolEntry{}}
+	trouble, why := round.trouble()
+	switch {
+	case trouble == m.Trouble:
+	case trouble != "":
+		news.status = trouble + ": " + why
+	case m.Trouble == troubleDown:
+		news.status = "The app is up again"
+	default:
+		news.status = "Rounds run again"
+	}
+	m.Trouble = trouble
+
+	kinds, ranks := map[string]history.Kind{}, map[string]history.Ranked{}
+	for _, change := range changes {
+		kinds[change.Test.Key()] = change.Kind
+	}
+	for _, t := range ranking.Tests {
+		ranks[t.Key()] = t
+	}
+	seen := map[string]bool{}
+	for _, result := range gravestOfEach(round.Results) {
+		key := seriesKey(result.Test)
+		seen[key] = true
+		m.learnTest(&news, result, kinds[key], ranks[key])
+	}
+	if trouble == "" && len(round.Errors) == 0 { // so the tests that are missing have left the suite
+		maps.DeleteFunc(m.Tests, func(key string, _ patrolStanding) bool { return !seen[key] })
+	}
+	return news
+}
+
+func (m *patrolMemory) learnTest(news *patrolNews, r evidence.Result, change history.Kind, rank history.Ranked) {
+	broken := isBreach(r.Verdict)
+	if !broken && !isPass(r.Verdict) {
+		return
+	}
+	key := seriesKey(r.Test)
+	was, known := m.Tests[key]
+	if !known {
+		was = patrolStanding{Broken: change == history.Recovered, Unstable: m.unstableBefore[key]}
+	}
+	title := history.Test{File: r.File, Suite: r.Suite, Name: r.Name, Browser: r.Browser, Device: r.Device}.Label()
+	tell := func(heading, detail, folder string) {
+		news.tests[heading] = append(news.tests[heading], patrolEntry{title, detail, folder})
+	}
+	switch {
+	case broken && !known && change != history.Regressed:
+		heading := history.NewBroken
+		if change == history.StillBroken {
+			heading = change
+		}
+		tell(heading.Label(), failureOf(r), r.Evidence)
+	case broken && !was.Broken:
+		tell(history.Regressed.Label(), failureOf(r), r.Evidence)
+	case !broken && was.Broken:
+		tell(history.Recovered.Label(), "", "")
+	}
+	now := patrolStanding{Broken: broken, Unstable: was.Unstable}
+	if rank.Runs > 0 { // else the history cannot be read
+		now.Unstable = rank.Unstable
+	}
+	if now.Unstable && !was.Unstable {
+		tell(newlyUnstable, rank.Why, r.Evidence)
+	}
+	m.Tests[key] = now
+}
+
+func isBreach(v classify.Verdict) bool { return v == classify.Breached || v == classify.BreachedFlaky }
+
+func isPass(v classify.Verdict) bool {
+	return slices.Contains([]classify.Verdict{classify.Secure, classify.AutoRecover, classify.Flaky}, v)
+}
+
+// gravestOfEach keeps one of each test's repeats: a breach, or else a pass.
+func gravestOfEach(results []evidence.Result) (kept []evidence.Result) {
+	places := map[string]int{}
+	for _, r := range results {
+		key := seriesKey(r.Test)
+		if i, seen := places[key]; !seen {
+			places[key], kept = len(kept), append(kept, r)
+		} else if !isBreach(kept[i].Verdict) && (isBreach(r.Verdict) || isPass(r.Verdict)) {
+			kept[i] = r
+		}
+	}
+	return kept
+}
+
+func failureOf(r evidence.Result) string {
+	why := r.Reason
+	if r.KeyAttempt >= 0 && r.KeyAttempt < len(r.AttemptList) && r.AttemptList[r.KeyAttempt].Failure != nil {
+		why = r.AttemptList[r.KeyAttempt].Failure.Message
+	}
+	if r.Quarantine != nil && r.Quarantine.Lapsed == "" {
+		why += " (quarantined)"
+	}
+	return why
+}
