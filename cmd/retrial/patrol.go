@@ -103,6 +103,9 @@ func (p *patrol) roundArgs(flags, args []string) []string {
 }
 
 func (p *patrol) start(ctx context.Context, args []string) (err error) {
+	if p.every <= 0 || p.roundTimeout <= 0 {
+		return errors.New("--every and --round-timeout must be more than 0: write a time such as 10m")
+	}
 	if p.run.json == "-" || p.run.junit == "-" {
 		return errors.New("a patrol's standard output is for its news: give --json and --junit a file, which each round rewrites")
 	}

@@ -1,0 +1,219 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"retrial/classify"
+	"retrial/evidence"
+	"retrial/evidence/history"
+)
+
+const patrolSpec = "tests:\n  - name: \"opens <!channel> & @here\"\n    steps:\n      - goto: /page\n"
+
+// patrolledApp answers the nth load of its page, counted from 0, with the status that answer gives.
+func patrolledApp(t *testing.T, answer func(n int, r *http.Request) int) string {
+	var loads atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/page" {
+			w.WriteHeader(answer(int(loads.Add(1))-1, r))
+			io.WriteString(w, "<!doctype html><h1>Shop</h1>")
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// mockWebhook refuses its first few posts.
+type mockWebhook struct {
+	url      string
+	mu       sync.Mutex
+	refusals int
+	news     []string // the messages that it accepted, without their first lines
+}
+
+func newMockWebhook(t *testing.T, refusals int) *mockWebhook {
+	hook := &mockWebhook{refusals: refusals}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		hook.mu.Lock()
+		defer hook.mu.Unlock()
+		var message struct{ Text string }
+		if err := json.NewDecoder(r.Body).Decode(&message); err != nil || r.Header.Get("Content-Type") != "application/json" {
+			t.Errorf("the webhook got %s %v: %v", r.Method, r.Header, err)
+		}
+		if hook.refusals--; hook.refusals >= 0 {
+			http.Redirect(w, r, "/login", http.StatusFound)
+			return
+		}
+		_, news, _ := strings.Cut(message.Text, "\n")
+		hook.news = append(hook.news, news)
+	}))
+	t.Cleanup(server.Close)
+	hook.url = server.URL + "/services/s3cr3t"
+	return hook
+}
+
+func (h *mockWebhook) received(t *testing.T, beginnings ...string) {
+	t.Helper()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if !slices.EqualFunc(h.news, beginnings, strings.HasPrefix) {
+		t.Errorf("the webhook got %q\nwant messages that begin %q", h.news, beginnings)
+	}
+}
+
+func TestPatrolReportsOnlyChanges(t *testing.T) {
+	statuses := []int{200, 500, 500, 503, 503, 200}
+	app, hook := patrolledApp(t, func(n int, _ *http.Request) int { return statuses[n] }), newMockWebhook(t, 2)
+	w := newWorkspace(t, map[string]string{"shop.spec.yaml": patrolSpec, "other.spec.yaml": "not a spec"})
+	w.env = []string{"RETRIAL_WEBHOOK=" + hook.url}
+	patrol := w.retrial(0, "patrol", "--every=1ms", "--rounds=6", "--keep-rounds=1", "--base-url", app, "--retries", "0", "--video=off",
+		"--json", "results.json", "shop.spec.yaml").prints("RISK  FLIPS", "round 3: 1 BREACHED", "round 6: 1 SECURE", "  evidence: ")
+
+	const title = "shop.spec.yaml › opens &lt;!channel&gt; &amp; @\u200bhere [chromium]"
+	hook.received(t, "Regressed: "+title+": ", "The app is down: ", "The app is up again\nRecovered: "+title)
+	for text, want := range map[string]int{"Regressed": 1, "The app is down": 1, "Recovered": 1, "the webhook answered 302": 1, "s3cr3t": 0} {
+		if got := strings.Count(patrol.output(), text); got != want {
+			t.Errorf("%q was printed %d times, want %d:\n%s", text, got, want, patrol.output())
+		}
+	}
+	patrol.result("opens <!channel> & @here", classify.Secure)
+	w.retrial(0, "history", "opens").prints("4 runs: 1 SECURE, 1 BREACHED, 2 UNREACHABLE")
+}
+
+func TestPatrolOutlivesFailedRoundsAndRestarts(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"shop.spec.yaml": patrolSpec})
+	app := patrolledApp(t, func(n int, _ *http.Request) int {
+		if n == 0 {
+			_ = os.WriteFile(filepath.Join(w.dir, "shop.spec.yaml"), []byte("tests: 7"), 0o666)
+		}
+		return 500
+	})
+	hook := newMockWebhook(t, 3)
+	args := []string{"patrol", "--every=1ms", "--base-url", app, "--retries=0", "--video=off", "--webhook", hook.url}
+	w.retrial(3, append(args, "--rounds=3")...).prints("round 3: no test ran", "the webhook is still owed 2 messages")
+	w.retrial(2, args...).prints("shop.spec.yaml:1:")
+	w.write("shop.spec.yaml", patrolSpec)
+	w.retrial(0, append(args, "--rounds=1")...)
+	hook.received(t, "New and broken: ", "Rounds cannot run: shop.spec.yaml:1:", "Rounds run again")
+}
+
+func TestPatrolStopsItsRoundAtASignal(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot send a process an interrupt")
+	}
+	loading, left := make(chan struct{}), make(chan struct{})
+	app := patrolledApp(t, func(_ int, r *http.Request) int {
+		close(loading)
+		<-r.Context().Done()
+		close(left)
+		return 200
+	})
+	w := newWorkspace(t, map[string]string{"shop.spec.yaml": patrolSpec})
+	patrol := w.start("patrol", "--base-url", app, "--navigation-timeout=5m", "--timeout=5m")
+	select {
+	case <-loading:
+	case <-patrol.done:
+		t.Fatal(patrol.output())
+	}
+	w.retrial(3, "patrol", "--base-url", app).prints("another patrol is using")
+	if err := patrol.cmd.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	if out := patrol.exits(130).output(); strings.Contains(out, "cannot run") {
+		t.Errorf("a stop is not news:\n%s", out)
+	}
+	<-left
+	w.retrial(0, "history", "opens").prints("1 INTERRUPTED")
+}
+
+func TestPatrolGoesOnAfterARoundRanOutOfTime(t *testing.T) {
+	app := patrolledApp(t, func(_ int, r *http.Request) int {
+		<-r.Context().Done()
+		return 200
+	})
+	newWorkspace(t, map[string]string{"shop.spec.yaml": patrolSpec}).
+		retrial(0, "patrol", "--every=1ms", "--rounds=2", "--round-timeout=1ms", "--base-url", app).
+		prints("Rounds cannot run: it took longer than --round-timeout", "round 2: ")
+}
+
+func TestPatrolRefusesBadInput(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"shop.spec.yaml": patrolSpec})
+	w.retrial(2, "patrol", "--every=0s").prints("--every")
+	w.retrial(2, "patrol", "--retries=many").prints("--retries")
+	w.retrial(2, "patrol", "--json=-").prints("give --json and --junit a file")
+	if out := w.retrial(2, "patrol", "--webhook=services/s3cr3t").prints("is not a URL").output(); strings.Contains(out, "s3cr3t") {
+		t.Errorf("the address was printed: %s", out)
+	}
+	for content, want := range map[string]string{`{"schema_version": 2}`: "a newer retrial wrote", "{": "remove it to start afresh"} {
+		w.write(".retrial/patrol.json", content)
+		if w.retrial(3, "patrol").prints(want); w.read(".retrial/patrol.json") != content {
+			t.Error("patrol.json was overwritten")
+		}
+	}
+}
+
+func TestAnUnreachableWebhookKeepsItsAddressSecret(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	defer server.Close()
+	hook, err := newPatrolWebhook(server.URL + "/s3cr3t?token=s3cr3t")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := hook.send(t.Context(), "news"); err == nil || strings.Contains(err.Error(), "s3cr3t") || strings.Contains(err.Error(), "127.0.0.1") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPatrolNews(t *testing.T) {
+	test := evidence.Test{ID: "a", Name: "a"}
+	memory := &patrolMemory{Tests: map[string]patrolStanding{}}
+	for n, step := range []struct {
+		verdict  classify.Verdict
+		change   history.Kind // what the history says
+		unstable bool
+		want     string
+	}{
+		{classify.Breached, history.StillBroken, false, "Still broken: a"},
+		{classify.Skipped, "", false, ""},
+		{classify.Flaky, history.Recovered, false, "Recovered: a"},
+		{classify.Flaky, "", true, "Newly unstable: a"},
+		{classify.Flaky, "", true, ""},
+		{classify.Crashed, "", true, "Rounds cannot run: CRASHED: "},
+		{classify.TimedOut, "", true, ""},
+		{classify.Breached, history.StillBroken, true, "Rounds run again|Regressed: a"}, // another run saw it first
+		{classify.BreachedFlaky, history.StillBroken, true, ""},
+	} {
+		round := patrolRound{Report: evidence.Report{Results: []evidence.Result{{Test: test, Verdict: step.verdict}}}}
+		rank := history.Ranked{Test: history.Test{ID: "a"}}
+		rank.Runs, rank.Unstable = n+1, step.unstable
+		news := memory.learn(round, []history.Change{{Kind: step.change, Test: rank.Test}}, history.Ranking{Tests: []history.Ranked{rank}})
+		if got := strings.Join(news.lines(0), "|"); got != step.want {
+			t.Errorf("round %d: got %q, want %q", n, got, step.want)
+		}
+	}
+	if memory.learn(patrolRound{}, nil, history.Ranking{}); len(memory.Tests) > 0 {
+		t.Error("a test that left the suite is remembered")
+	}
+}
+
+func TestTheOutboxIsBounded(t *testing.T) {
+	var memory patrolMemory
+	for n := range maxOutbox + 3 {
+		memory.post(fmt.Sprint(n))
+	}
+	if next := memory.nextMessage(); len(memory.Outbox) != maxOutbox || !strings.HasPrefix(next, "3\nThe 3 messages before this one") {
+		t.Errorf("%d messages wait, and the next is %q", len(memory.Outbox), next)
+	}
+}
