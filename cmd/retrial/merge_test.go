@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -49,11 +51,6 @@ func leaveShard(t *testing.T, stateDir string, index, count int, status classify
 	}
 }
 
-func inMergeFolder(t *testing.T) {
-	t.Chdir(t.TempDir())
-	t.Setenv("GITHUB_ACTIONS", "")
-}
-
 // wantMerge runs the command, checks its exit code, its words and its JUnit file, and returns its JSON report.
 func wantMerge(t *testing.T, args string, code int, words string) (r evidence.Report) {
 	t.Helper()
@@ -87,7 +84,7 @@ func wantHistoryRuns(t *testing.T, want string) {
 }
 
 func TestMergeJoinsDownloadedShards(t *testing.T) {
-	inMergeFolder(t)
+	t.Chdir(t.TempDir())
 	leaveShard(t, "jobs/1/.retrial", 1, 2, classify.StatusPassed)
 	leaveShard(t, "jobs/2/.retrial", 2, 2, classify.StatusFailed)
 	if err := os.Rename("jobs", "downloads"); err != nil {
@@ -114,7 +111,7 @@ func TestMergeJoinsDownloadedShards(t *testing.T) {
 }
 
 func TestMergeCountsShardsOfOneStateFolderOnce(t *testing.T) {
-	inMergeFolder(t)
+	t.Chdir(t.TempDir())
 	leaveShard(t, ".retrial", 1, 2, classify.StatusPassed)
 	wantMerge(t, "", 3, "shard 2 of 2 is missing")
 	wantHistoryRuns(t, "specs:1")
@@ -126,7 +123,7 @@ func TestMergeCountsShardsOfOneStateFolderOnce(t *testing.T) {
 }
 
 func TestMergeRefusals(t *testing.T) {
-	inMergeFolder(t)
+	t.Chdir(t.TempDir())
 	wantMerge(t, "", 2, "run some tests first")
 	leaveShard(t, "state", 1, 2, classify.StatusPassed)
 	leaveShard(t, "state", 3, 3, classify.StatusPassed)
@@ -140,4 +137,36 @@ func TestMergeRefusals(t *testing.T) {
 		t.Errorf("writing over an input: exit %d\n%s", code, &out)
 	}
 	wantMerge(t, "shard-1.json", 3, "1 SECURE")
+}
+
+func TestMergeRebuildsAKilledShardWithAVideoThatPlays(t *testing.T) {
+	hang := func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+	site := newScriptedSite(t, map[string][]act{"saves": {{wrongly: true}, {page: hang}}})
+	w := newWorkspace(t, map[string]string{
+		"shop.spec.yaml": fmt.Sprintf("tests: [{name: a, steps: %[1]s}, {name: b, steps: %[1]s}]", saveSteps("saves")),
+		"player.spec.yaml": `tests:
+  - name: plays
+    steps:
+      - goto: /video.html
+      - press: {role: slider, key: Home}
+      - expect: {css: output, toHaveText: {regex: '^0\.0 /'}}
+      - expect: {css: "img:first-of-type", toBeVisible: true}
+      - click: Play
+      - expect: {css: "img:last-of-type", toBeVisible: true, timeout: 1m}
+      - expect: {css: "img:first-of-type", toBeHidden: true}
+`})
+	run := w.start("run", "shop.spec.yaml", "--base-url", site.URL, "--shard=1/2")
+	run.awaitOutput("attempt 0 (finding)", 1)
+	_ = run.cmd.Process.Kill()
+	<-run.done
+
+	w.env = []string{"PATH="} // no ffmpeg
+	results := w.retrial(1, "merge", "--json=results.json").prints("0 of 1 tests had finished", "video.html").report().Results
+	if len(results) != 1 || !strings.HasSuffix(results[0].Evidence, "[BREACHED]") {
+		t.Fatalf("got %+v", results)
+	}
+	folder := httptest.NewServer(http.FileServer(http.Dir(results[0].Evidence)))
+	defer folder.Close()
+	w.env = nil
+	w.run(0, "player.spec.yaml", "--base-url", folder.URL).result("plays", classify.Secure)
 }
