@@ -182,7 +182,11 @@ func oneTestToExport(run evidence.Report, words []string) (evidence.Result, erro
 func evidenceFolders(results []evidence.Result) string {
 	const most = 10
 	var list strings.Builder
+	here, _ := os.Getwd()
 	for _, r := range results[:min(len(results), most)] {
+		if near, err := filepath.Rel(here, r.Evidence); err == nil && filepath.IsLocal(near) {
+			r.Evidence = near
+		}
 		list.WriteString("\n  " + report.ShellQuote(r.Evidence))
 	}
 	if len(results) > most {

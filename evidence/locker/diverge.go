@@ -169,8 +169,9 @@ func loneRequests(pair [2]trace, own, parted int) []divergence {
 			continue
 		}
 		step := t.stepAt(r.AtMS)
-		// A step that waits in vain sees traffic for which the other attempt simply had no time.
-		if waited := step < len(t.steps) && t.steps[step].Status == "failed"; waited && step >= parted && !wentWrong(r) {
+		// Once the steps have parted, ordinary traffic is an effect: of a click that only one attempt could make, or
+		// of a wait for which the other had no time.
+		if step >= parted && !wentWrong(r) {
 			continue
 		}
 		d := divergence{List: inRequests, Subject: r.Method + " " + r.URL, step: step, weight: weightRequest}

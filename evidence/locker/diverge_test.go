@@ -66,9 +66,13 @@ func TestDiverge(t *testing.T) {
 		"not what a pass left open":    {func(_, p *try) { p.Raw.Requests[1].Pending = true }, atTheStep},
 		"not a cancelled request":      {func(f, _ *try) { f.Raw.Requests[1].Error = "net::ERR_ABORTED" }, atTheStep},
 		"not polls during a long wait": {func(f, _ *try) { add(f, get(900, "/poll", 200)) }, atTheStep},
-		"not how often a poll came":    {func(f, p *try) { add(f, get(9, "/p", 200), get(19, "/p", 200)); add(p, get(9, "/p", 200)) }, atTheStep},
-		"not a log line":               {func(f, _ *try) { f.Raw.Console = []evidence.Message{{Kind: "log", Text: "hi"}} }, atTheStep},
-		"not what a cap left out":      {func(f, _ *try) { f.Raw.Requests, f.Raw.Caps = nil, []string{"requests"} }, atTheStep},
+		"not the effect of a step": {func(f, _ *try) {
+			f.Raw.Steps, f.Raw.Requests = f.Raw.Steps[:2], f.Raw.Requests[:1]
+			f.Raw.Steps[1].Status, f.Raw.Steps[1].Error = "failed", "no button"
+		}, "step 2, click Apply: no button | passed"},
+		"not how often a poll came": {func(f, p *try) { add(f, get(9, "/p", 200), get(19, "/p", 200)); add(p, get(9, "/p", 200)) }, atTheStep},
+		"not a log line":            {func(f, _ *try) { f.Raw.Console = []evidence.Message{{Kind: "log", Text: "hi"}} }, atTheStep},
+		"not what a cap left out":   {func(f, _ *try) { f.Raw.Requests, f.Raw.Caps = nil, []string{"requests"} }, atTheStep},
 		"not what came after the split": {func(_, p *try) {
 			p.Raw.Steps = append(p.Raw.Steps, evidence.Step{Title: "click Pay", Status: "passed", AtMS: 300})
 			add(p, get(310, "/pay", 200))

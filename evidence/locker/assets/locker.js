@@ -188,7 +188,7 @@
   /** A static file may hold hundreds of views, so each is prepared only when it is shown. */
   function showView() {
     for (const video of document.querySelectorAll("video")) {
-      if (video.offsetParent) video.preload = "metadata";
+      if (video.offsetParent) Object.assign(video, { preload: "metadata", poster: video.dataset.still });
       else video.pause();
     }
     for (const player of visible("iframe:not([src])")) player.setAttribute("src", player.dataset.src ?? "");
