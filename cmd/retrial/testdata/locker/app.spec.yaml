@@ -1,0 +1,45 @@
+# What only the live app has. The newer of its two runs was made without ffmpeg.
+tests:
+  - name: goes through the history, and no page is wider than a phone
+    tags: [phone]
+    steps:
+      - goto: /
+      - expect: {role: figure, toHaveCount: 2}
+      - use: {flow: section, with: {link: Tests, shows: opens the shop}}
+      - use: {flow: section, with: {link: Failures, shows: "<img src=x"}}
+      - use: {flow: section, with: {link: Trends, shows: Still broken}}
+      - use: {flow: section, with: {link: Risk, shows: moving average}}
+      - click: {role: link, name: greets}
+      - expect: {role: region, name: Timeline, toContainText: 2 runs}
+      - click: {css: "[data-row]", nth: 0}
+      - expect: {role: article, toBeVisible: true}
+      - evaluate: {script: document.documentElement.scrollWidth <= screen.width, equals: true}
+
+  - name: keeps the theme
+    steps:
+      - goto: /
+      - click: {role: button, name: Dark mode}
+      - reload: true
+      - expect: {role: button, name: Dark mode, toHaveAttribute: {aria-pressed: "true"}}
+      - evaluate: {script: getComputedStyle(document.body).backgroundColor, equals: "rgb(17, 19, 23)"}
+
+  - name: plays the fallback video in a sandbox, and hands files over as downloads
+    steps:
+      - goto: /tests?q=greets
+      - click: {css: a.mark, nth: 1}
+      - click: {role: button, name: Play, frame: {title: Video of attempt 0}}
+      - expect: {css: output, frame: {title: Video of attempt 0}, toContainText: {regex: '\d'}}
+      - evaluate: {script: 'document.querySelector("iframe").contentDocument === null', equals: true}
+      - download: {role: link, name: Export zip, filename: {regex: 'BREACHED\.zip$'}}
+      # Without the attribute, only the server keeps the browser from showing the file.
+      - evaluate: document.querySelector('a[href$="invoice.html"]').removeAttribute("download")
+      - download: {role: link, name: invoice.html, contains: document.title}
+      - expect: {toHaveTitle: greets <b>nobody</b> · retrial}
+
+flows:
+  section:
+    params: [link, shows]
+    steps:
+      - click: {role: link, name: "${link}", within: {role: navigation, name: Sections}}
+      - expect: {role: region, name: "${link}", exact: true, toContainText: "${shows}"}
+      - evaluate: {script: document.documentElement.scrollWidth <= screen.width, equals: true}
