@@ -134,7 +134,7 @@ func (s *search) existed(c *candidate) string {
 	const already = "the closest element was already there, as another element"
 	for _, other := range s.others {
 		switch twin := sameName(other, c.profile); {
-		case s.tagged(other, c.profile), twin && !sameName(s.target, c.profile):
+		case s.tagged(other, c.profile), twin && (!sameName(s.target, c.profile) || !sameName(s.target, other) && !s.tagged(s.target, c.profile)):
 			return already
 		case !twin && len(other.name)+len(c.name) > 0, other.kind() != c.kind(), s.tagged(s.target, c.profile):
 			continue

@@ -79,6 +79,24 @@ func merge(entries []entry, viewer Viewer, targets []Target) []entry {
 	return entries
 }
 
+// lean drops what Choose never reads: where the others stand, and the setting of those that have another name.
+func lean(targets []Target) []Target {
+	targets = slices.Clone(targets)
+	for i := range targets {
+		t := &targets[i]
+		t.Others = slices.Clone(t.Others)
+		named := func(e Element) *profile { return newProfile(Element{Name: e.Name, Text: e.Text}) }
+		for j := range t.Others {
+			other := &t.Others[j]
+			other.Ordinal, other.Near, other.Path, other.Box, other.State = "", "", "", [4]int{}, ""
+			if other.Name != "" && t.Element.Name != "" && !sameName(named(*other), named(t.Element)) {
+				other.Class, other.Landmark, other.Sections, other.Row = "", "", nil, nil
+			}
+		}
+	}
+	return targets
+}
+
 // essence is what must differ for a page to count as another. It leaves out what varies with fonts, window size
 // and timing, all numbers, and ids, since not every generated one can be recognised.
 func essence(f Fingerprint) string {

@@ -105,7 +105,8 @@ func compare(was, now *profile, boxes bool) likeness {
 			l[property] = similarity
 		}
 	}
-	named := len(was.name)+len(now.name) > 0
+	// An element that had no name has a reason to gain one, if it is a field.
+	named := len(was.name) > 0 || len(now.name) > 0 && !was.kind().isField()
 	set(byName, named, truth(sameName(was, now)))
 	set(byWording, named, max(l[byName], overlap(was.name, now.name), spelling(was.Name, now.Name)))
 	set(byKind, true, truth(was.kind() == now.kind()))
@@ -167,7 +168,7 @@ func inRow(was, now *profile) bool {
 		same := func(other string) bool {
 			return strings.EqualFold(cell, other) || slices.Equal(nameWords(cell), nameWords(other))
 		}
-		if !slices.ContainsFunc(now.Row, same) {
+		if labels := now.kind().isField() && same(now.Name); !labels && !slices.ContainsFunc(now.Row, same) {
 			return false
 		}
 	}

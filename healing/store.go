@@ -55,6 +55,7 @@ func (s *Store) Load(test string, viewer Viewer) (map[string]Fingerprint, error)
 // Save makes targets the viewer's fingerprints for a test. It writes only if they differ from what Load gives,
 // replaces a damaged file, and never touches a newer one.
 func (s *Store) Save(test string, viewer Viewer, targets []Target) error {
+	targets = lean(targets)
 	entries, err := s.original(test)
 	if err == nil && !s.rewritten.by(test, viewer) && upToDate(entries, viewer, targets) {
 		return nil

@@ -85,6 +85,7 @@ var changes = []change{
 	{name: "unlabelled checkbox in a row", before: rows(`<li><input @ class="a" type="checkbox">NAME</li>`, "Tea", "*Milk"), after: rows(`<li><input @ class="b" type="checkbox">NAME</li>`, "*Milk", "Tea"), want: `getByRole('listitem').filter({ hasText: 'Milk' }).getByRole('checkbox')`},
 	{name: "fields changed places", before: `<h1>Join</h1><label>City <input it id="a"></label><label>Street <input id="b"></label>`, after: `<h1>Join</h1><label>Street <input id="c"></label><label>City <input it id="d"></label>`, want: `getByRole('textbox', { name: 'City' })`},
 	{name: "placeholder became a label", before: `<h1>Join</h1><input it name="mail" placeholder="Email">`, after: `<h1>Join</h1><label>Email <input it name="mail"></label>`, want: `getByRole('textbox', { name: 'Email' })`},
+	{name: "label now tied to its field", before: `<h1>Join</h1><p>Town <input it name="t"><p>Road <input name="r">`, after: `<h1>Join</h1><p><label>Town <input it name="t"></label><p><label>Road <input name="r"></label>`, want: `getByRole('textbox', { name: 'Town' })`},
 	{name: "field in one of two groups", before: addresses(`<label>Street <input it id="s"></label>`, street), after: addresses(`<label>Street <input it></label>`, street), want: `getByRole('group', { name: 'Billing' }).getByRole('textbox', { name: 'Street' })`},
 
 	{name: "neighbour slid in", before: shop(apply+empty, ""), after: shop(empty, ""), want: "already there"},
@@ -92,6 +93,8 @@ var changes = []change{
 	{name: "a new copy in the footer", before: shop(apply, ""), after: shop("", twin), want: "in the footer"},
 	{name: "a new copy in a dialog", before: shop(apply, ""), after: shop("", "") + "<dialog open>" + twin + "</dialog>", want: "in a dialog"},
 	{name: "the twin beside it is left", before: shop(apply+twin, ""), after: shop(twin, ""), want: "twin"},
+	{name: "a synonym further off is left", before: shop(`<button it>Sign in</button>`+empty+empty+empty+`<button>Log in now</button>`, ""), after: shop(`<button>Log in now</button>`+empty, ""), want: "twin"},
+	{name: "the same text under another name is left", before: shop(apply+empty+empty+`<button aria-label="Use voucher">Apply</button>`, ""), after: shop(`<button aria-label="Use voucher">Apply</button>`+empty, ""), want: "already there"},
 	{name: "two equals", before: shop(apply+empty, ""), after: shop(twin+twin+empty, ""), want: "equally well"},
 	{name: "two unlike equals", before: shop(apply, ""), after: shop(twin+`<p><a href="/x">Apply</a>`, ""), want: "equally well"},
 	{name: "Delete in its place", before: shop(apply, ""), after: shop(`<button id="apply" class="btn primary">Delete</button>`, ""), want: "does not mean"},

@@ -153,7 +153,6 @@ func (a *Attempt) fingerprint(seen sighting) (healing.Fingerprint, bool) {
 		f.Element.Ordinal = ""
 	}
 	for i, other := range f.Others {
-		other.Ordinal, other.Near, other.Path, other.Box, other.State = "", "", "", [4]int{}, ""
 		f.Others[i] = clean.element(other)
 	}
 	return f, true

@@ -27,17 +27,31 @@ function peersOf(target) {
   return [side(-1, at), side(1, peers.length - at - 1)].map((list) => list.filter((peer) => !peer.contains(target) && !target.contains(peer)));
 }
 
+/** What package healing overlooks in a name: see nameWords there. Overlooking more here does no harm. */
+const NAME_NOISE = /\b(an?|the|my|y?our|now|please|here|and|us)\b|\b(log|sign) ?(in|on|out|off|up)\b|register|cart|basket|bag|[\0-/:-@[-`{-\xbf\u2000-\u2bff]/g;
+
+/**
+ * An element's name and text, reduced so that those which could be taken for one another are equal.
+ * @param {Element} element
+ */
+function nameKeys(element) {
+  const names = [roughName(element)];
+  if (element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") || isFormField(element)) names.push(ownText(element).toLowerCase());
+  return names.filter((name, i) => name || !i).map((name) => name.replace(NAME_NOISE, (noise) => (noise.length > 2 && /^[lsrcb]/.test(noise) ? "*" : "")));
+}
+
 /**
  * The target's look-alikes (on each side the two nearest, and the furthest) and then its nearest neighbours.
  * @param {Element} target
  */
 function othersOf(target) {
   const testId = target.getAttribute("data-testid");
-  const isTwin = (/** @type {Element} */ peer) => roughName(peer) === roughName(target) || (testId && peer.getAttribute("data-testid") === testId);
+  const keys = nameKeys(target);
+  const isTwin = (/** @type {Element} */ peer) => nameKeys(peer).some((key) => keys.includes(key)) || (testId && peer.getAttribute("data-testid") === testId);
   const sides = peersOf(target);
   const twins = sides.flatMap((side) => side.filter(isTwin).filter((_, i, all) => i < 2 || i === all.length - 1));
   const neighbours = sides.flatMap((side) => side.slice(0, 2)).filter((peer) => !isTwin(peer) && landmarkOf(peer) === landmarkOf(target));
-  return [...twins.map((twin) => settingTraits(twin)), ...neighbours.map(ownTraits)];
+  return [...twins, ...neighbours].map((other) => settingTraits(other));
 }
 
 /**

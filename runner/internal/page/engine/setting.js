@@ -55,6 +55,7 @@ const headingsAbove = perLook((element) => {
   return [...found, ...headingsAbove(parent).filter((heading) => heading.level < level || heading.level === 7)];
 });
 
+const ROW_FURNITURE = "button, [role=button], [role=tab], [role=menu], a:not([href]), ul, ol, table, pre";
 const ROW_CLASS = /(^|[-_\s])(item|card|entry|tile|product)(\s|$)|[a-z][-_]row(\s|$)/;
 /** Controls that mostly act on the thing beside them, even where it is the only one of its list. */
 const ROW_ACTION = /^(delete|remove|edit|view|open|details|select|buy|add to \w+|approve|reject|download|[×✕x]|)$/;
@@ -75,12 +76,16 @@ function repeatsControl(box, element) {
 /**
  * The list item, table row or card that the element belongs to, with the texts that tell it from the others.
  * @param {Element} element
- * @param {boolean} [expectRow] it had one, so the nearest box with text will do: a list of one shows no pattern
+ * @param {boolean} [expectRow] the target had one. The nearest box with text will then do, since a list of one shows no
+ *   pattern, and more cells are read, since there may be new ones
  */
 function rowOf(element, expectRow) {
   /** @type {Element[]} */
   const own = [element, ...nativeLabels(element)];
-  const skip = (/** @type {Element} */ part) => own.includes(part) || part.matches("button, [role=button], [role=menu]");
+  // A row's actions and the lists within it do not say which row it is. A button with several texts is its content.
+  const skip = (/** @type {Element} */ part) =>
+    own.includes(part) ||
+    (!part.contains(element) && part.matches(ROW_FURNITURE) && (!part.matches("button, [role=button]") || textPieces(part, 2).length < 2));
   const inContent = !["nav", "header", "footer"].includes(landmarkOf(element));
   const isRowAction = ROW_ACTION.test(roughName(element)) && inContent && (!isFormField(element) || element.type === "checkbox");
   let nearest;
@@ -89,7 +94,7 @@ function rowOf(element, expectRow) {
     const marked = box.matches("li, tr, [role=row], [role=listitem], article + article") || ROW_CLASS.test(box.getAttribute("class") ?? "");
     const isRow = (marked && inContent) || (!box.matches("fieldset, section, footer, header") && repeatsControl(box, element));
     if (!isRow && (nearest || depth > 2 || !(expectRow || (isRowAction && !box.querySelector("h1, h2, textarea, input:not([type=checkbox], [type=hidden])"))))) continue;
-    const cells = textPieces(box, 8, { skip }).filter((cell) => /[\p{L}\p{N}]/u.test(cell));
+    const cells = textPieces(box, expectRow ? 12 : marked ? 6 : 4, { skip }).filter((cell) => /[\p{L}\p{N}]/u.test(cell));
     if (cells.length && isRow) return { element: box, cells };
     if (cells.length) nearest = { element: box, cells };
     // A list of a row's actions is no list of rows.

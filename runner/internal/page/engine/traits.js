@@ -65,7 +65,7 @@ const roughName = perLook((/** @type {Element} */ element) => {
   if (!name && element.hasAttribute("aria-labelledby")) name = referencedBy(element, "aria-labelledby")[0]?.textContent ?? "";
   if (isFormField(element)) name ||= (nativeLabels(element)[0] && ownText(nativeLabels(element)[0])) || ownText(element);
   else name ||= element.textContent || (element.shadowRoot || element.firstElementChild ? ownText(element) : "");
-  return (name.slice(0, 400).trim() || element.getAttribute("title") || "").replace(/\s+/g, " ").toLowerCase();
+  return (name.slice(0, 400).trim() || element.getAttribute("title") || element.querySelector("img")?.alt || "").replace(/\s+/g, " ").toLowerCase();
 });
 
 /**
