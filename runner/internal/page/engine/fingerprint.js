@@ -3,8 +3,8 @@
 /** On a page with more elements than this, a snapshot does not search shadow roots for look-alikes. */
 const DEEP_SEARCH_LIMIT = 3000;
 /** How many controls on each side of the target, and at each end of the page, are searched for look-alikes. */
-const LOOK_ALIKE_REACH = 150;
-const CANDIDATE_LIMIT = 100;
+const LOOK_ALIKE_REACH = 100;
+const CANDIDATE_LIMIT = 60;
 
 /**
  * The elements that could later be taken for the target, those before and those after it, nearest first.
@@ -30,14 +30,16 @@ function peersOf(target) {
 /** What package healing overlooks in a name: see nameWords there. Overlooking more here does no harm. */
 const NAME_NOISE = /\b(an?|the|my|y?our|now|please|here|and|us)\b|\b(log|sign) ?(in|on|out|off|up)\b|register|cart|basket|bag|[\0-/:-@[-`{-\xbf\u2000-\u2bff]/g;
 
+/** A name in lower case, reduced so that those which could be taken for one another are equal. */
+const nameKey = perLook((/** @type {string} */ name) => name.replace(NAME_NOISE, (noise) => (noise.length > 2 && /^[lsrcb]/.test(noise) ? "*" : "")));
+
 /**
- * An element's name and text, reduced so that those which could be taken for one another are equal.
+ * The keys of an element's name and of its text.
  * @param {Element} element
  */
 function nameKeys(element) {
-  const names = [roughName(element)];
-  if (element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") || isFormField(element)) names.push(ownText(element).toLowerCase());
-  return names.filter((name, i) => name || !i).map((name) => name.replace(NAME_NOISE, (noise) => (noise.length > 2 && /^[lsrcb]/.test(noise) ? "*" : "")));
+  const text = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") || isFormField(element) ? ownText(element) : "";
+  return text ? [nameKey(roughName(element)), nameKey(text.toLowerCase())] : [nameKey(roughName(element))];
 }
 
 /**
@@ -51,7 +53,13 @@ function othersOf(target) {
   const sides = peersOf(target);
   const twins = sides.flatMap((side) => side.filter(isTwin).filter((_, i, all) => i < 2 || i === all.length - 1));
   const neighbours = sides.flatMap((side) => side.slice(0, 2)).filter((peer) => !isTwin(peer) && landmarkOf(peer) === landmarkOf(target));
-  return [...twins, ...neighbours].map((other) => settingTraits(other));
+  const name = nameKey(nameEvenIfHidden(target).toLowerCase());
+  const described = neighbours.map((peer) => {
+    const traits = ownTraits(peer);
+    // The rough name may have missed a twin.
+    return !name || !traits.name || nameKey(String(traits.name).toLowerCase()) === name ? settingTraits(peer) : traits;
+  });
+  return [...twins.map((twin) => settingTraits(twin)), ...described];
 }
 
 /**
@@ -101,27 +109,30 @@ function roughFit(hint) {
   const rowWords = wordsOf((hint.row ?? []).join(" "));
   const share = (/** @type {string[]} */ words, /** @type {string} */ text) => words.filter((word) => text.includes(word)).length / (words.length || 1);
   const textOf = perLook((/** @type {Element} */ box) => (box.textContent ?? "").toLowerCase());
+  const boxFit = perLook((/** @type {Element} */ box) => (textOf(box).length > 1000 ? -1 : share(rowWords, textOf(box)) * (4 - textOf(box).length / 1000)));
   /** @param {Element} element */
   const rowFit = (element) => {
     let fit = 0;
     // The smaller the box that holds the row's words, the better.
     for (let box = parentOrHost(element), depth = 0; box && depth < 6; box = parentOrHost(box), depth++) {
-      const text = textOf(box);
-      if (text.length > 1000) break;
-      fit = Math.max(fit, share(rowWords, text) * (4 - depth / 10 - text.length / 2000));
+      if (boxFit(box) < 0) break;
+      fit = Math.max(fit, boxFit(box));
     }
     return fit;
   };
   return (element, isControl) => {
-    const hasText = isControl || element.hasAttribute("aria-label") || textRuns(element).some((run) => run.trim());
-    const own = hasText ? roughName(element) : (element.getAttribute("alt") ?? "").toLowerCase();
+    const hasAttributes = element.hasAttributes();
+    let own = "";
+    if (isControl) own = roughName(element);
+    else if (element.firstElementChild ? textRuns(element).some((run) => run.trim()) : element.firstChild) own = textOf(element).trim();
+    else if (hasAttributes) own = (element.getAttribute("aria-label") ?? element.getAttribute("alt") ?? "").toLowerCase();
     let fit = own === name && (name || isControl) ? 4 : 2 * share(nameWords, own);
-    for (const attribute of ["id", "data-testid", "name", "href", "class"]) {
+    for (const attribute of hasAttributes ? ["id", "data-testid", "name", "href", "class"] : []) {
       const value = element.getAttribute(attribute)?.toLowerCase();
       if (value) fit += codes.includes(value) ? (attribute === "class" ? 1 : 8) : share(codeWords, value);
     }
     if (!isControl && fit < 0.5) return 0;
-    return fit + (isControl ? 0.5 : 0) + (element.localName === hint.tag ? 0.5 : 0) + (rowWords.length && fit ? rowFit(element) : 0);
+    return fit + (isControl ? 0.5 : 0) + (element.localName === hint.tag ? 0.5 : 0) + (rowWords.length && fit >= 1 ? rowFit(element) : 0);
   };
 }
 
@@ -141,10 +152,10 @@ methods.candidates = (/** @type {Hint} */ hint) => {
     return !!parent && (controls.has(parent) || parent.localName === "svg" || parent === document.head || isPart(parent));
   });
   const standsAlone = (/** @type {Element} */ element) =>
-    !isPart(element) && !element.matches("html, body, head, script, style, noscript, template, input") && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
-  const elements = selectDeep(document, "*")
-    .map((element) => ({ element, fit: controls.has(element) ? fit(element, true) : standsAlone(element) ? fit(element, false) : 0 }))
-    .filter((ranked) => ranked.fit > 0)
+    !isPart(element) && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
+  const elements = selectDeep(document, ":not(html, body, head, script, style, noscript, template, input[type=hidden i])")
+    .map((element) => ({ element, fit: fit(element, controls.has(element)) }))
+    .filter((ranked) => ranked.fit > 0 && (controls.has(ranked.element) || standsAlone(ranked.element)))
     .sort((a, b) => b.fit - a.fit)
     .slice(0, CANDIDATE_LIMIT)
     .map((ranked) => ranked.element);

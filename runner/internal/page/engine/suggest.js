@@ -75,7 +75,7 @@ function pathLocator(element) {
 }
 
 /**
- * The first few locators that match the element and nothing else.
+ * The first few locators that match the element and nothing else, and where there is a choice its path as well.
  * @param {Element} element
  * @param {number} count
  */
@@ -84,28 +84,39 @@ function uniqueLocators(element, count) {
   // In a row, words that are in the row last longer than an id or a class that happens to be unique.
   const within = scopesFor(element).flatMap((scope) => own.map((locator) => ({ ...locator, within: scope })));
   const isCss = (/** @type {Locator} */ locator) => locator.kind === "css";
-  const all = [...own, ...within];
+  // A twin among the candidates shows at once what a search of the whole page would.
+  const sameWords = (/** @type {Element | undefined} */ other) =>
+    other && other !== element && ariaRole(other) === ariaRole(element) && accessibleName(other) === accessibleName(element) && !isAriaHidden(other) && fullText(other) === fullText(element);
+  const hasTwin = lastCandidates.slice(0, 5).some((candidate) => sameWords(candidate.deref()));
+  const all = [...own.filter((locator) => !hasTwin || !["role", "text"].includes(locator.kind)), ...within];
   const unique = [];
   for (const locator of [...all.filter((locator) => !isCss(locator)), ...all.filter(isCss)]) {
     if (unique.length < count && isOnlyMatch(locator, element)) unique.push(locator);
   }
-  return [...unique, pathLocator(element)];
+  return unique.length === count && count === 1 ? unique : [...unique, pathLocator(element)];
 }
 
 /**
  * The matches of a locator, given as JSON. Suggestions share scopes and names, and each search costs a pass over the page.
  * @type {(json: string) => Element[]}
  */
-const matchesOf = perLook((json) => locate(JSON.parse(json)));
+const matchesOf = perLook((json) => {
+  const { hasText, ...locator } = /** @type {Locator} */ (JSON.parse(json));
+  if (!hasText) return locate(locator);
+  const test = textTest(hasText);
+  return matchesOf(JSON.stringify(locator)).filter((element) => test(fullText(element)));
+});
 
 /**
  * @param {Locator} locator
  * @param {Element} element
  */
 function isOnlyMatch({ within, ...locator }, element) {
+  if (!within) return matchesOf(JSON.stringify(locator)).length === 1 && matchesOf(JSON.stringify(locator))[0] === element;
   const search = compileSearch(locator);
-  const matches = within ? [...new Set(matchesOf(JSON.stringify(within)).flatMap((scope) => search(scope)))] : matchesOf(JSON.stringify(locator));
-  return matches.length === 1 && matches[0] === element;
+  const scopes = matchesOf(JSON.stringify(within));
+  const hasOther = (/** @type {Element} */ scope) => search(scope).some((match) => match !== element);
+  return !scopes.some(hasOther) && scopes.some((scope) => search(scope).length);
 }
 
 /** Holds some of the last candidates, by index, and finds locators for them: a choice of them for the first. */
