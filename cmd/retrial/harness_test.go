@@ -60,14 +60,17 @@ func (w *workspace) write(name, content string) {
 	}
 }
 
-// read takes a path that is absolute or leads from the workspace.
+// path resolves a path that is absolute or leads from the workspace.
+func (w *workspace) path(parts ...string) string {
+	if filepath.IsAbs(parts[0]) {
+		return filepath.Join(parts...)
+	}
+	return filepath.Join(append([]string{w.dir}, parts...)...)
+}
+
 func (w *workspace) read(path ...string) string {
 	w.t.Helper()
-	name := filepath.Join(path...)
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(w.dir, name)
-	}
-	data, err := os.ReadFile(name)
+	data, err := os.ReadFile(w.path(path...))
 	if err != nil {
 		w.t.Fatal(err)
 	}

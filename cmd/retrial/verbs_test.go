@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"sync/atomic"
 	"testing"
 
@@ -72,7 +71,7 @@ func TestEveryVerbWorks(t *testing.T) {
 			if logins, cleanUps := bench.logins.Load(), bench.cleanUps.Load(); logins != 1 || cleanUps != 2 {
 				t.Errorf("%d logins and %d signed-in clean-ups, want 1 and 2", logins, cleanUps)
 			}
-			named, _ := fs.Glob(os.DirFS(filepath.Join(w.dir, run.result("downloads", classify.Secure).Evidence)), "attempt-0/*after the download.png")
+			named, _ := fs.Glob(os.DirFS(w.path(run.result("downloads", classify.Secure).Evidence)), "attempt-0/*after the download.png")
 			if len(named) != 1 {
 				t.Errorf("the named screenshot of a passing test was not kept")
 			}

@@ -104,7 +104,8 @@ func TestEachFaultGetsItsVerdict(t *testing.T) {
 				}
 				said := r.Reason
 				if r.KeyAttempt >= 0 && r.AttemptList[r.KeyAttempt].Failure != nil {
-					said += fmt.Sprint(*r.AttemptList[r.KeyAttempt].Failure)
+					f := r.AttemptList[r.KeyAttempt].Failure
+					said += "\n" + f.Message + "\n" + strings.Join(f.JustBefore, "\n")
 				}
 				if r.Verdict != s.want || r.Attempts != s.attempts || !strings.Contains(said, s.says) {
 					t.Errorf("%s after %d attempts, want %s after %d, saying %q\n%s", r.Verdict, r.Attempts, s.want, s.attempts, s.says, said)
@@ -122,7 +123,7 @@ func TestEachFaultGetsItsVerdict(t *testing.T) {
 func TestEvidenceOfAFailureIsWholeAndMasked(t *testing.T) {
 	const password = "open s&same/4711"
 	site := newScriptedSite(t, map[string][]act{"steady": {wrong}, "flaky": {wrong, works}})
-	typed := `{fill: {label: Key, value: "${KEY}"}}, {click: Save}, ` + savedCheck
+	typed := `{fill: {label: Key, value: "${KEY}"}}, {click: {role: button}}, ` + savedCheck
 	w := newWorkspace(t, map[string]string{"a.spec.yaml": `tests:
   - {name: steady, steps: [{goto: /steady/}, ` + typed + `]}
   - {name: flaky, steps: [{goto: /flaky/}, ` + typed + `]}
