@@ -46,11 +46,6 @@ func (b Body) Bytes(variables map[string]string) []byte {
 	return []byte(b.text.Expand(variables))
 }
 
-// MarshalJSON shows the body with its variables unexpanded.
-func (b Body) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct{ ContentType, Text string }{b.ContentType, b.text.Typed})
-}
-
 func escapeJSON(text string) string {
 	var b strings.Builder
 	encoder := json.NewEncoder(&b)

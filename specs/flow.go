@@ -211,10 +211,6 @@ func (r *reader) login(v value) *Login {
 	if set, ok := parseBool(v.Value); ok && !set {
 		return nil
 	}
-	// It runs apart from the test, so what it saves is not the test's.
-	saved := r.variables.saved
-	r.variables.saved = nil
 	steps, key := r.arguments(v, "flow").callFlow(nil)
-	r.variables.saved = saved
 	return &Login{Key: key, Steps: steps}
 }

@@ -77,6 +77,11 @@ func mustSteps(t testing.TB, steps ...string) []Step {
 	return tests[0].Steps
 }
 
+// MarshalJSON lets meaning see into a body.
+func (b Body) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct{ ContentType, Text string }{b.ContentType, b.text.Typed})
+}
+
 // meaning writes a value as JSON, without positions and zero values.
 func meaning(v any) string {
 	data, _ := json.Marshal(v)

@@ -117,7 +117,7 @@ func TestALoginIsSharedOnlyByTheSameFlowAndArguments(t *testing.T) {
 		"c.spec.yaml":     login("c", "{flow: in.flow.yaml, with: {user: bob}}"),
 		"d.spec.yaml":     "flows: {in: [{goto: /d}]}\n" + login("d", "in"),
 		"e.spec.yaml":     "flows: {in: [{goto: /e}]}\n" + login("e", "in"),
-		".leak.spec.yaml": "flows: {in: [{save: {from: url, as: u}}]}\ntests: [{name: f, login: in, steps: [{goto: '${u}'}]}]",
+		".save.spec.yaml": "flows: {in: [{save: {from: url, as: u}}]}\ntests: [{name: f, login: in, steps: [{goto: '${u}'}]}]",
 	})
 	suite, err := Load(Selection{}, Config{})
 	if err != nil {
@@ -130,8 +130,9 @@ func TestALoginIsSharedOnlyByTheSameFlowAndArguments(t *testing.T) {
 	if len(keys) != 4 || suite.Tests[0].Login.Key != suite.Tests[1].Login.Key {
 		t.Errorf("the keys are %v", keys)
 	}
-	_, err = Load(Selection{Paths: []string{".leak.spec.yaml"}}, Config{})
-	wantError(t, err, "the variable u is not set")
+	if _, err = Load(Selection{Paths: []string{".save.spec.yaml"}}, Config{}); err != nil {
+		t.Errorf("what a login saves is there for its tests, but: %v", err)
+	}
 }
 
 func TestVariablesComeFromTheEnvironmentAndThenDotEnv(t *testing.T) {

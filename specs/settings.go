@@ -22,7 +22,8 @@ var (
 )
 
 // LoadConfig reads a configuration file. With an empty path it looks for retrial.yaml or retrial.yml from the working
-// directory upwards, and finding none is no error. The error's text is every problem, ready to print.
+// directory upwards, and finding none is no error. The error's text is every problem, ready to print; beside it, the
+// Config holds what could be read.
 func LoadConfig(path string) (Config, error) {
 	root, err := os.Getwd()
 	if err == nil && path == "" {
@@ -42,11 +43,8 @@ func LoadConfig(path string) (Config, error) {
 			r.configFile(file, &c)
 		}
 	}
-	if err := s.err(); err != nil {
-		return Config{}, err
-	}
 	c.Quarantine = cmp.Or(c.Quarantine, fromWorkingDir(filepath.Join(root, quarantineName)))
-	return c, nil
+	return c, s.err()
 }
 
 func findConfig(dir string) (string, error) {
@@ -81,7 +79,9 @@ func (r *reader) configFile(file value, c *Config) {
 
 func (f *fields) whatToRun(c *Config) {
 	for _, v := range f.take("specs").list() {
-		c.Specs = append(c.Specs, f.path(v))
+		if path := f.path(v); path != "" {
+			c.Specs = append(c.Specs, path)
+		}
 	}
 	c.BaseURL = f.absoluteURL(f.take("baseURL"), "http", "https", "file")
 	for _, v := range f.words(f.take("browsers", "browser")) {
