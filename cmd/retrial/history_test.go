@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -125,5 +126,14 @@ func TestRiskSuggestsEntriesThatTheQuarantineReads(t *testing.T) {
 	}
 	if out := w.retrial(0, "risk").output(); strings.Contains(out, "Candidates") {
 		t.Errorf("a listed test was suggested again:\n%s", out)
+	}
+}
+
+func TestADamagedHistoryStopsNoTest(t *testing.T) {
+	app := patrolledApp(t, func(int, *http.Request) int { return 200 })
+	w := newWorkspace(t, map[string]string{"shop.spec.yaml": patrolSpec, ".retrial/history.db": "not a database"})
+	w.retrial(0, "patrol", "--rounds=1", "--base-url", app).prints("round 1: 1 SECURE", "history.db: it is damaged")
+	if w.read(".retrial/history.db") != "not a database" {
+		t.Error("the damaged file was changed")
 	}
 }

@@ -28,7 +28,7 @@ func patrolledApp(t *testing.T, answer func(n int, r *http.Request) int) string 
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/page" {
 			w.WriteHeader(answer(int(loads.Add(1))-1, r))
-			io.WriteString(w, "<!doctype html><h1>Shop</h1>")
+			_, _ = io.WriteString(w, "<!doctype html><h1>Shop</h1>")
 		}
 	}))
 	t.Cleanup(server.Close)

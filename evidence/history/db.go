@@ -196,6 +196,16 @@ func (db *DB) Close() error {
 	return err
 }
 
+// checkpoint moves the log into the file, so that its space is used again.
+func (db *DB) checkpoint() error {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	if db.refusal != nil {
+		return db.refusal
+	}
+	return db.explain(db.c.script("PRAGMA synchronous = NORMAL; PRAGMA wal_checkpoint(PASSIVE); PRAGMA synchronous = OFF"))
+}
+
 // read runs queries on one snapshot.
 func (db *DB) read(work func() error) error {
 	db.mu.Lock()

@@ -24,6 +24,9 @@ import (
 // maxFileSize is the most that is read of one file.
 const maxFileSize = 256 << 20
 
+// filesPerCheckpoint keeps the log of a large import small.
+const filesPerCheckpoint = 200
+
 // ErrNotAReport says that a file is sound, but of another kind, such as a pom.xml.
 var ErrNotAReport = errors.New("it is neither JUnit XML nor the JSON of a retrial run")
 
@@ -49,6 +52,7 @@ type Imported struct {
 type Importer struct {
 	db    *DB
 	batch batch
+	files int
 }
 
 // Importer returns an importer for files that are given together, so that it can tell which belong to one run.
@@ -92,6 +96,9 @@ func (im *Importer) File(path string) (Imported, error) {
 		return Imported{}, err
 	}
 	im.batch = next.keep(file)
+	if im.files++; im.files%filesPerCheckpoint == 0 {
+		return n, im.db.checkpoint()
+	}
 	return n, nil
 }
 

@@ -227,6 +227,15 @@ func TestPlaywrightsPastJoinsItsFuture(t *testing.T) {
 	equal(t, must(importText(t, db, sample("playwright-retries.xml"))), Imported{7, 0})
 }
 
+func TestPlaywrightsIDAnnotationIsTheIdentity(t *testing.T) {
+	const id = `<properties><property name="id" value="pay"/></properties>`
+	db := newDB(t)
+	must(importText(t, db, `<testsuites id=""><testsuite name="a.spec.ts" hostname="">
+		<testcase classname="a.spec.ts" name="x">`+id+`</testcase><testcase classname="a.spec.ts" name="y">`+id+`</testcase></testsuite></testsuites>`))
+	tests := must(db.Tests(TestQuery{})).Tests
+	equal(t, []string{tests[0].ID, tests[1].ID}, []string{"id:pay", "a.spec.ts › y"})
+}
+
 func TestSurefiresFilesOfOneFolderAreOneRun(t *testing.T) {
 	db, dir := newDB(t), t.TempDir()
 	importer := db.Importer()

@@ -45,7 +45,7 @@ type reader struct {
 	File
 	root       *suite
 	timestamps []string          // as written, so that the digest does not depend on the local zone
-	owners     map[string]string // the suite in which a test was first seen, by its key
+	owners     map[string]string // who had an identity first: a suite, or a test with that id
 	repeats    map[string]int
 }
 
@@ -128,7 +128,7 @@ func (r *reader) result(s *suite, path []string, cases []*testCase) (evidence.Re
 	}
 	result, err := judge(cases, from)
 	if from == playwright {
-		result.Test = playwrightTest(s, cases[0])
+		result.Test = r.playwrightTest(s, cases[0])
 	} else {
 		result.Test = r.plainTest(path, cases[0])
 	}
@@ -141,11 +141,19 @@ func (r *reader) result(s *suite, path []string, cases []*testCase) (evidence.Re
 }
 
 // playwrightTest gives a test the identity that it has under `retrial playwright`, but for the browser.
-func playwrightTest(s *suite, c *testCase) evidence.Test {
+func (r *reader) playwrightTest(s *suite, c *testCase) evidence.Test {
 	titles := strings.Split(strings.TrimPrefix(c.Name, "["+*s.Hostname+"] "), separator)
 	t := evidence.Test{File: strings.ReplaceAll(c.Classname, `\`, "/"), Suite: titles[:len(titles)-1],
 		Name: titles[len(titles)-1], Device: cmp.Or(*s.Hostname, "desktop")}
 	t.ID = evidence.TestID(t.File, t.Suite, t.Name)
+	if id := c.Properties.get("id"); id != "" { // an annotation
+		named := t
+		named.ID = "id:" + id
+		if owner, taken := r.owners[named.Key()]; !taken || owner == t.ID {
+			r.owners[named.Key()] = t.ID
+			return named
+		}
+	}
 	return t
 }
 
