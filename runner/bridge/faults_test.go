@@ -1,0 +1,75 @@
+package bridge
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"retrial/classify"
+	"retrial/evidence"
+)
+
+// withoutDownloads leaves Playwright with no browser and no ffmpeg of its own.
+func withoutDownloads(t *testing.T) { t.Setenv("PLAYWRIGHT_BROWSERS_PATH", t.TempDir()) }
+
+func rawData(t *testing.T, result evidence.Result) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(result.Evidence, "raw-data.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestFaultsGetTheirVerdicts(t *testing.T) {
+	serveApp(t)
+	withoutDownloads(t)
+	t.Setenv("APP_PASSWORD", password)
+	p := newProject(t, newest, "faults")
+	report := p.run()
+
+	verdictsAreAsTitled(t, report, 37)
+	p.keepsSecret(password)
+	equal(t, "notices", len(report.Notices), 1)
+	contains(t, "notice", report.Notices, "Playwright's own chromium is not installed, so the tests use "+systemBrowser(t))
+	contains(t, "warning", resultOf(t, report, "with a warning").AttemptList[0].Warnings, "/status/503 answered 503")
+	contains(t, "reason", resultOf(t, report, "after its neighbour failed").Reason, "failed before it in their serial group")
+	contains(t, "reason", resultOf(t, report, "after beforeAll failed").Reason, "a hook or a worker failed")
+	contains(t, "reason", resultOf(t, report, "on a frozen page").Reason, "the page was frozen")
+	contains(t, "caps", rawData(t, resultOf(t, report, "flood")), "console events after the first 2000 were left out")
+	for words, want := range map[string]string{
+		"on a missing element": "click locator('#gone'): nothing matches",
+		"disabled button":      "getByRole('button'): the element is disabled",
+		"soft assertion":       `expected getByTestId('total') to have text "$1.00", got "$100.00"`,
+		"flood":                `expect(await page.title()).toBe('Paid') got "Cart"`,
+		"TypeError":            "Cannot read properties of undefined",
+	} {
+		failure := failureOf(t, report, words)
+		contains(t, words, failure.Message, want)
+		equal(t, words, failure.File, "faults.spec.ts")
+	}
+}
+
+func TestHealing(t *testing.T) {
+	serveApp(t)
+	p := newProject(t, newest, "healing")
+	equal(t, "tests that pass on the first design", p.run().Summary[classify.Secure], 4)
+
+	t.Setenv("APP_REDESIGNED", "1")
+	report := p.run()
+	verdictsAreAsTitled(t, report, 4)
+	if t.Failed() {
+		return
+	}
+	result := resultOf(t, report, "page object")
+	healed := result.Heals[0]
+	equal(t, "place", healed.Place.String(), "cart.ts:7")
+	equal(t, "repair", healed.Syntax+": "+healed.From+" → "+healed.To,
+		"playwright: locator('#apply') → getByRole('button', { name: 'Apply' })")
+	if _, err := os.Stat(filepath.Join(result.Evidence, "attempt-0", healed.Screenshot)); err != nil || healed.Screenshot == "" {
+		t.Errorf("the heal's screenshot %q: %v", healed.Screenshot, err)
+	}
+	equal(t, "repair in a frame", resultOf(t, report, "in a frame").Heals[0].To,
+		"locator('body > iframe').contentFrame().getByRole('button', { name: 'Apply' })")
+	contains(t, "refusal", *failureOf(t, report, "an assertion").Refusal, "only the target of an action is healed")
+}

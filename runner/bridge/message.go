@@ -1,0 +1,179 @@
+package bridge
+
+import (
+	"encoding/json"
+	"time"
+
+	"retrial/evidence"
+	"retrial/runner/internal/driver"
+	"retrial/runner/internal/playwright"
+)
+
+// message is one line from a script. Its type says which fields are set. Times are milliseconds.
+type message struct {
+	Type    string
+	Ask     int    // set when the script waits for a reply
+	Attempt string // from a worker: the test's id and the retry
+	Text    string
+	Error   string
+
+	// From the reporter.
+	Plan    plan
+	Result  json.RawMessage // a result; or, from a worker, the engine's answer
+	Loading bool            // the error came while test files were being loaded
+	PID     int
+	Alive   bool
+
+	// Of pages.
+	Page, Request, Method, URL, Kind string
+	Main, Own                        bool
+	Headers                          map[string]string
+	Status                           int
+	Level, Source, Stack             string
+	JPEG                             []byte
+
+	// Of steps.
+	Test, Hook string
+	ID         int
+	Step       *step
+	Failed     bool
+	Password   *bool
+	Locator    string
+	Frames     string // the locator's part that leads to its frame, with its final dot
+	Made       string // the stack at which the locator was made
+	Snapshot   json.RawMessage
+
+	// Of a failure, and of what the page showed.
+	Moment                    int
+	Thrown                    thrown
+	Waited, Elapsed, Budget   float64
+	TimedOut, Failing, Frozen bool
+	Challenge                 string
+	Target                    *target
+	Screenshot                []byte
+}
+
+// reply is one line to a script: a decision, a call to the engine, or the order to stop.
+type reply struct {
+	Ask      int    `json:"ask,omitempty"`
+	Retry    bool   `json:"retry,omitempty"`
+	MayHeal  bool   `json:"mayHeal,omitempty"`
+	Later    bool   `json:"later,omitempty"`
+	Held     *int   `json:"held,omitempty"`
+	Method   string `json:"method,omitempty"`
+	Argument any    `json:"argument"`
+	Stop     bool   `json:"stop,omitempty"`
+}
+
+type plan struct {
+	Tests       []plannedTest
+	Steered     bool // Playwright retries what retrial says
+	Attempts    bool // workers report their attempts
+	FailOnFlaky bool
+	OwnsStdout  bool
+	ConfigFile  string
+	Shard       *struct{ Current, Total int }
+}
+
+type plannedTest struct {
+	ID           string
+	Place        evidence.Place // with an absolute path, as all places from scripts
+	Classname    string
+	Suite        []string
+	Title        string
+	Project      string
+	Dependencies []string
+	Browser      string
+	Repeat       int
+	Tags         []string
+	Expected     string
+	Annotations  []annotation
+	Serial       bool
+	Group        int // tests that are retried together share it
+}
+
+type annotation struct{ Type, Description string }
+
+// result is the end of an attempt, as Playwright's reporters see it.
+type result struct {
+	Test        string
+	Retry       int
+	Status      string
+	Expected    string
+	Budget      int
+	InWorker    bool
+	Annotations []annotation
+	Errors      []thrown
+}
+
+// Playwright's statuses.
+const (
+	passed      = "passed"
+	failed      = "failed"
+	skipped     = "skipped"
+	interrupted = "interrupted"
+)
+
+type thrown struct {
+	Name, Message, Stack string
+	Code                 string // Node's, such as ECONNREFUSED
+	Matcher, Received    string
+	Place                evidence.Place
+}
+
+// step is a call to Playwright or an assertion.
+type step struct {
+	ID                int
+	Assertion         bool
+	Title             string // Playwright's own, when it made no call
+	Place             evidence.Place
+	Owner, Method     string // in Playwright's protocol
+	Locator, URL, Key string
+	Matcher, Expected string
+	Timeout           float64
+	Acts, Waits       bool
+}
+
+// target is the state of what a failed step's locator matches.
+type target struct {
+	Count                      int
+	Hidden, Disabled, ReadOnly bool
+	Error                      string
+}
+
+// event returns the page's event that the message stands for, or nil.
+func (m message) event() driver.Event {
+	switch m.Type {
+	case "request":
+		return driver.RequestStarted{
+			ID: m.Request, Page: m.Page, Method: m.Method, URL: m.URL, Type: m.Kind, Main: m.Main, Headers: m.Headers,
+		}
+	case "response":
+		return driver.RequestAnswered{ID: m.Request, Status: m.Status, Headers: m.Headers}
+	case "requestEnded":
+		return driver.RequestEnded{ID: m.Request, Error: m.Error, Cancelled: playwright.IsCancellation(m.Error)}
+	case "committed":
+		return driver.Committed{Page: m.Page, URL: m.URL}
+	case "loaded":
+		return driver.Loaded{Page: m.Page}
+	case "console":
+		return driver.Console{Level: m.Level, Text: m.Text, Source: m.Source}
+	case "pageError":
+		return driver.PageError{Text: m.Text, Stack: m.Stack}
+	case "picture":
+		return driver.Picture{JPEG: m.JPEG}
+	case "pageOpened":
+		return driver.PageOpened{Page: m.Page}
+	case "pageClosed":
+		return driver.PageClosed{Page: m.Page}
+	case "download":
+		return driver.DownloadStarted{Filename: m.Text, URL: m.URL}
+	case "crashed":
+		return driver.Crashed{What: m.Text}
+	case "lost":
+		return driver.Lost{What: m.Text}
+	}
+	return nil
+}
+
+func milliseconds(ms float64) time.Duration { return time.Duration(ms * float64(time.Millisecond)) }

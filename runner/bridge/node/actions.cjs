@@ -1,0 +1,235 @@
+// Around an action: its target's fingerprint, whether a password is typed, and the heal of a dead locator.
+'use strict';
+const { setTimeout: sleep } = require('node:timers/promises');
+const link = require('./link.cjs');
+const locators = require('./locators.cjs');
+const probe = require('./probe.cjs');
+const settings = require('./settings.cjs');
+
+/** @typedef {import('./attempt.cjs').Attempt} Attempt */
+/** @typedef {import('./calls.cjs').Call} Call */
+/** @typedef {import('./steps.cjs').Step} Step */
+
+const LOOK_MS = 5000;
+const SHORTEST_LOOK_MS = 1000;
+const WATCH_MS = 100;
+const TARGETED = /^(click|dblclick|hover|tap|fill|type|press|check|uncheck|selectOption|setInputFile.*|focus|dragAndDrop)$/;
+const TYPES = new Set(['fill', 'type', 'keyboardType', 'keyboardInsertText']);
+
+/** One element that an action needs. */
+class Target {
+  seen = false;
+  /** @type {boolean | undefined} */
+  password;
+  /** @type {unknown} */
+  snapshot;
+  /** @type {string | undefined} The selector of the element that takes its place. */
+  healed;
+
+  /**
+   * @param {Action} action
+   * @param {string} field the parameter that holds its selector
+   */
+  constructor(action, field) {
+    this.action = action;
+    this.field = field;
+    /** @type {string} */
+    this.selector = action.call.params[field];
+    this.facts = { id: action.step.facts.id, locator: locators.describe(action.frame, this.selector) };
+  }
+
+  /** @returns {Promise<boolean>} whether the page answered */
+  async look() {
+    // A look at a page that does not answer should take little longer than the action would.
+    const ms = Math.min(LOOK_MS, Math.max(this.action.step.facts.timeout || LOOK_MS, SHORTEST_LOOK_MS));
+    const found = await probe.look(this.action.frame, this.selector, settings.heal, ms).catch(() => undefined);
+    if (found?.count && !this.seen) {
+      this.seen = true;
+      this.action.typed(this.password = found.password);
+      this.snapshot = found.snapshot;
+    }
+    return found !== undefined;
+  }
+
+  /**
+   * Waits as the action itself would, so that the test's locator handlers run.
+   * @param {number} timeout
+   */
+  async appear(timeout) {
+    const { frame } = this.action;
+    const locator = locators.make(frame, this.selector + ' >> nth=0');
+    await probe.quietly(frame, timeout + LOOK_MS, () => locator.waitFor({ state: 'attached', timeout }));
+    await this.look();
+    this.seen = true;
+  }
+
+  /**
+   * Asks retrial for another element, and marks it.
+   * @returns {Promise<boolean>} whether to wait and ask again
+   */
+  async heal() {
+    const { action, selector } = this;
+    if (!await this.look() || this.seen) return false;
+    const inFrame = locators.framePart(selector);
+    const reply = await action.attempt.ask({
+      type: 'heal', ...this.facts, stack: action.origin.stack, made: locators.origin(selector),
+      frames: inFrame && locators.describe(action.frame, inFrame + 'x').replace(/locator\('x'\)$/, ''),
+    }, (method, argument) => method === 'screenshot'
+      ? probe.screenshot(action.frame.page(), LOOK_MS) : probe.engine(action.frame, selector)(method, argument));
+    if (reply.held === undefined) return Boolean(reply.later);
+    this.healed = await probe.mark(action.frame, selector, reply.held);
+    action.attempt.healed = true;
+    action.typed((await probe.look(action.frame, this.healed, false, LOOK_MS)).password);
+    return false;
+  }
+}
+
+/** A call that acts on elements which it names by selectors. */
+class Action {
+  told = false;
+  over = false;
+  /** Its stack shows retrial whether the test is prepared for the action to fail. */
+  origin = locators.stackHere();
+
+  /**
+   * @param {Attempt} attempt
+   * @param {Step} step
+   * @param {Call} call
+   */
+  constructor(attempt, step, call) {
+    this.attempt = attempt;
+    this.step = step;
+    this.call = call;
+    /** @type {import('playwright-core').Frame} */
+    this.frame = call.owner;
+    this.targets = (call.method === 'dragAndDrop' ? ['source', 'target'] : ['selector']).map(field => new Target(this, field));
+  }
+
+  absent() {
+    return this.targets.filter(target => !target.seen && !target.healed);
+  }
+
+  /** @param {boolean | undefined} password */
+  typed(password) {
+    if (this.told) return;
+    this.told = true;
+    tellTyped(this.attempt, this.step, this.call, password);
+  }
+
+  async run() {
+    await this.attempt.unbilled(Promise.all(this.targets.map(target => target.look())));
+    // A call cannot be taken back, and one with no limit never gives up: its locator has to be tried first.
+    const endless = this.step.facts.timeout === 0 && !this.call.options?.signal;
+    if (settings.heal && endless) for (const target of this.absent()) await this.healFirst(target).catch(() => {});
+    void this.watch();
+    try {
+      const result = await this.send().catch(async error => {
+        if (endless || !await this.healAfter(error).catch(() => false)) throw error;
+        return this.send();
+      });
+      for (const { healed, facts, snapshot } of this.targets) if (!healed) this.attempt.send({ type: 'target', ...facts, snapshot });
+      return result;
+    } finally {
+      await this.finish();
+    }
+  }
+
+  send() {
+    const healed = this.targets.filter(target => target.healed).map(target => [target.field, target.healed]);
+    return this.call.send({ ...this.call.params, ...Object.fromEntries(healed) });
+  }
+
+  /** Catches sight of targets that come late. */
+  async watch() {
+    while (this.absent().length && !this.over && !this.attempt.over) {
+      await sleep(WATCH_MS, undefined, { ref: false });
+      if (!this.over) await Promise.all(this.absent().map(target => target.look()));
+    }
+  }
+
+  /** @param {Target} target */
+  async healFirst(target) {
+    const { mayHeal } = await this.attempt.ask({ type: 'mayHeal', ...target.facts, stack: this.origin.stack });
+    if (!mayHeal) return;
+    const started = performance.now();
+    const refund = this.attempt.refunder();
+    refund(settings.healAfter);
+    try {
+      const expired = (/** @type {any} */ error) => error?.name === 'TimeoutError';
+      while (await target.appear(settings.healAfter).then(() => false, expired) && !this.attempt.over && await target.heal());
+    } finally {
+      refund((target.healed ? performance.now() - started : 0) - settings.healAfter);
+    }
+  }
+
+  /**
+   * @param {any} error
+   * @returns {Promise<boolean>} whether every missing target has been replaced
+   */
+  async healAfter(error) {
+    const absent = this.absent();
+    // The log of the call also knows of an element that came and went between two looks.
+    const glimpsed = this.targets.length === 1 && /(locator|selector) resolved to/.test(`${error?.message} ${error?.log}`);
+    if (!settings.heal || error?.name !== 'TimeoutError' || glimpsed || !absent.length) return false;
+    for (const target of absent) await this.attempt.unbilled(target.heal());
+    if (absent.some(target => !target.healed)) return false;
+    this.attempt.refunder()(this.step.facts.timeout ?? 0);
+    return true;
+  }
+
+  async finish() {
+    this.over = true;
+    const [target] = this.targets;
+    if (!this.told && TYPES.has(this.call.method)) {
+      if (!this.attempt.failures) await this.attempt.unbilled(target.look());
+      this.typed(target.password);
+    }
+    for (const { healed } of this.targets) if (healed) await this.attempt.unbilled(probe.unmark(this.frame, healed));
+  }
+}
+
+/**
+ * @param {Attempt} attempt
+ * @param {Step} step
+ * @param {Call} call
+ * @param {boolean | undefined} password undefined when the field was not seen
+ */
+function tellTyped(attempt, step, { method, params }, password) {
+  if (TYPES.has(method)) attempt.send({ type: 'typed', id: step.facts.id, text: params.value ?? params.text, password });
+}
+
+/**
+ * Tells whether text that is typed without a selector goes into a password field.
+ * @param {any} owner a page, or an element's handle
+ * @returns {Promise<boolean | undefined>}
+ */
+async function intoPassword(owner) {
+  try {
+    if (owner._type === 'ElementHandle') {
+      return await probe.quietly(owner, LOOK_MS, () =>
+        owner.evaluate((/** @type {any} */ element) => (element.control ?? element).type === 'password'));
+    }
+    const frames = /** @type {import('playwright-core').Page} */ (owner).frames();
+    const found = await Promise.all(frames.map(frame => probe.look(frame, 'input:focus', false, LOOK_MS)));
+    return found.some(field => field.password);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {Attempt} attempt
+ * @param {Step} step
+ * @param {Call} call
+ * @returns {Promise<any> | undefined} undefined when there is nothing to do around the call
+ */
+function perform(attempt, step, call) {
+  if (step.frame && step.selector && TARGETED.test(call.method)) return new Action(attempt, step, call).run();
+  if (!TYPES.has(call.method)) return undefined;
+  return attempt.unbilled(intoPassword(call.owner)).then(password => {
+    link.safely(() => tellTyped(attempt, step, call, password));
+    return call.send(call.params);
+  });
+}
+
+module.exports = { perform };

@@ -1,0 +1,206 @@
+// The attempt that a worker is running: when it begins, fails and ends.
+'use strict';
+const { inspect } = require('./inspect.cjs');
+const link = require('./link.cjs');
+const pages = require('./pages.cjs');
+const running = require('./running.cjs');
+const settings = require('./settings.cjs');
+const { Steps, show, clip } = require('./steps.cjs');
+
+/** @typedef {import('./steps.cjs').Step} Step */
+
+const MAX_FAILURES = 5;
+
+class Attempt {
+  over = false;
+  bodyOver = false;
+  healed = false;
+  failures = 0;
+  moments = 0;
+  started = performance.now();
+  /** @type {{step: Step | undefined, moment: number} | undefined} What was seen before the test closed a page. */
+  beforeClosing;
+  /** @type {import('playwright-core').Page | undefined} The page of the latest step. */
+  page;
+
+  /** @param {any} info Playwright's TestInfo */
+  constructor(info) {
+    this.info = info;
+    this.key = `${info.testId}/${info.retry}`;
+    this.steps = new Steps(message => this.send(message));
+    this.send({ type: 'begin', test: info.testId });
+    this.after('_addStep', 'steps', (_, step) => this.stepAdded(step));
+    this.after('_failWithError', 'errors', error => this.failed(error));
+    if (!info._timeoutManager?._defaultSlot || !info._timeoutManager._updateTimeout) link.missing('clock');
+  }
+
+  /** @param {object} message */
+  send(message) {
+    link.send({ ...message, attempt: this.key });
+  }
+
+  /**
+   * @param {object} message
+   * @param {link.Serve} [serve]
+   */
+  ask(message, serve) {
+    return link.ask({ ...message, attempt: this.key }, serve);
+  }
+
+  /**
+   * Listens to one of TestInfo's private methods.
+   * @param {string} method
+   * @param {string} hook
+   * @param {(argument: any, result: any) => void} listener
+   */
+  after(method, hook, listener) {
+    const original = this.info[method];
+    if (typeof original !== 'function') return link.missing(hook);
+    Object.defineProperty(this.info, method, {
+      configurable: true,
+      writable: true,
+      value(/** @type {any[]} */ ...args) {
+        const result = original.apply(this, args);
+        link.safely(() => listener(args[0], result));
+        return result;
+      },
+    });
+  }
+
+  /** @param {any} step */
+  stepAdded(step) {
+    if (step.category === 'hook' && step.title === 'After Hooks') this.endBody();
+    else this.steps.follow(step);
+  }
+
+  /** The test's own code is over, and hooks are about to change its pages. */
+  endBody() {
+    this.failedUnseen();
+    this.bodyOver = true;
+    if (!this.failures && this.info.status === 'passed' && this.page?.isClosed() === false) this.moment(undefined, false);
+  }
+
+  /** Some versions note a test's timeout without the method that reports other errors. */
+  failedUnseen() {
+    if (!this.failures && this.info.errors.length) this.failed(this.info.errors[0]);
+  }
+
+  /** @param {any} error */
+  failed(error) {
+    // What fails in the hooks after a failure is its echo. Before them, only soft assertions let a test go on.
+    const ended = this.bodyOver || this.timedOut;
+    if (this.failures >= (ended ? 1 : MAX_FAILURES) || this.info.status === 'interrupted') return;
+    this.timedOut = !this.failures && this.info.status === 'timedOut' || error?.constructor?.name === 'TimeoutManagerError';
+    this.failures++;
+    const step = this.timedOut ? this.steps.waiting() : this.steps.thrower(error);
+    const now = performance.now();
+    const seen = this.beforeClosing && (!step || step === this.beforeClosing.step) ? this.beforeClosing : undefined;
+    this.send({
+      type: 'failed',
+      moment: seen?.moment ?? this.moment(step, true),
+      step: step?.facts,
+      waited: step?.waited ?? now - (step?.started ?? this.steps.lastEnded),
+      elapsed: now - this.started,
+      timedOut: this.timedOut,
+      budget: this.info.timeout,
+      thrown: describe(error),
+    });
+  }
+
+  /** A `finally` may close a page while an error is on its way out of the test. */
+  beforeClose() {
+    const step = this.steps.last;
+    const failing = Boolean(step?.error);
+    if (this.bodyOver || this.failures || !this.page || this.page.isClosed() || this.beforeClosing?.step === step) return;
+    if (failing) this.beforeClosing = { step, moment: this.moment(step, true) };
+    else if (this.wantsScreenshot()) this.moment(undefined, false);
+  }
+
+  wantsScreenshot() {
+    return settings.keepAll || this.healed || this.info.retry > 0 || this.info.expectedStatus === 'failed';
+  }
+
+  /**
+   * Has retrial note how things stand, and looks at the page. The test's next call waits for that.
+   * @param {Step | undefined} step
+   * @param {boolean} failing
+   */
+  moment(step, failing) {
+    const moment = ++this.moments;
+    const page = step?.page ?? this.page;
+    this.send({ type: 'moment', moment, page: page && pages.idOf(page) });
+    const looked = Promise.resolve(running.inspection)
+      .then(() => page && this.unbilled(inspect(this, moment, page, step, failing)))
+      .catch(link.report)
+      .finally(() => {
+        if (running.inspection === looked) running.inspection = undefined;
+      });
+    running.inspection = looked;
+    return moment;
+  }
+
+  /**
+   * Returns a function that gives milliseconds back to whatever is running now: the test, a hook or a fixture.
+   * @returns {(ms: number) => void}
+   */
+  refunder() {
+    const clock = this.info._timeoutManager;
+    const slot = clock?._running?.slot;
+    return ms => {
+      if (!slot || !clock._updateTimeout) return;
+      slot.elapsed -= ms;
+      if (clock._running?.slot === slot) clock._updateTimeout(clock._running);
+    };
+  }
+
+  /**
+   * Keeps the time that our own work takes off the test's clock.
+   * @template T
+   * @param {Promise<T>} work
+   */
+  async unbilled(work) {
+    const started = performance.now();
+    const refund = this.refunder();
+    // Lent in advance, or the test could run out of time while it waits for us.
+    const loan = 10000;
+    refund(loan);
+    try {
+      return await work;
+    } finally {
+      refund(performance.now() - started - loan);
+    }
+  }
+
+  end() {
+    this.failedUnseen();
+    this.over = true;
+    const done = () => this.send({ type: 'done' });
+    if (running.inspection) void running.inspection.then(done);
+    else done();
+  }
+}
+
+/** @param {any} error anything that was thrown */
+function describe(error) {
+  if (typeof error?.message !== 'string') return { name: 'Error', message: error?.value ?? show(error) };
+  if (!(error instanceof Error) && typeof error.stack === 'string' && !error.name) link.missing('values');
+  const result = error.matcherResult;
+  return {
+    name: String(error.name ?? error.stack?.match(/^(\w+):/)?.[1] ?? ''),
+    message: clip(error.message, 20000),
+    stack: clip(error.stack, 40000),
+    code: [error.code, error.cause?.code].find(code => typeof code === 'string'),
+    matcher: result && String(result.name ?? ''),
+    received: result?.actual === undefined ? undefined : show(result.actual),
+  };
+}
+
+/** @param {any} info the TestInfo that is current from now on, or null */
+function follow(info) {
+  if (info === running.attempt?.info) return;
+  running.attempt?.end();
+  running.attempt = info ? new Attempt(info) : undefined;
+}
+
+module.exports.Attempt = Attempt;
+module.exports.follow = follow;

@@ -1,0 +1,74 @@
+// Decides what is done around each call on its way to a browser.
+'use strict';
+const actions = require('./actions.cjs');
+const fallback = require('./fallback.cjs');
+const link = require('./link.cjs');
+const pages = require('./pages.cjs');
+const probe = require('./probe.cjs');
+const running = require('./running.cjs');
+const settings = require('./settings.cjs');
+
+const STEP_SHOT_MS = 2000;
+
+/** @typedef {import('./attempt.cjs').Attempt} Attempt */
+
+/**
+ * @typedef {object} Call
+ * @property {any} owner the page, frame, context or other object that is called
+ * @property {string} method its name in Playwright's protocol
+ * @property {any} params
+ * @property {any} options
+ * @property {(params: any) => Promise<any>} send passes the call on
+ */
+
+/**
+ * @param {Call} call
+ * @returns {Promise<any> | undefined} undefined when the call is to be passed on as it is
+ */
+function route(call) {
+  const { owner, method } = call;
+  const attempt = running.attempt;
+  const step = attempt?.steps.claim(call);
+  if (method === 'close') return close(call, attempt);
+  if (owner._type === 'BrowserType' || owner._type === 'Browser') return fallback.open(call);
+  if (!attempt) return undefined;
+  if (method === 'newPage') pages.watchContext(owner);
+  if (!step) return undefined;
+  if (step.page) pages.show(step.page);
+  attempt.steps.announce(step);
+  if (step.passive) return undefined;
+  const run = () => link.safely(() => perform(attempt, step, call)) ?? call.send(call.params);
+  return running.inspection?.then(run) ?? run();
+}
+
+/**
+ * @param {Attempt} attempt
+ * @param {import('./steps.cjs').Step} step
+ * @param {Call} call
+ */
+function perform(attempt, step, call) {
+  if (call.owner._type === 'APIRequestContext' && call.method === 'fetch') return pages.watchFetch(attempt, call);
+  const result = actions.perform(attempt, step, call);
+  const { page, facts } = step;
+  if (!settings.keepAll || !page || !facts.place || !facts.acts && !facts.assertion) return result;
+  return (result ?? call.send(call.params)).then(async value => {
+    attempt.send({ type: 'stepShot', id: facts.id, screenshot: await attempt.unbilled(probe.screenshot(page, STEP_SHOT_MS)) });
+    return value;
+  });
+}
+
+/**
+ * Holds a page open until it has been looked at.
+ * @param {Call} call
+ * @param {Attempt | undefined} attempt
+ */
+function close(call, attempt) {
+  attempt?.beforeClose();
+  const run = () => {
+    pages.closing(call.owner);
+    return call.send(call.params);
+  };
+  return running.inspection?.then(run) ?? run();
+}
+
+module.exports = { route };

@@ -1,0 +1,3 @@
+// What PW_TEST_REPORTER names.
+'use strict';
+module.exports = require('./preload.cjs').load('reporter.cjs');

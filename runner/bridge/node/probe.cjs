@@ -1,0 +1,145 @@
+// Looks into a page without showing in the test's steps or trace. Every look has a deadline.
+'use strict';
+const fs = require('node:fs');
+const path = require('node:path');
+const locators = require('./locators.cjs');
+const settings = require('./settings.cjs');
+
+/** @typedef {import('playwright-core').Frame} Frame */
+/** @typedef {{method?: string, argument?: unknown, snapshot?: boolean, mark?: number}} Request */
+
+const ENGINE_MS = 5000;
+const MARK = 'data-retrial-healed';
+
+/** The error of a look that had no answer in time. */
+class NoAnswer extends Error {}
+
+/**
+ * @template T
+ * @param {any} owner any of Playwright's objects
+ * @param {number} ms
+ * @param {() => Promise<T>} call
+ * @returns {Promise<T>}
+ */
+function quietly(owner, ms, call) {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new NoAnswer(`the page did not answer within ${ms} ms`)), ms);
+    // Older versions take `true` here, and are content with anything truthy.
+    owner._wrapApiCall(call, { internal: true }).then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+/**
+ * Runs in the page. It answers in JSON, which Playwright carries much faster than objects.
+ * @param {Element[]} elements
+ * @param {Request} request
+ */
+async function inPage(elements, request) {
+  const engine = /** @type {any} */ (globalThis)[Symbol.for('retrial.engine')];
+  if (!engine && (request.method || request.snapshot && elements.length || request.mark !== undefined)) return '';
+  if (request.method) return JSON.stringify(await engine[request.method](request.argument) ?? null);
+  if (request.mark !== undefined) {
+    engine.element(request.mark).setAttribute('data-retrial-healed', request.argument);
+    return 'null';
+  }
+  const [first] = elements;
+  if (!first) return '{"count":0}';
+  const field = /** @type {HTMLInputElement} */ (first.closest('label')?.control ?? first);
+  const password = field.type === 'password' || /-password/.test(field.getAttribute('autocomplete') ?? '');
+  let snapshot;
+  try {
+    snapshot = request.snapshot ? await engine.snapshot(first) : undefined;
+  } catch {
+    // Without a fingerprint there is no heal, and nothing else is lost.
+  }
+  return JSON.stringify({ count: elements.length, password, snapshot });
+}
+
+/** @type {any} inPage, with the engine put in its place first. */
+let installing;
+
+function withEngine() {
+  installing ??= new Function('elements', 'request', `
+    Object.defineProperty(globalThis, Symbol.for('retrial.engine'), { configurable: true, value: (
+      ${fs.readFileSync(path.join(settings.folder, 'engine.js'), 'utf8')}
+    ) });
+    return (${inPage})(elements, request);`);
+  return installing;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {string} selector
+ * @param {Request} request
+ * @param {number} ms
+ * @returns {Promise<any>}
+ */
+function evaluate(frame, selector, request, ms) {
+  const locator = locators.make(frame, selector);
+  return quietly(frame, ms, async () =>
+    JSON.parse(await locator.evaluateAll(inPage, request) || await locator.evaluateAll(withEngine(), request)));
+}
+
+/**
+ * Tells what a selector matches now.
+ * @param {Frame} frame
+ * @param {string} selector
+ * @param {boolean} snapshot
+ * @param {number} ms
+ * @returns {Promise<{count: number, password?: boolean, snapshot?: unknown}>}
+ */
+function look(frame, selector, snapshot, ms) {
+  return evaluate(frame, selector, { snapshot }, ms);
+}
+
+/**
+ * Returns the engine of the frame that a selector leads to.
+ * @param {Frame} frame
+ * @param {string} selector
+ * @param {number} [ms]
+ * @returns {import('./link.cjs').Serve}
+ */
+function engine(frame, selector, ms = ENGINE_MS) {
+  return (method, argument) => evaluate(frame, rootOf(selector), { method, argument }, ms);
+}
+
+/** @param {string} selector */
+function rootOf(selector) {
+  return locators.framePart(selector) + 'xpath=/*';
+}
+
+let marks = 0;
+
+/**
+ * Marks an element that the engine holds, and returns a selector for it.
+ * @param {Frame} frame
+ * @param {string} selector one that leads to the element's frame
+ * @param {number} held
+ */
+async function mark(frame, selector, held) {
+  const value = ++marks;
+  await evaluate(frame, rootOf(selector), { mark: held, argument: value }, ENGINE_MS);
+  return `${locators.framePart(selector)}[${MARK}="${value}"]`;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {string} marked what mark returned
+ */
+function unmark(frame, marked) {
+  const locator = locators.make(frame, marked);
+  return quietly(frame, 1000, () => locator.evaluateAll((all, name) => all.forEach(one => one.removeAttribute(name)), MARK))
+    .catch(() => {});
+}
+
+/**
+ * @param {import('playwright-core').Page} page
+ * @param {number} ms
+ * @returns {Promise<string | undefined>} a PNG in base64
+ */
+function screenshot(page, ms) {
+  return quietly(page, ms + 200, () => page.screenshot({ timeout: ms, caret: 'initial', scale: 'css' }))
+    .then(png => png.toString('base64'), () => undefined);
+}
+
+module.exports = { NoAnswer, quietly, look, engine, mark, unmark, screenshot };

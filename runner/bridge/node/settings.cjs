@@ -1,0 +1,13 @@
+// What retrial wrote beside the scripts for this run.
+'use strict';
+const fs = require('node:fs');
+const path = require('node:path');
+
+/**
+ * @type {{
+ *   folder: string, port: number, token: string, home: string, core: string,
+ *   heal: boolean, healAfter: number, video: boolean, keepAll: boolean,
+ *   chromium: string, headedChromium: string, firefox: string, ffmpeg: string,
+ * }}
+ */
+module.exports = { ...JSON.parse(fs.readFileSync(path.join(__dirname, 'settings.json'), 'utf8')), folder: __dirname };

@@ -1,0 +1,80 @@
+// Takes the pictures of an attempt's video from one page at a time. It needs no ffmpeg.
+'use strict';
+const probe = require('./probe.cjs');
+const settings = require('./settings.cjs');
+
+/** @typedef {import('playwright-core').Page} Page */
+/** @typedef {{page: Page, take: (jpeg: string) => unknown, last?: string, stop: Promise<() => unknown>}} Camera */
+
+const FRAME_MS = 200;
+const START_MS = 5000;
+const QUALITY = 60;
+const WIDTH = 800;
+
+/** @type {Camera | undefined} */
+let camera;
+
+/**
+ * @param {Page} page
+ * @param {(jpeg: string) => unknown} take gets each picture, in base64
+ */
+function film(page, take) {
+  if (!settings.video) return;
+  if (camera?.page === page) {
+    // A page that stands still sends nothing new.
+    camera.take = take;
+    if (camera.last) take(camera.last);
+    return;
+  }
+  const previous = camera;
+  if (previous && !previous.page.isClosed()) previous.stop.then(stop => stop()).catch(() => {});
+  /** @param {string} jpeg */
+  const picture = jpeg => next.take(next.last = jpeg);
+  const chromium = page.context().browser()?.browserType().name() ?? 'chromium';
+  /** @type {Camera} */
+  const next = { page, take, stop: (chromium === 'chromium' ? overCDP : overScreencast)(page, picture).catch(() => () => {}) };
+  camera = next;
+}
+
+/**
+ * A session of our own leaves Playwright's video and trace as they are.
+ * @param {Page} page
+ * @param {(jpeg: string) => unknown} picture
+ */
+async function overCDP(page, picture) {
+  const session = await probe.quietly(page, START_MS, () => page.context().newCDPSession(page));
+  session.on('Page.screencastFrame', ({ data, sessionId }) => {
+    picture(data);
+    // The browser sends no more until it hears back, which sets the rate.
+    const acknowledge = () => page.isClosed() ||
+      probe.quietly(page, START_MS, () => session.send('Page.screencastFrameAck', { sessionId })).catch(() => {});
+    setTimeout(acknowledge, FRAME_MS).unref();
+  });
+  await probe.quietly(page, START_MS, () =>
+    session.send('Page.startScreencast', { format: 'jpeg', quality: QUALITY, maxWidth: WIDTH, maxHeight: WIDTH }));
+  return () => probe.quietly(page, START_MS, () => session.detach());
+}
+
+/**
+ * A page has only one screencast, so ours gives way when the test starts its own.
+ * @param {Page} page
+ * @param {(jpeg: string) => unknown} picture
+ */
+async function overScreencast(page, picture) {
+  const { screencast } = page;
+  const start = screencast.start;
+  await probe.quietly(page, START_MS, () =>
+    screencast.start({ quality: QUALITY, onFrame: frame => void picture(frame.data.toString('base64')) }));
+  const stop = () => {
+    if (screencast.start === start) return undefined;
+    screencast.start = start;
+    return probe.quietly(page, START_MS, () => screencast.stop()).catch(() => {});
+  };
+  screencast.start = async options => {
+    await stop();
+    return screencast.start(options);
+  };
+  return stop;
+}
+
+module.exports = { film };

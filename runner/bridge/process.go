@@ -1,0 +1,130 @@
+package bridge
+
+import (
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"retrial/classify"
+	"retrial/runner/internal/chromium"
+	"retrial/runner/internal/page"
+	"retrial/runner/internal/playwright"
+	"retrial/runner/internal/proc"
+)
+
+//go:embed node/*.cjs
+var scriptFiles embed.FS
+
+const (
+	// healAfter is how long a locator must match nothing before a heal, where its action has no timeout.
+	healAfter = 5 * time.Second
+	// stopGrace is how long Playwright has to write its own reports and stop its web servers.
+	stopGrace = 2500 * time.Millisecond
+)
+
+// scripts is a temporary folder with the Node side in it.
+type scripts struct{ root string }
+
+// path lies below node_modules, where Playwright compiles nothing.
+func (s scripts) path(name string) string { return filepath.Join(s.root, "node_modules", name) }
+
+func (s scripts) remove() { _ = os.RemoveAll(s.root) }
+
+func (r *run) writeScripts(port int) (scripts, error) {
+	root, err := os.MkdirTemp("", "retrial-playwright-")
+	if err != nil {
+		return scripts{}, fmt.Errorf("retrial needs a temporary folder that it can write to (see TMPDIR): %w", err)
+	}
+	s := scripts{realPath(root)}
+	// A program that is not found stays empty, and Playwright's own error about its absence stands.
+	headless, _ := chromium.Find("chromium", false)
+	headed, _ := chromium.Find("chromium", true)
+	firefox, _ := playwright.FindFirefox()
+	ffmpeg, _ := exec.LookPath("ffmpeg")
+	settings, _ := json.Marshal(map[string]any{
+		"port": port, "token": r.token, "home": r.found.home, "core": r.found.core,
+		"heal": r.book != nil, "healAfter": healAfter.Milliseconds(),
+		"video": r.settings.Evidence.Video != "off", "keepAll": r.settings.Evidence.All,
+		"chromium": headless, "headedChromium": headed, "firefox": firefox, "ffmpeg": ffmpeg,
+	})
+	files, _ := fs.Sub(scriptFiles, "node")
+	err = errors.Join(
+		os.CopyFS(s.path(""), files),
+		os.WriteFile(s.path("engine.js"), []byte(page.Engine()), 0o600),
+		os.WriteFile(s.path("settings.json"), settings, 0o600),
+	)
+	if err != nil {
+		return s, fmt.Errorf("retrial needs a temporary folder that it can write to (see TMPDIR): %w", err)
+	}
+	return s, nil
+}
+
+// ending is how Playwright's process ended.
+type ending struct {
+	code    int
+	state   string // in words
+	stderr  string // its last lines
+	stopped bool   // retrial asked it to stop
+}
+
+// execute runs Playwright until it exits or the run stops, and leaves none of its processes behind.
+func (r *run) execute(s scripts) (ending, error) {
+	var tail proc.Tail
+	cmd := exec.Command(r.found.node, append([]string{"--require", s.path("preload.cjs"), r.found.cli}, r.command.Args...)...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = r.command.Dir, r.command.Stdout, io.MultiWriter(&tail, r.command.Stderr)
+	if own := os.Getenv("PW_TEST_REPORTER"); own != "" {
+		r.notice("PW_TEST_REPORTER is retrial's way into Playwright, so " + own + " is not loaded: name it in the config")
+	}
+	// Serving the HTML report would keep the run from ending. The variable has had two names.
+	cmd.Env = append(cmd.Environ(), "PW_TEST_REPORTER="+s.path("entry.cjs"), "PLAYWRIGHT_HTML_OPEN=never", "PW_TEST_HTML_REPORT_OPEN=never")
+	// Not tied: when retrial is killed, the runner needs a moment to take its web servers with it. See thread.cjs.
+	group, err := proc.Start(cmd, false)
+	if err != nil {
+		return ending{}, fmt.Errorf("could not start Playwright: %w", err)
+	}
+	stopped := false
+	select {
+	case <-group.Done():
+	case <-r.stopping:
+		stopped = true
+		if r.interrupt() {
+			select {
+			case <-group.Done():
+			case <-time.After(stopGrace):
+			}
+		}
+	}
+	group.Stop(0)
+	return ending{exitCode(cmd.ProcessState), cmd.ProcessState.String(), tail.String(), stopped}, nil
+}
+
+// interrupt has Playwright stop as at Ctrl-C, and reports whether it was listening.
+func (r *run) interrupt() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.reporter != nil {
+		r.reporter.send(reply{Stop: true})
+	}
+	return r.reporter != nil
+}
+
+// killStrays ends the web servers of a runner that did not live to end them.
+func (r *run) killStrays() {
+	for pid := range r.children {
+		killGroup(pid)
+	}
+}
+
+func exitCode(state *os.ProcessState) int {
+	if code := state.ExitCode(); code >= 0 {
+		return code
+	}
+	return classify.ExitSignal
+}

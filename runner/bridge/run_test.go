@@ -1,0 +1,121 @@
+package bridge
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"retrial/classify"
+	"retrial/evidence"
+	"retrial/specs"
+)
+
+// The suites in this file start no browser.
+
+// inline makes a project of one config and one test file.
+func inline(t *testing.T, config, tests string) *project {
+	p := newProject(t, newest, "")
+	p.write("playwright.config.js", "module.exports = { reporter: 'dot', workers: 1, "+config+" };")
+	p.write("a.spec.js", "const { test, expect } = require('@playwright/test');\n"+tests)
+	return p
+}
+
+const (
+	passing = "test('SECURE', () => {});\n"
+	failing = "test('BREACHED', () => expect(1).toBe(2));\n"
+)
+
+func TestErrorsOutsideTestsAreReportedAndNeverExitZero(t *testing.T) {
+	for name, c := range map[string]struct {
+		config, tests, hook, message, place string
+		code                                int
+	}{
+		"syntax":       {tests: "test('a', () => {", message: "SyntaxError", place: "a.spec.js:2", code: 2},
+		"import":       {tests: "require('./gone');", message: "Cannot find module", place: "a.spec.js:2", code: 2},
+		"no tests":     {message: "No tests found", code: 2},
+		"forbidOnly":   {config: "forbidOnly: true", tests: "test.only('a', () => {});", message: "'.only'", place: "a.spec.js:2", code: 2},
+		"config":       {config: "use: undeclared", tests: passing, message: "undeclared is not defined", place: "playwright.config.js:1", code: 2},
+		"webServer":    {config: "webServer: { command: 'exit 7', port: " + freePort(t) + " }", tests: passing, message: "webServer", code: 3},
+		"globalSetup":  {config: "globalSetup: './hook.js'", hook: "() => { throw new Error('no database'); }", tests: passing, message: "no database", place: "hook.js:1", code: 3},
+		"a plain exit": {config: "globalSetup: './hook.js'", hook: "() => process.exit(0)", tests: passing, message: "without reporting the end", code: 3},
+		"a reporter's veto": {
+			config: "reporter: './hook.js'", hook: "class { onEnd() { return { status: 'failed' }; } }", tests: passing,
+			message: "for a reason outside its tests", code: 3,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := inline(t, c.config, c.tests)
+			p.write("hook.js", "module.exports = "+c.hook)
+			report := p.run()
+			equal(t, "exit code", report.ExitCode, c.code)
+			if len(report.Errors) == 0 {
+				t.Fatal("no error was reported")
+			}
+			contains(t, "message", report.Errors[0].Message, c.message)
+			equal(t, "place", report.Errors[0].String(), c.place)
+		})
+	}
+}
+
+func TestDependantsOfAFailedProjectAreNotGreenEvenInQuarantine(t *testing.T) {
+	t.Parallel()
+	p := inline(t, `projects: [{ name: 'login', grep: /BREACHED/ }, { name: 'shop', grep: /INTERRUPTED/, dependencies: ['login'] }]`,
+		failing+"test('INTERRUPTED', () => {});")
+	settings := p.settings()
+	settings.Quarantine = []specs.QuarantineEntry{{Test: "BREACHED", Until: settings.Run.StartedAt.AddDate(0, 0, 2)}}
+	report := p.runWith(settings)
+	verdictsAreAsTitled(t, report, 2)
+	equal(t, "exit code", report.ExitCode, classify.ExitEnvironment)
+	contains(t, "reason", resultOf(t, report, "INTERRUPTED").Reason, `it depends on the project "login", which failed`)
+}
+
+func TestPlaywrightsMaxFailuresCountsWhatRetrialDoesNotRetry(t *testing.T) {
+	t.Parallel()
+	p := inline(t, "retries: 3", failing+"test('INTERRUPTED', () => {});")
+	settings := p.settings()
+	settings.Retries.ByCause = map[classify.Cause]int{classify.Finding: 1}
+	report := p.runWith(settings, "-x")
+	verdictsAreAsTitled(t, report, 2)
+	equal(t, "attempts", resultOf(t, report, "BREACHED").Attempts, 2)
+	equal(t, "exit code", report.ExitCode, classify.ExitFinding)
+}
+
+func TestFailOnFlakyTestsFailsTheRun(t *testing.T) {
+	t.Parallel()
+	report := inline(t, "retries: 1", "test('FLAKY', () => expect(test.info().retry).toBe(1));").run("--fail-on-flaky-tests")
+	verdictsAreAsTitled(t, report, 1)
+	equal(t, "exit code", report.ExitCode, classify.ExitFinding)
+}
+
+func TestNoTwoTestsShareAKey(t *testing.T) {
+	t.Parallel()
+	p := inline(t, "", `const known = { annotation: { type: 'id', description: 'cart-1' } };
+		test('SECURE one', known, () => {});
+		test('SECURE two', known, () => {});
+		test.describe('a › b', () => test('SECURE', () => {}));
+		test.describe('a', () => test.describe('b', () => test('SECURE', () => {})));`)
+	report := p.run("--repeat-each=2", "--shard=1/1")
+	verdictsAreAsTitled(t, report, 8)
+	keys := map[string]bool{}
+	for _, result := range report.Results {
+		keys[result.Key()] = true
+	}
+	equal(t, "keys", len(keys), 8)
+	equal(t, "ids", fmt.Sprint(report.Results[0].ID, ", ", report.Results[1].ID), "id:cart-1, a.spec.js › SECURE two")
+	equal(t, "shard", *report.Run.Shard, evidence.Shard{Index: 1, Count: 1})
+}
+
+func TestWithoutHooksInWorkersTestsStillGetVerdicts(t *testing.T) {
+	t.Parallel()
+	p := inline(t, "retries: 1", passing+failing+"test('HARNESS_ERROR', () => undeclared);")
+	found, err := find(p.dir)
+	p.must(err)
+	found.home = filepath.Join(p.dir, "an unknown layout")
+	report, err := newRun(t.Context(), p.settings(), Command{Dir: p.dir, Args: []string{"test"}, Stdout: &p.output, Stderr: &p.output}, found).complete()
+	p.must(err)
+	verdictsAreAsTitled(t, report, 3)
+	equal(t, "place", failureOf(t, report, "BREACHED").String(), "a.spec.js:3")
+	equal(t, "notices", len(report.Notices), 1)
+	contains(t, "notice", report.Notices, "these are off: healing, page evidence")
+}

@@ -1,0 +1,203 @@
+// Each title begins with the verdict that the test must get. Short timeouts are only on steps that must fail.
+import { expect, test as base, type Page } from '@playwright/test';
+
+const brief = { timeout: 400 };
+
+const test = base.extend<{ runOut: () => void; broken: void }>({
+  // Lets the test's time run out in the step that follows, after that step has had most of it.
+  runOut: [async ({ baseURL: _ }, use) => {
+    const started = Date.now();
+    await use(() => test.setTimeout(2 * (Date.now() - started) + 1500));
+  }, { auto: true }],
+  broken: async ({ page }, use) => {
+    await page.goto(process.env.DEAD_URL!);
+    await use();
+  },
+});
+
+async function clickAndHang(page: Page) {
+  await page.goto('/');
+  await Promise.all([page.waitForRequest('**/never'), page.click('#slow')]);
+}
+
+test('BLOCKED by a 403, then a failing step', async ({ page }) => {
+  await page.goto('/status/403');
+  await page.click('#apply', brief);
+});
+
+test('BLOCKED by an interstitial', async ({ page }) => {
+  await page.goto('/interstitial');
+  await expect(page).toHaveTitle('Cart', brief);
+});
+
+test('UNREACHABLE in a popup, while the first page is well', async ({ page }) => {
+  await page.goto('/');
+  const [popup] = await Promise.all([page.waitForEvent('popup'), page.click('#popup')]);
+  await popup.waitForLoadState();
+  await expect(popup.getByTestId('total')).toBeVisible(brief);
+});
+
+test('BREACHED in the first context, while a second shows a 503', async ({ page, browser }) => {
+  await page.goto('/');
+  await (await browser.newPage()).goto('/status/503');
+  await expect(page.getByTestId('total')).toHaveText('$1.00', brief);
+});
+
+test('UNREACHABLE although a finally closes the page', async ({ browser }) => {
+  const page = await browser.newPage();
+  try {
+    await page.goto('/status/502');
+    await page.click('#apply', brief);
+  } finally {
+    await page.close();
+  }
+});
+
+test('UNREACHABLE in a fixture', async ({ broken: _ }) => {});
+
+test('SECURE with a warning on an error page', async ({ page }) => {
+  await page.goto('/status/503');
+  await expect(page.locator('#banner')).toBeHidden();
+});
+
+test('SECURE after a caught error, under a fake clock', async ({ page }) => {
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(60 * 60 * 1000);
+  await page.goto('/');
+  await page.click('#cookies', brief).catch(() => {});
+  await page.getByLabel('Coupon').fill('SAVE10');
+});
+
+test('BREACHED when the time runs out on a missing element', async ({ page, runOut }) => {
+  await page.goto('/');
+  runOut();
+  await page.click('#gone');
+});
+
+test('TIMED_OUT when the time runs out on a pending request', async ({ page, runOut }) => {
+  await clickAndHang(page);
+  runOut();
+  await page.click('#gone');
+});
+
+test('TIMED_OUT when the steps kept passing', async ({ page, runOut }) => {
+  await page.goto('/');
+  runOut();
+  for (;;) await page.waitForTimeout(50);
+});
+
+test('TIMED_OUT on a frozen page', async ({ page, runOut }) => {
+  await page.goto('/');
+  await Promise.all([page.waitForEvent('console'), page.evaluate('void setTimeout(() => { console.log("stuck"); for (;;); })')]);
+  runOut();
+  await page.click('#apply');
+});
+
+test('TIMED_OUT in expect.poll, beside a pending request', async ({ page }) => {
+  await clickAndHang(page);
+  await expect.poll(() => page.getByTestId('total').textContent(), brief).toBe('$90.00');
+});
+
+test('BREACHED in toPass, on a settled page', async ({ page }) => {
+  await page.goto('/');
+  await expect(async () => expect(await page.title()).toBe('Paid')).toPass(brief);
+});
+
+test('BREACHED by a soft assertion, although an outage follows', async ({ page }) => {
+  await page.goto('/');
+  await expect.soft(page.getByTestId('total')).toHaveText('$1.00', brief);
+  await page.goto(process.env.DEAD_URL!);
+});
+
+test('BREACHED by a disabled button in a frame', async ({ page }) => {
+  await page.goto('/');
+  await page.frameLocator('iframe').getByRole('button').click(brief);
+});
+
+test('BREACHED with passwords typed in three ways', async ({ page }) => {
+  await page.goto('/');
+  await page.getByLabel('PIN').fill(`${process.env.APP_PASSWORD}-filled`);
+  await page.click('#apply');
+  await page.getByLabel('PIN').clear();
+  await page.keyboard.type(`${process.env.APP_PASSWORD}-typed`);
+  await page.click('#apply');
+  await (await page.$('#pin'))!.fill(`${process.env.APP_PASSWORD}-handle`);
+  await expect(page.getByLabel('PIN')).toHaveValue('', brief);
+});
+
+test('BREACHED in a flood of console lines', async ({ page }) => {
+  await page.goto('/');
+  await page.evaluate('for (let i = 0; i < 2500; i++) console.log(i)');
+  expect(await page.title()).toBe('Paid');
+});
+
+test('CRASHED when the renderer dies', async ({ page }) => {
+  await page.goto('/');
+  await Promise.all([page.waitForEvent('crash'), page.goto('chrome://crash').catch(() => {})]);
+  await page.click('#apply');
+});
+
+test('HARNESS_ERROR for an invalid selector in an assertion', async ({ page }) => {
+  await page.goto('/');
+  await expect(page.locator('button:::[')).toBeVisible(brief);
+});
+
+test('HARNESS_ERROR for a ReferenceError', () => new Function('return undeclared')());
+
+test('HARNESS_ERROR when the worker dies', () => void process.kill(process.pid, 'SIGKILL'));
+
+test('BREACHED by a TypeError', async ({ request }) => (await (await request.get('/api')).json()).order.id);
+
+test('BREACHED by a reply that is no JSON', async ({ request }) => (await request.get('/')).json());
+
+test('BREACHED by an API that answers 403', async ({ request }) => expect(await request.get('/status/403')).toBeOK());
+
+test('UNREACHABLE for an API that refuses the connection', async ({ request }) => void await request.get(process.env.DEAD_URL!));
+
+test('TIMED_OUT for an API that never answers', async ({ request }) => void await request.get('/never', brief));
+
+test('UNEXPECTED_PASS of a known issue', () => test.fail());
+
+test.describe('with a retry', () => {
+  test.describe.configure({ retries: 1 });
+
+  test('BREACHED whatever a plain assertion receives', () => expect(test.info().retry + 7).toBe(90));
+
+  test('BREACHED_FLAKY at two plain assertions', () => {
+    expect(test.info().retry === 1).toBe(true);
+    expect(test.info().retry === 0).toBe(true);
+  });
+
+  test('BREACHED although the retry skips', () => {
+    test.skip(test.info().retry > 0);
+    throw new Error('wrong total');
+  });
+});
+
+test.describe.serial('a shared page', () => {
+  let page: Page;
+  test.beforeAll(async ({ browser }) => {
+    page = await browser.newPage();
+  });
+
+  test('SECURE before its neighbour fails', async () => void await page.goto('/status/503'));
+  test('UNREACHABLE on the page that its neighbour left', () => expect(page.getByTestId('total')).toBeVisible(brief));
+  test('INTERRUPTED after its neighbour failed', () => {});
+});
+
+test.describe('a failing beforeAll', () => {
+  test.describe.configure({ mode: 'default' });
+  let order: { id: string };
+  test.beforeAll(async ({ request }) => {
+    order = await (await request.get(process.env.DEAD_URL!)).json();
+  });
+  test.afterAll(() => void order.id);
+
+  test('UNREACHABLE in beforeAll, whatever afterAll throws', () => {});
+  test('INTERRUPTED after beforeAll failed', () => {});
+});
+
+test.describe('a failing afterAll', () => {
+  test.afterAll(() => expect(['left over']).toEqual([]));
+  test('BREACHED in afterAll', () => {});
+});

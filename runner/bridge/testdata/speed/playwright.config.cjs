@@ -1,0 +1,6 @@
+module.exports = {
+  fullyParallel: true,
+  workers: 2,
+  reporter: 'dot',
+  use: { baseURL: process.env.APP_URL, video: process.env.APP_VIDEO, launchOptions: { executablePath: process.env.APP_BROWSER } },
+};
