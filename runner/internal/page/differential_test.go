@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"retrial/runner/internal/chromium"
@@ -18,7 +17,7 @@ import (
 	"retrial/runner/internal/page"
 )
 
-var morePages = flag.String("pages", "", "addresses of further pages, apart by commas, whose roles and names are compared too")
+var otherPages = flag.String("pages", "", "compare only the roles and names on these pages: a glob under testdata")
 
 func init() { routes.Handle("/testdata/", http.FileServer(http.Dir("."))) }
 
@@ -125,17 +124,20 @@ type sample struct {
 
 func samples() []sample {
 	at := func(name string) string { return server.URL + "/testdata/pages/" + name + ".html" }
-	all := []sample{
+	if paths, _ := filepath.Glob(*otherPages); len(paths) > 0 {
+		var others []sample
+		for _, path := range paths {
+			others = append(others, sample{url: server.URL + "/" + filepath.ToSlash(path), roles: ariaRoles})
+		}
+		return others
+	}
+	return []sample{
 		{url: at("roles"), roles: ariaRoles},
 		{url: at("names"), locators: nameLocators()},
 		{url: at("text"), locators: textLocators(), written: assertions(at("text"))},
 		{url: at("shadow"), locators: shadowLocators(), written: shadowAssertions()},
 		{url: at("frames"), written: frameQueries()},
 	}
-	for url := range strings.FieldsFuncSeq(*morePages, func(r rune) bool { return r == ',' }) {
-		all = append(all, sample{url: url, roles: ariaRoles})
-	}
-	return all
 }
 
 // queries adds to the written ones each role and each exact name that the engine finds on the page.
