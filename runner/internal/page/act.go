@@ -65,8 +65,14 @@ func Act(ctx context.Context, page driver.Page, locator *Locator, action Action)
 		action.Before = func(Found) {}
 	}
 	a := &actor{wait: newWait(ctx, page, locator), Action: action}
-	if action.Verb == "drag" {
+	switch action.Verb {
+	case "drag":
 		return a.drag()
+	case "upload":
+		var err error
+		if a.Values, err = uploadPaths(action.Values); err != nil {
+			return Outcome{}, err
+		}
 	}
 	done, err := a.until(a.try)
 	return Outcome{Navigating: done.Navigating}, err

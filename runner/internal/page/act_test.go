@@ -123,7 +123,8 @@ func pointerScenes() []scene {
 		{name: "slotted text in a shadow button", markup: `<div><template shadowrootmode="open"><button id="t" onclick="log('click')"><slot></slot></button></template>Some text</div>`, action: click, want: "click", firefox: true},
 		{name: "disabled as the pointer arrives", markup: button + `<script>t.onmousemove = () => { t.onmousemove = null; t.disabled = true; soon(() => t.disabled = false) }</script>`, action: click, want: "click"},
 		{name: "covered by an iframe as the pointer arrives", markup: button + `<iframe id="f" hidden style="position:fixed;inset:0"></iframe><script>
-			t.onmousemove = () => { t.onmousemove = null; f.hidden = false; soon(() => f.remove()) }</script>`, action: click, want: "click"},
+			t.onmousemove = () => { t.onmousemove = null; f.hidden = false; f.contentWindow.onmouseup = () => f.remove(); setTimeout(() => f.remove(), 500) }</script>`, action: click, want: "click"},
+		{name: "an iframe as the target", markup: `<iframe id="t"></iframe><script>t.contentWindow.onclick = () => log('click')</script>`, action: click, want: "click"},
 		{name: "globals with well-known names", markup: button + `<script>var parent = 1, navigation = {}; function Node() {}</script>`, locator: by("text", "Go"), action: click, want: "click", firefox: true},
 
 		{name: "missing", action: click, fails: page.Missing},
@@ -335,8 +336,8 @@ func TestPointerHeldBackWhenTheParentCoversAFrame(t *testing.T) {
 	target, calls := inFrames(css("#t"), "#f"), 0
 	_, err := page.Act(within(t, patient), tab, target, page.Action{Verb: "click", Before: func(page.Found) {
 		if calls++; calls == 1 {
-			evaluate(t, tab, `veil.hidden = false; addEventListener('pointerdown', () => soon(() => veil.remove()), true);
-				setTimeout(() => veil.remove(), 500); new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))`)
+			evaluate(t, tab, `veil.hidden = false; setTimeout(() => veil.remove(), 300);
+				new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))`)
 		}
 	}})
 	must(t, err)

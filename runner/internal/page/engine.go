@@ -16,13 +16,29 @@ func Engine() string { return engine() }
 
 var engine = sync.OnceValue(func() string {
 	var source strings.Builder
-	source.WriteString("(() => {\n\"use strict\";\nconst methods = {};\n")
+	source.WriteString("(function () {\n\"use strict\";\nconst methods = {};\n")
 	names, _ := fs.Glob(engineFiles, "engine/*.js") // the pattern is valid, and embedded files can be read
 	for _, name := range names {
 		script, _ := engineFiles.ReadFile(name)
-		source.Write(script)
-		source.WriteString("\n")
+		writeCode(&source, string(script))
 	}
 	source.WriteString("return methods;\n})()")
 	return source.String()
 })
+
+// writeCode leaves out JSDoc, comment lines and indentation, since every document is sent the whole engine.
+// No string in a script may therefore hold the start of a JSDoc comment, or depend on how its lines begin.
+func writeCode(w *strings.Builder, script string) {
+	var code strings.Builder
+	for script != "" {
+		before, comment, _ := strings.Cut(script, "/**")
+		code.WriteString(before)
+		_, script, _ = strings.Cut(comment, "*/")
+	}
+	for line := range strings.Lines(code.String()) {
+		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "//") {
+			w.WriteString(line)
+			w.WriteByte('\n')
+		}
+	}
+}

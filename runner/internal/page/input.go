@@ -161,19 +161,24 @@ func (a *actor) key(key string, down bool) error {
 	return err
 }
 
-func (a *actor) setFiles(frame driver.Frame, input int) error {
-	paths := make([]string, len(a.Values))
-	for i, path := range a.Values {
-		var err error
-		if paths[i], err = filepath.Abs(path); err != nil {
-			return err
+// uploadPaths makes the paths absolute. A browser would take one that leads nowhere for an empty file.
+func uploadPaths(files []string) ([]string, error) {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		path, err := filepath.Abs(file)
+		if err == nil {
+			_, err = os.Stat(path)
 		}
-		// A browser takes a path that leads nowhere for an empty file.
-		if info, err := os.Stat(path); err != nil || info.IsDir() && len(paths) > 1 {
-			return &Failure{Kind: Invalid, Received: fmt.Sprintf("there is no file %q to upload", path)}
+		if err != nil {
+			return nil, &Failure{Kind: Invalid, Received: fmt.Sprintf("there is no file %q to upload", file)}
 		}
+		paths[i] = path
 	}
-	return a.do(func(ctx context.Context) error { return frame.SetFiles(ctx, input, paths) })
+	return paths, nil
+}
+
+func (a *actor) setFiles(frame driver.Frame, input int) error {
+	return a.do(func(ctx context.Context) error { return frame.SetFiles(ctx, input, a.Values) })
 }
 
 func (a *actor) revealChooser(frame driver.Frame) error {

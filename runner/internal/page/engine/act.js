@@ -61,7 +61,8 @@ function checkToggle(element, wanted) {
   const checked = isChecked(control);
   if (checked === null) return unfit(control, "is not a checkbox or a radio button");
   if (checked === wanted) return { way: "none" };
-  if (!wanted && control.matches("input[type=radio i]")) return unfit(control, "is a radio button: check another one of its group");
+  if (!wanted && control.matches("input[type=radio i]"))
+    return unfit(control, "is a radio button: check another one of its group");
   return notUsable(element);
 }
 
@@ -87,7 +88,8 @@ function verifyToggle(control, find, wanted) {
  */
 function checkUpload(element, { values = [] }) {
   const control = controlOf(element);
-  if (control instanceof HTMLInputElement && control.type === "file") return tooManyFiles(control, values) ?? { way: "files" };
+  if (control instanceof HTMLInputElement && control.type === "file")
+    return tooManyFiles(control, values) ?? { way: "files" };
   if (isFormField(control) && ariaRole(control) !== "button") return unfit(control, "is not a file input");
   return notUsable(element);
 }
@@ -141,24 +143,47 @@ async function lookForPointer(question, { find, mustReport }, element) {
   const aim = await aimAt(element, point, () => scrollToElement(element, question.turn++), mustReport);
   // The page has run since the element was found.
   const elements = find();
-  const changed = notJustOne(elements) ?? (elements[0] === element ? VERBS[verb].check(element, question) : { kind: "unstable", received: "it was replaced" });
+  const replaced = elements[0] === element ? null : { kind: "unstable", received: "it was replaced" };
+  const changed = notJustOne(elements) ?? replaced ?? VERBS[verb].check(element, question);
   if (changed) return changed.kind ? changed : { ...changed, ...describeTarget(element, question) };
-  // What is being dragged often lies over its destination.
-  if (aim.kind && !(verb === "drop" && aim.kind === "covered")) return { ...aim, point: undefined };
+  if (missesTarget(aim, verb)) return aim;
+  return {
+    way: "pointer",
+    point: aim.point,
+    ...describeTarget(element, question),
+    id: watchPointer(question, find, element),
+  };
+}
 
-  const control = controlOf(element);
-  const current = () => (element.isConnected ? [element] : find());
+/**
+ * What is being dragged often lies over its destination, so being covered is no obstacle to a drop.
+ * @param {Answer} aim
+ * @param {string} verb
+ */
+function missesTarget(aim, verb) {
+  return !!aim.kind && !(verb === "drop" && aim.kind === "covered");
+}
+
+/**
+ * @param {Question} question
+ * @param {() => Element[]} find
+ * @param {Element} element
+ */
+function watchPointer({ verb, values = [] }, find, element) {
   const isOnTarget = (/** @type {EventTarget[]} */ path) => {
-    const targets = current();
+    const targets = element.isConnected ? [element] : find(); // pages redraw what the pointer has entered
     if (targets.length !== 1 || (verb !== "hover" && isNativelyDisabled(targets[0]))) return false;
     const area = clickArea(targets[0]);
     return path.includes(area) || (styleOf(area).display === "contents" && path[0] === drawnParent(area));
   };
+  const point = middleInView(element);
+  const isOnIframe = () => !!point && !!elementAt(point)?.matches("iframe");
+  const control = controlOf(element);
   /** @type {Partial<Watch>} */
-  const checks = { blocked: () => (point() && elementAt(/** @type {Point} */ (point()))?.matches("iframe") ? obstacle(element, point()) : null) };
+  const checks = isOnIframe() ? {} : { isOnIframe };
   if (verb === "check" || verb === "uncheck") checks.verify = () => verifyToggle(control, find, verb === "check");
-  if (verb === "upload") checks.verify = () => verifyChooser(question.values ?? []);
-  return { way: "pointer", point: aim.point, ...describeTarget(element, question), id: startWatching(verb, isOnTarget, checks) };
+  if (verb === "upload") checks.verify = () => verifyChooser(values);
+  return startWatching(verb, isOnTarget, checks);
 }
 
 /**
@@ -167,7 +192,10 @@ async function lookForPointer(question, { find, mustReport }, element) {
  * @returns {Answer}
  */
 function describeTarget(element, question) {
-  return { password: isSecret(controlOf(element)), snapshot: question.snapshot ? methods.snapshot(element) : undefined };
+  return {
+    password: isSecret(controlOf(element)),
+    snapshot: question.snapshot ? methods.snapshot(element) : undefined,
+  };
 }
 
 /** Waits until the locator's element can take the action, and starts to watch. With no locator, keys go to the page. */

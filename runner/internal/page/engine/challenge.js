@@ -20,11 +20,16 @@ function gateSigns() {
   return [
     {
       name: "Cloudflare challenge",
-      markup: "#cf-challenge-running, #cf-please-wait, .cf-browser-verification, #cf-error-details [data-translate^=block]",
+      markup:
+        "#cf-challenge-running, #cf-please-wait, .cf-browser-verification, #cf-error-details [data-translate^=block]",
       address: /\/cdn-cgi\/challenge-platform\/(.*\/)?orchestrate\/|[?&]__cf_chl_\w*tk(__)?=/,
       inline: /\b_cf_chl_opt\s*=/,
     },
-    { name: "DataDome challenge", markup: "[id^=ddChallenge]", address: /^https?:\/\/([\w-]+\.)*captcha-delivery\.com\// },
+    {
+      name: "DataDome challenge",
+      markup: "[id^=ddChallenge]",
+      address: /^https?:\/\/([\w-]+\.)*captcha-delivery\.com\//,
+    },
     {
       name: "PerimeterX challenge",
       markup: "#px-captcha, #px-captcha-wrapper, #px-captcha-modal",
@@ -38,16 +43,33 @@ function gateSigns() {
       address: /\/_sec\/cp_challenge\//,
       inline: /\/_sec\/verify\?provider=interstitial/,
     },
-    { name: "Cloudflare challenge", shared: true, markup: "#challenge-form, #challenge-running, #challenge-stage, #challenge-error-text" },
-    { name: "AWS WAF challenge", shared: true, markup: ":root:has(script[src*='.awswaf.com/']) :is(#challenge-container, #captcha-container)" },
-    { name: "Imperva challenge", shared: true, markup: ":root:has(script[src*=_Incapsula_Resource]) body:not(:has(:not(script, noscript)))" },
+    {
+      name: "Cloudflare challenge",
+      shared: true,
+      markup: "#challenge-form, #challenge-running, #challenge-stage, #challenge-error-text",
+    },
+    {
+      name: "AWS WAF challenge",
+      shared: true,
+      markup: ":root:has(script[src*='.awswaf.com/']) :is(#challenge-container, #captcha-container)",
+    },
+    {
+      name: "Imperva challenge",
+      shared: true,
+      markup: ":root:has(script[src*=_Incapsula_Resource]) body:not(:has(:not(script, noscript)))",
+    },
     {
       name: "reCAPTCHA gate",
       shared: true,
       markup: ".g-recaptcha" + shown,
       address: /^https?:\/\/(www\.)?(google\.com|recaptcha\.net)\/recaptcha\/.*\/anchor(?!.*size=invisible)/,
     },
-    { name: "hCaptcha gate", shared: true, markup: ".h-captcha" + shown, address: /^https?:\/\/([\w-]+\.)*hcaptcha\.com\/.*frame=checkbox(?!-invisible)/ },
+    {
+      name: "hCaptcha gate",
+      shared: true,
+      markup: ".h-captcha" + shown,
+      address: /^https?:\/\/([\w-]+\.)*hcaptcha\.com\/.*frame=checkbox(?!-invisible)/,
+    },
     {
       name: "Turnstile gate",
       shared: true,
@@ -84,10 +106,18 @@ function isBarePage(gate, strictly) {
   const letters = squeeze(document.body?.innerText ?? "").length;
   if (!strictly) return controls.length <= 3 && links.length <= 4 && letters <= 2500;
 
-  const isOfGate = (/** @type {Element} */ button) => gate.some((element) => (element.closest("form") ?? element).contains(button));
+  const isOfGate = (/** @type {Element} */ button) =>
+    gate.some((element) => (element.closest("form") ?? element).contains(button));
   const failedToStart = document.querySelector(":is(#root, #app, #__next, #__nuxt, app-root):empty");
   const hasContent = visible("nav, [role=navigation], header a[href], article, output").length > 0;
-  return controls.length <= 1 && controls.every(isOfGate) && links.length <= 1 && letters <= 600 && !hasContent && !failedToStart;
+  return (
+    controls.length <= 1 &&
+    controls.every(isOfGate) &&
+    links.length <= 1 &&
+    letters <= 600 &&
+    !hasContent &&
+    !failedToStart
+  );
 }
 
 /**

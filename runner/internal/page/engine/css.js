@@ -37,7 +37,8 @@ function cssPieces(source) {
     if (open.length) pieces[pieces.length - 1] += token;
     else pieces.push(token);
     if (token === "(" || token === "[") open.push(token === "(" ? ")" : "]");
-    else if ((token === ")" || token === "]") && open.pop() !== token) throw new InvalidInput(`${token} closes nothing`);
+    else if ((token === ")" || token === "]") && open.pop() !== token)
+      throw new InvalidInput(`${token} closes nothing`);
   }
   if (open.length) throw new InvalidInput(`${open.pop()} is missing`);
   return pieces;
@@ -82,7 +83,8 @@ function parseChain(source) {
       combinator = " ";
     }
     if (!piece.trim()) continue;
-    if (combinator !== " ") throw new InvalidInput("two combinators follow each other; to search in an element, use within");
+    if (combinator !== " ")
+      throw new InvalidInput("two combinators follow each other; to search in an element, use within");
     if (!chain.length) chain.push({ combinator, native: "*", tests: [], isScope: true });
     combinator = piece;
   }
@@ -97,11 +99,14 @@ function parseChain(source) {
 function parseCompound(pieces, combinator) {
   /** @type {Compound} */
   const compound = { combinator, native: "", tests: [] };
-  for (let i = 0; i < pieces.length; ) {
+  for (let i = 0; i < pieces.length;) {
     let end = i + 1;
     if (pieces[i] === ":" && pieces[i - 1] !== ":") {
       while (/^[\w-]$/.test(pieces[end] ?? "")) end++;
-      const name = pieces.slice(i + 1, end).join("").toLowerCase();
+      const name = pieces
+        .slice(i + 1, end)
+        .join("")
+        .toLowerCase();
       const argument = pieces[end]?.startsWith("(") ? pieces[end++].slice(1, -1) : null;
       const test = argument === null ? (name === "visible" ? isVisible : null) : pseudoTest(name, argument);
       if (test) compound.tests.push(test);
@@ -129,7 +134,8 @@ function pseudoTest(name, argument) {
     case "where":
     case "not": {
       const chains = parseChains(argument);
-      return (element, scope) => chains.some((chain) => matchesChain(element, chain, chain.length - 1, scope)) !== (name === "not");
+      return (element, scope) =>
+        chains.some((chain) => matchesChain(element, chain, chain.length - 1, scope)) !== (name === "not");
     }
     case "has": {
       const chains = parseChains(argument);
@@ -138,7 +144,8 @@ function pseudoTest(name, argument) {
     case "nth-match": {
       const parts = cssArguments(argument);
       const position = Number(parts.pop());
-      if (!Number.isInteger(position) || position < 1 || !parts.length) throw new InvalidInput(":nth-match() takes a selector and a number from 1");
+      if (!Number.isInteger(position) || position < 1 || !parts.length)
+        throw new InvalidInput(":nth-match() takes a selector and a number from 1");
       const chains = parts.map(parseChain);
       const nth = perLook((/** @type {Scope} */ scope) => selectChains(chains, scope)[position - 1] ?? null);
       return (element, scope) => nth(scope) === element;
@@ -147,7 +154,10 @@ function pseudoTest(name, argument) {
     case "text":
     case "text-is":
     case "text-matches":
-      return textPseudoTest(name, cssArguments(argument).map((part) => part.trim()));
+      return textPseudoTest(
+        name,
+        cssArguments(argument).map((part) => part.trim()),
+      );
     default:
       return null;
   }
@@ -159,7 +169,10 @@ function pseudoTest(name, argument) {
  * @returns {(element: Element) => boolean}
  */
 function textPseudoTest(name, parts) {
-  if (parts.length > (name === "text-matches" ? 2 : 1) || !parts.every((part) => /^["']/.test(part) && cssPieces(part).length === 1)) {
+  if (
+    parts.length > (name === "text-matches" ? 2 : 1) ||
+    !parts.every((part) => /^["']/.test(part) && cssPieces(part).length === 1)
+  ) {
     throw new InvalidInput(`:${name}() takes its text in quotes`);
   }
   const [text, flags] = parts.map((part) => unescapeCss(part.slice(1, -1)));
@@ -236,7 +249,7 @@ function matchesChain(element, chain, index, scope) {
   if (!element.matches(native) || !tests.every((test) => test(element, scope))) return false;
   if (index === 0) return true;
   const upwards = combinator === " " || combinator === ">";
-  for (let other = element; other !== scope || chain[index].isScope; ) {
+  for (let other = element; other !== scope || chain[index].isScope;) {
     const next = upwards ? parentOrHost(other) : other.previousElementSibling;
     if (!next) return false;
     if (matchesChain(next, chain, index - 1, scope)) return true;

@@ -49,7 +49,7 @@ const rootsBelow = perLook((scope) => {
   const roots = [scope];
   if (scope instanceof Element && scope.shadowRoot) roots.push(...rootsBelow(scope.shadowRoot));
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
-  for (let node; (node = walker.nextNode()); ) {
+  for (let node; (node = walker.nextNode());) {
     const shadow = /** @type {Element} */ (node).shadowRoot;
     if (shadow) roots.push(...rootsBelow(shadow));
   }

@@ -23,7 +23,11 @@ function compileMatchers(matchers) {
       if (reading.holds !== !!matchers[index].not) continue;
       if (!elements.length && matchers[index].name.startsWith("toBe")) return { kind: "missing", matcher: index };
       const { received } = reading;
-      return { kind: "mismatch", matcher: index, received: received.length > RECEIVED_LENGTH ? abridge(received, RECEIVED_LENGTH) : received };
+      return {
+        kind: "mismatch",
+        matcher: index,
+        received: received.length > RECEIVED_LENGTH ? abridge(received, RECEIVED_LENGTH) : received,
+      };
     }
     return {};
   };
@@ -79,7 +83,9 @@ function compileElementMatcher({ name, expected = [], attribute = "" }) {
     case "toBeChecked":
       return (element) => {
         const holds = isChecked(controlOf(element));
-        return holds === null ? unfit(element, "is not a checkbox or a radio button") : { holds, received: holds ? "checked" : "unchecked" };
+        return holds === null
+          ? unfit(element, "is not a checkbox or a radio button")
+          : { holds, received: holds ? "checked" : "unchecked" };
       };
     case "toBeEditable":
       return (element) => {
@@ -97,7 +103,12 @@ function compileElementMatcher({ name, expected = [], attribute = "" }) {
     case "toHaveText":
     case "toContainText": {
       const test = valueTest(expected[0], squeeze, name === "toContainText");
-      return (element) => ({ holds: test(fullText(element)), get received() { return shownText(element); } });
+      return (element) => ({
+        holds: test(fullText(element)),
+        get received() {
+          return shownText(element);
+        },
+      });
     }
     case "toHaveValue": {
       const test = valueTest(expected[0]);
@@ -117,8 +128,12 @@ function compileElementMatcher({ name, expected = [], attribute = "" }) {
     }
     case "toContainClass": {
       const wanted = expected.flatMap(({ text }) => text.split(/\s+/)).filter(Boolean);
-      if (!wanted.length || expected.some(({ regex }) => regex)) throw new InvalidInput("toContainClass takes class names");
-      return ({ classList }) => ({ holds: wanted.every((word) => classList.contains(word)), received: classList.value });
+      if (!wanted.length || expected.some(({ regex }) => regex))
+        throw new InvalidInput("toContainClass takes class names");
+      return ({ classList }) => ({
+        holds: wanted.every((word) => classList.contains(word)),
+        received: classList.value,
+      });
     }
     default:
       throw new InvalidInput(`${JSON.stringify(name)} is not a matcher`);
@@ -137,7 +152,12 @@ function compileList(expected, contained) {
     let met = 0;
     for (const element of elements) if (tests[met]?.(fullText(element))) met++;
     const holds = met === tests.length && (contained || elements.length === met);
-    return { holds, get received() { return JSON.stringify(elements.map(shownText)); } };
+    return {
+      holds,
+      get received() {
+        return JSON.stringify(elements.map(shownText));
+      },
+    };
   };
 }
 

@@ -18,7 +18,9 @@ function checkFill(element, { text = "" }) {
     return isFormField(control) || isEditingHost(control) ? { way: "insert" } : unfit(control, "is not a text field");
   }
   if (takesWholeValue(control.type)) {
-    return acceptsValue(control, text) ? { way: "set" } : unfit(control, `does not accept this value for type ${control.type}`);
+    return acceptsValue(control, text)
+      ? { way: "set" }
+      : unfit(control, `does not accept this value for type ${control.type}`);
   }
   if (!takesTypedText(control.type)) return unfit(control, "is not a text field");
   if (control.type !== "number") return { way: "insert" };
@@ -68,7 +70,8 @@ function focusForKeys(control) {
   const hadFocus = focusedElement() === control;
   const problem = takeFocus(control);
   // Browsers differ in where focus() leaves the caret.
-  if (!hadFocus && control instanceof HTMLInputElement && control.selectionStart !== null) control.setSelectionRange(0, 0);
+  if (!hadFocus && control instanceof HTMLInputElement && control.selectionStart !== null)
+    control.setSelectionRange(0, 0);
   return problem;
 }
 
@@ -96,7 +99,9 @@ function selectContent(control) {
  */
 function optionsFor(select, values) {
   const options = [...select.options];
-  return values.map((value) => options.find((option) => option.value === value || squeeze(option.label) === squeeze(value)));
+  return values.map((value) =>
+    options.find((option) => option.value === value || squeeze(option.label) === squeeze(value)),
+  );
 }
 
 /**

@@ -22,7 +22,7 @@ methods.outOfFrame = async (/** @type {Question} */ { id, point, turn, verb }) =
   if (!isVisible(iframe)) return { kind: "hidden", received: "its frame is hidden" };
   const outer = () => outOfFrame(iframe, point);
   const aim = await aimAt(iframe, outer, () => scrollToPoint(iframe, outer, turn));
-  if (aim.kind && !(verb === "drop" && aim.kind === "covered")) return aim;
+  if (missesTarget(aim, verb)) return aim;
   // Whatever arrives in this document has missed the frame.
   return { point: aim.point, id: startWatching(verb, () => false) };
 };

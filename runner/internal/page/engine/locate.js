@@ -42,7 +42,9 @@ function compileSearch({ kind, value, name, exact, attribute }) {
       const test = textTest(value, exact);
       // Alone among the kinds, text may match the element in which it is looked for.
       return (scope) =>
-        [...(scope instanceof Element ? [scope] : []), ...selectDeep(scope, "*")].filter((element) => isSmallestWithText(element, test));
+        [...(scope instanceof Element ? [scope] : []), ...selectDeep(scope, "*")].filter((element) =>
+          isSmallestWithText(element, test),
+        );
     }
     case "label": {
       const test = textTest(value, exact);
@@ -82,9 +84,11 @@ function compileAttribute(attribute, value, exact) {
 function compileRole(written, nameTest) {
   const role = written.toLowerCase();
   if (!isAriaRole(role)) throw new InvalidInput(`${JSON.stringify(written)} is not an ARIA role`);
+  const candidates = roleCandidates(role);
   return (scope) =>
-    selectDeep(scope, ":not(div, span), [role]").filter(
-      (element) => ariaRole(element) === role && !isAriaHidden(element) && (!nameTest || nameTest(accessibleName(element))),
+    selectDeep(scope, candidates).filter(
+      (element) =>
+        ariaRole(element) === role && !isAriaHidden(element) && (!nameTest || nameTest(accessibleName(element))),
     );
 }
 
@@ -97,7 +101,9 @@ function compileXPath(path) {
   const search = (scope) => {
     const expression = scope !== document && path.startsWith("/") ? "." + path : path;
     const result = document.evaluate(expression, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-    return Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i)).filter((node) => node instanceof Element);
+    return Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i)).filter(
+      (node) => node instanceof Element,
+    );
   };
   try {
     document.evaluate(path, document.createElement("div"), null, XPathResult.FIRST_ORDERED_NODE_TYPE);
@@ -115,5 +121,10 @@ function compileXPath(path) {
 function notJustOne(elements) {
   if (elements.length === 1) return null;
   if (!elements.length) return { kind: "missing" };
-  return { kind: "ambiguous", final: true, received: `${elements.length} elements`, matches: elements.slice(0, 10).map(preview) };
+  return {
+    kind: "ambiguous",
+    final: true,
+    received: `${elements.length} elements`,
+    matches: elements.slice(0, 10).map(preview),
+  };
 }

@@ -75,7 +75,9 @@ function attributeText(element, attribute) {
  * @param {boolean} [inLabelledBy]
  */
 function labelsText(labels, { visited }, inLabelledBy) {
-  const texts = labels.map((label) => textAlternative(label, { visited, inLabel: true, inLabelledBy, withHidden: isAriaHidden(label) }));
+  const texts = labels.map((label) =>
+    textAlternative(label, { visited, inLabel: true, inLabelledBy, withHidden: isAriaHidden(label) }),
+  );
   return (inLabelledBy ? texts : texts.filter(Boolean)).join(" ");
 }
 
@@ -97,7 +99,12 @@ function embeddedValue(element, role, walk) {
     return options.map((option) => textAlternative(option, { ...walk, below: true })).join(" ");
   }
   if (isRangeRole(role)) {
-    return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? element.getAttribute("value") ?? "";
+    return (
+      element.getAttribute("aria-valuetext") ??
+      element.getAttribute("aria-valuenow") ??
+      element.getAttribute("value") ??
+      ""
+    );
   }
   return role === "menu" ? "" : null;
 }
@@ -111,10 +118,14 @@ function chosenOptions(element, role) {
   if (element instanceof HTMLSelectElement) {
     return element.selectedOptions.length ? [...element.selectedOptions] : [...element.options].slice(0, 1);
   }
-  const owned = (/** @type {Element} */ owner) =>
-    [...owner.querySelectorAll("*"), ...referencedBy(owner, "aria-owns").flatMap((other) => [other, ...other.querySelectorAll("*")])];
+  const owned = (/** @type {Element} */ owner) => [
+    ...owner.querySelectorAll("*"),
+    ...referencedBy(owner, "aria-owns").flatMap((other) => [other, ...other.querySelectorAll("*")]),
+  ];
   const list = role === "listbox" ? element : owned(element).find((other) => ariaRole(other) === "listbox");
-  return list ? owned(list).filter((other) => other.getAttribute("aria-selected") === "true" && ariaRole(other) === "option") : [];
+  return list
+    ? owned(list).filter((other) => other.getAttribute("aria-selected") === "true" && ariaRole(other) === "option")
+    : [];
 }
 
 /**
@@ -151,7 +162,9 @@ function nativeName(element, walk, hasLabelledBy) {
     case "img":
       return attributeText(element, "alt") || title();
     default:
-      return element instanceof SVGElement ? (fromChild("title") ?? (attributeText(element, "xlink:title") || null)) : null;
+      return element instanceof SVGElement
+        ? (fromChild("title") ?? (attributeText(element, "xlink:title") || null))
+        : null;
   }
 }
 
@@ -187,7 +200,10 @@ function fieldName(field, walk, hasLabelledBy) {
       return labelled() ?? (attributeText(field, "alt") || title || "Submit");
     default:
       if (hasLabelledBy) return null;
-      return nativeLabelsText(field, walk) ?? (title || (showsPlaceholder(field.type) ? attributeText(field, "placeholder") : ""));
+      return (
+        nativeLabelsText(field, walk) ??
+        (title || (showsPlaceholder(field.type) ? attributeText(field, "placeholder") : ""))
+      );
   }
 }
 

@@ -24,7 +24,10 @@ function boxesOf(element) {
  * @param {() => boolean} [giveUp]
  */
 async function holdsStill(element, giveUp) {
-  const place = () => boxesOf(element).map((box) => [box.x, box.y, box.width, box.height]).join();
+  const place = () =>
+    boxesOf(element)
+      .map((box) => [box.x, box.y, box.width, box.height])
+      .join();
   await nextFrame();
   if (giveUp?.()) return false;
   const first = place();
@@ -35,7 +38,9 @@ async function holdsStill(element, giveUp) {
 /** What can be seen of the document. On a phone that may be less than the layout viewport. */
 function viewBox() {
   const view = window === window.top ? window.visualViewport : null;
-  return view ? new DOMRect(view.offsetLeft, view.offsetTop, view.width, view.height) : new DOMRect(0, 0, innerWidth, innerHeight);
+  return view
+    ? new DOMRect(view.offsetLeft, view.offsetTop, view.width, view.height)
+    : new DOMRect(0, 0, innerWidth, innerHeight);
 }
 
 /**
@@ -48,7 +53,8 @@ function middleInView(element) {
   for (const box of boxesOf(element)) {
     const [left, right] = [Math.max(box.left, view.left), Math.min(box.right, view.right)];
     const [top, bottom] = [Math.max(box.top, view.top), Math.min(box.bottom, view.bottom)];
-    if (right > left && (right - left) * (bottom - top) > 0.99) return { x: wholePixel(left, right), y: wholePixel(top, bottom) };
+    if (right > left && (right - left) * (bottom - top) > 0.99)
+      return { x: wholePixel(left, right), y: wholePixel(top, bottom) };
   }
   return null;
 }
@@ -99,7 +105,10 @@ function obstacle(element, point) {
     if (other === area) return null;
   }
   // Text that is slotted, or that stands in an element with no box, is reported as its nearest drawn parent or host.
-  const textParents = [hit, ...[...hit.childNodes].flatMap((node) => (node instanceof Text && node.assignedSlot) || [])];
+  const textParents = [
+    hit,
+    ...[...hit.childNodes].flatMap((node) => (node instanceof Text && node.assignedSlot) || []),
+  ];
   if (textParents.slice(1).some((slot) => area.contains(slot))) return null;
   if (styleOf(area).display === "contents" && hit === drawnParent(area)) return null;
   return { kind: "covered", received: preview(hit) };
@@ -133,7 +142,11 @@ function scrollToPoint(iframe, point, turn) {
   const share = [0.5, 0.9, 0.1][turn % 3];
   const scroll = (/** @type {Element | Window} */ scroller, /** @type {DOMRect} */ box) => {
     const { x, y } = point();
-    scroller.scrollBy({ left: x - box.left - box.width * share, top: y - box.top - box.height * share, behavior: "instant" });
+    scroller.scrollBy({
+      left: x - box.left - box.width * share,
+      top: y - box.top - box.height * share,
+      behavior: "instant",
+    });
   };
   for (let outer = drawnParent(iframe); outer; outer = drawnParent(outer)) {
     if (outer !== document.scrollingElement) scroll(outer, outer.getBoundingClientRect());
@@ -158,7 +171,10 @@ async function aimAt(element, point, scroll, giveUp) {
   }
   const target = point();
   const view = viewBox();
-  return { ...obstacle(element, target), point: target ? { x: target.x - view.left, y: target.y - view.top } : undefined };
+  return {
+    ...obstacle(element, target),
+    point: target ? { x: target.x - view.left, y: target.y - view.top } : undefined,
+  };
 }
 
 /**
@@ -171,7 +187,8 @@ function outOfFrame(iframe, { x, y }) {
   const box = iframe.getBoundingClientRect();
   const style = getComputedStyle(iframe);
   // offsetWidth is rounded, so a difference of less than a pixel is no transform.
-  const scale = (/** @type {number} */ drawn, /** @type {number} */ laidOut) => (Math.abs(drawn - laidOut) < 1 ? 1 : drawn / laidOut);
+  const scale = (/** @type {number} */ drawn, /** @type {number} */ laidOut) =>
+    Math.abs(drawn - laidOut) < 1 ? 1 : drawn / laidOut;
   return {
     x: box.left + (iframe.clientLeft + parseFloat(style.paddingLeft) + x) * scale(box.width, iframe.offsetWidth),
     y: box.top + (iframe.clientTop + parseFloat(style.paddingTop) + y) * scale(box.height, iframe.offsetHeight),

@@ -11,8 +11,8 @@ const isGlobalAria = oneOf(`aria-atomic aria-busy aria-controls aria-current ari
   aria-dropeffect aria-flowto aria-grabbed aria-hidden aria-keyshortcuts aria-label aria-labelledby aria-live aria-owns
   aria-relevant aria-roledescription`);
 
-const isNamelessRole = oneOf(`caption code definition deletion emphasis generic insertion mark paragraph presentation
-  strong subscript superscript term time`);
+const forbidsAriaLabel = oneOf(`caption code deletion emphasis generic insertion paragraph presentation strong
+  subscript superscript`);
 
 /** The tags that have each role, whatever their attributes and place. */
 const FIXED_ROLES = `article:article blockquote:blockquote button:button caption:caption code:code complementary:aside
@@ -21,6 +21,20 @@ const FIXED_ROLES = `article:article blockquote:blockquote button:button caption
   math:math meter:meter navigation:nav option:option paragraph:p progressbar:progress row:tr
   rowgroup:tbody,tfoot,thead search:search separator:hr status:output strong:strong subscript:sub superscript:sup
   table:table term:dfn,dt textbox:textarea time:time`;
+
+/** The tags to which `nativeRole` may give each role. */
+const VARYING_ROLES = `banner:header button:input cell:td checkbox:input columnheader:th combobox:input,select
+  contentinfo:footer form:form gridcell:td img:img link:a,area listbox:select none:* presentation:* radio:input
+  region:section rowheader:th searchbox:input slider:input spinbutton:input textbox:input`;
+
+/**
+ * A selector for all elements that could have the role, which spares a lookup most of the page.
+ * @param {string} role
+ */
+function roleCandidates(role) {
+  const entries = `${FIXED_ROLES} ${VARYING_ROLES}`.split(/\s+/).filter((entry) => entry.startsWith(role + ":"));
+  return ["[role]", ...entries.map((entry) => entry.slice(role.length + 1))].join();
+}
 
 /** @type {Map<string, string> | undefined} */
 let fixedRoles;
@@ -53,13 +67,24 @@ const ariaRole = perLook((element) => {
 });
 
 /** @param {string} role */
+function isNamelessRole(role) {
+  return forbidsAriaLabel(role) || ["definition", "mark", "term", "time"].includes(role);
+}
+
+/** @param {string} role */
 function isPresentational(role) {
   return role === "none" || role === "presentation";
 }
 
 /** @param {Element} element */
 function declaredRole(element) {
-  return element.getAttribute("role")?.split(" ").map((word) => word.trim()).find(isAriaRole) ?? "";
+  return (
+    element
+      .getAttribute("role")
+      ?.split(" ")
+      .map((word) => word.trim())
+      .find(isAriaRole) ?? ""
+  );
 }
 
 /**
@@ -68,7 +93,8 @@ function declaredRole(element) {
  * @param {string} role
  */
 function resistsPresentation(element, role) {
-  const counts = (/** @type {string} */ name) => isGlobalAria(name) && !(name.startsWith("aria-label") && isNamelessRole(role));
+  const counts = (/** @type {string} */ name) =>
+    isGlobalAria(name) && !(name.startsWith("aria-label") && forbidsAriaLabel(role));
   if (element.getAttributeNames().some(counts)) return true;
   if (isNativelyDisabled(element)) return false;
   const tabIndex = element.getAttribute("tabindex");
@@ -136,7 +162,9 @@ function nativeRole(element) {
     case "input":
       return inputRole(/** @type {HTMLInputElement} */ (element));
     case "select":
-      return element.hasAttribute("multiple") || /** @type {HTMLSelectElement} */ (element).size > 1 ? "listbox" : "combobox";
+      return element.hasAttribute("multiple") || /** @type {HTMLSelectElement} */ (element).size > 1
+        ? "listbox"
+        : "combobox";
     case "td":
       return cellRole(element);
     case "th":

@@ -52,7 +52,11 @@ function isEditingHost(element) {
  * @returns {element is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement}
  */
 function isFormField(element) {
-  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement;
+  return (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLTextAreaElement ||
+    element instanceof HTMLSelectElement
+  );
 }
 
 /**
@@ -62,7 +66,8 @@ function isFormField(element) {
 function controlOf(element) {
   if (isFormField(element) || isEditingHost(element)) return element;
   const control = element.closest("button, [role=button], [role=checkbox], [role=radio]") ?? element;
-  if (control.matches("a, button, [role=link], [role=button], [role=checkbox], [role=radio], [role=switch]")) return control;
+  if (control.matches("a, button, [role=link], [role=button], [role=checkbox], [role=radio], [role=switch]"))
+    return control;
   return control.closest("label")?.control ?? control;
 }
 
@@ -103,7 +108,8 @@ const takesAriaChecked = oneOf("checkbox menuitemcheckbox menuitemradio option r
  * @param {Element} element
  */
 function isChecked(element) {
-  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) return element.checked;
+  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio"))
+    return element.checked;
   return takesAriaChecked(ariaRole(element)) ? element.getAttribute("aria-checked") === "true" : null;
 }
 

@@ -8,7 +8,10 @@ class InvalidInput extends Error {}
  * @param {string} text
  */
 function squeeze(text) {
-  return text.replace(/[\u200b\u00ad]/g, "").trim().replace(/\s+/g, " ");
+  return text
+    .replace(/[\u200b\u00ad]/g, "")
+    .trim()
+    .replace(/\s+/g, " ");
 }
 
 /**

@@ -141,7 +141,8 @@ class Changes {
     if (!this.#observer) {
       this.#observer = new MutationObserver(this.#changed);
       this.watchLeaving();
-      for (const type of WAKING_EVENTS) window.addEventListener(type, this.#changed, { capture: true, signal: this.#listening.signal });
+      for (const type of WAKING_EVENTS)
+        window.addEventListener(type, this.#changed, { capture: true, signal: this.#listening.signal });
     }
     for (const root of rootsBelow(document)) {
       if (this.#observed.has(root)) continue;

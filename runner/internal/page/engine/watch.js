@@ -2,7 +2,16 @@
 // arrived on the element, and whether the page began to navigate.
 
 const PRESS_EVENTS = ["pointerdown", "mousedown", "touchstart"];
-const RELEASE_EVENTS = ["pointerup", "mouseup", "touchend", "touchcancel", "click", "auxclick", "dblclick", "contextmenu"];
+const RELEASE_EVENTS = [
+  "pointerup",
+  "mouseup",
+  "touchend",
+  "touchcancel",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 
 const pressesPointer = oneOf("click dblclick tap check uncheck upload");
 
@@ -14,7 +23,8 @@ const pressesPointer = oneOf("click dblclick tap check uncheck upload");
  * @property {Element} [intruder] what that event hit instead
  * @property {() => boolean} navigates
  * @property {() => Answer} [verify] whether the action has had its effect
- * @property {() => Answer | null} [blocked] what is in the pointer's way now
+ * @property {() => boolean} [isOnIframe] whether an iframe has come under the pointer; unset if one was aimed at
+ * @property {boolean} [blurred] the window has lost the focus
  * @property {HTMLInputElement} [chooser] the file input that the action tried to open
  */
 
@@ -66,6 +76,7 @@ function guard(watch, first, following, isOnTarget) {
   for (const type of [...first, ...following]) {
     window.addEventListener(type, listener, { capture: true, passive: false, signal: watch.listening.signal });
   }
+  window.addEventListener("blur", () => (watch.blurred = true), { signal: watch.listening.signal });
 }
 
 /**
@@ -93,20 +104,37 @@ function watchNavigation(signal) {
   let downloads = false; // Firefox does not always say so in its navigate event
   /** @type {(() => boolean)[]} */
   const requests = [];
-  api?.addEventListener("navigate", (/** @type {any} */ event) => {
-    if (!event.destination.sameDocument) navigate = { event, entry: api.currentEntry };
-  }, { signal });
+  api?.addEventListener(
+    "navigate",
+    (/** @type {any} */ event) => {
+      if (!event.destination.sameDocument) navigate = { event, entry: api.currentEntry };
+    },
+    { signal },
+  );
   window.addEventListener("submit", (event) => requests.push(() => submitsToTop(event)), { capture: true, signal });
-  window.addEventListener("click", (event) => {
-    const link = event.composedPath().find((node) => node instanceof Element && node.matches("a[href], area[href]"));
-    downloads ||= link instanceof Element && link.hasAttribute("download") && /** @type {HTMLAnchorElement} */ (link).origin === location.origin;
-    if (link && !api) requests.push(() => leadsTopAway(event, /** @type {HTMLAnchorElement} */ (link)));
-  }, { capture: true, signal });
+  window.addEventListener(
+    "click",
+    (event) => {
+      const link = event.composedPath().find((node) => node instanceof Element && node.matches("a[href], area[href]"));
+      downloads ||=
+        link instanceof Element &&
+        link.hasAttribute("download") &&
+        /** @type {HTMLAnchorElement} */ (link).origin === location.origin;
+      if (link && !api) requests.push(() => leadsTopAway(event, /** @type {HTMLAnchorElement} */ (link)));
+    },
+    { capture: true, signal },
+  );
   return () => {
     if (!navigate) return requests.some((leaves) => leaves());
     const { event, entry } = navigate;
     const intercepted = api?.currentEntry !== entry;
-    return !event.defaultPrevented && !intercepted && !downloads && event.downloadRequest === null && isDocumentUrl(event.destination.url);
+    return (
+      !event.defaultPrevented &&
+      !intercepted &&
+      !downloads &&
+      event.downloadRequest === null &&
+      isDocumentUrl(event.destination.url)
+    );
   };
 }
 
@@ -118,14 +146,20 @@ function isDocumentUrl(url) {
 /** @param {string | null | undefined} written the target attribute of a link or form */
 function targetsTop(written) {
   const target = (written || document.querySelector("base[target]")?.getAttribute("target") || "_self").toLowerCase();
-  return target === "_top" || (target === "_parent" && window.parent === window.top) || (target === "_self" && window === window.top);
+  return (
+    target === "_top" ||
+    (target === "_parent" && window.parent === window.top) ||
+    (target === "_self" && window === window.top)
+  );
 }
 
 /** @param {SubmitEvent} event */
 function submitsToTop({ target: form, submitter, defaultPrevented, isTrusted }) {
   if (defaultPrevented || !isTrusted || !(form instanceof HTMLFormElement) || !form.isConnected) return false;
-  const setting = (/** @type {string} */ name) => submitter?.getAttribute("form" + name) ?? form.getAttribute(name) ?? "";
-  if (setting("method").toLowerCase() === "dialog" || /^\s*(javascript:|mailto:|#)/i.test(setting("action"))) return false;
+  const setting = (/** @type {string} */ name) =>
+    submitter?.getAttribute("form" + name) ?? form.getAttribute(name) ?? "";
+  if (setting("method").toLowerCase() === "dialog" || /^\s*(javascript:|mailto:|#)/i.test(setting("action")))
+    return false;
   return targetsTop(setting("target"));
 }
 
@@ -134,10 +168,13 @@ function submitsToTop({ target: form, submitter, defaultPrevented, isTrusted }) 
  * @param {HTMLAnchorElement} link
  */
 function leadsTopAway(event, link) {
-  if (event.defaultPrevented || event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return false;
+  if (event.defaultPrevented || event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)
+    return false;
   const url = String(link.href);
   const staysOnPage = url.includes("#") && url.split("#")[0] === location.href.split("#")[0];
-  return !staysOnPage && !link.hasAttribute("download") && isDocumentUrl(url) && targetsTop(link.getAttribute("target"));
+  return (
+    !staysOnPage && !link.hasAttribute("download") && isDocumentUrl(url) && targetsTop(link.getAttribute("target"))
+  );
 }
 
 /** Starts to watch for a navigation alone. */
@@ -149,9 +186,9 @@ methods.finish = async (/** @type {Question} */ question) => {
   if (watch?.id !== question.id) return { navigating: window === window.top }; // this is already the next document
   try {
     if (watch.arrived === false) return { kind: "covered", received: watch.intruder ? preview(watch.intruder) : "" };
-    // An iframe that slides over the target takes the events, and this document hears nothing.
-    const blocked = watch.arrived === undefined && watch.blocked?.();
-    if (blocked) return blocked;
+    // An iframe that slides over the target takes the events and the focus, and this document hears nothing.
+    const wentToIframe = watch.arrived === undefined && watch.isOnIframe && (watch.blurred || watch.isOnIframe());
+    if (wentToIframe) return { kind: "covered", received: "<iframe>" };
     const { verify } = watch;
     const effect = verify ? await waitFor(question, () => (watch.navigates() ? {} : verify())) : {};
     return { ...effect, acted: true, navigating: watch.navigates() };

@@ -3,7 +3,9 @@
 /** The numbers that number.js gave to the elements that a locator matches. */
 methods.numbers = (/** @type {Locator} */ locator) => {
   try {
-    return locate(locator).map((element) => element.getAttribute("data-n") ?? "").join();
+    return locate(locator)
+      .map((element) => element.getAttribute("data-n") ?? "")
+      .join();
   } catch (error) {
     if (error instanceof InvalidInput) return "invalid";
     throw error;
@@ -12,7 +14,9 @@ methods.numbers = (/** @type {Locator} */ locator) => {
 
 /** Every role and name that the engine finds in the document. */
 methods.rolesAndNames = () =>
-  selectDeep(document, "*").filter(ariaRole).map((element) => ({ role: ariaRole(element), name: accessibleName(element) }));
+  selectDeep(document, "*")
+    .filter(ariaRole)
+    .map((element) => ({ role: ariaRole(element), name: accessibleName(element) }));
 
 /** Sends the page a "waiting" event once a wait has looked in vain, so that no test has to guess at that moment. */
 methods.announceWaits = () => {

@@ -42,7 +42,9 @@ async function answer(page, { frames, locator, matcher }) {
   for (const frame of frames ?? []) root = root.frameLocator(frame);
   const found = locator && build(root, locator);
   if (!matcher) {
-    return found?.evaluateAll((all) => all.map((element) => element.getAttribute("data-n")).join()).catch(() => "invalid");
+    return found
+      ?.evaluateAll((all) => all.map((element) => element.getAttribute("data-n")).join())
+      .catch(() => "invalid");
   }
   const values = (matcher.expected ?? []).map(valueOf);
   const expected = matcher.list ? [values] : matcher.name === "toHaveCount" ? values.map(Number) : values;
@@ -50,7 +52,11 @@ async function answer(page, { frames, locator, matcher }) {
   const subject = expect(found ?? page);
   try {
     // The pages never change, and Playwright looks once whatever the timeout.
-    await (matcher.not ? subject.not : subject)[matcher.name](...(matcher.attribute ? [matcher.attribute] : []), ...expected, { timeout: 1 });
+    await (matcher.not ? subject.not : subject)[matcher.name](
+      ...(matcher.attribute ? [matcher.attribute] : []),
+      ...expected,
+      { timeout: 1 },
+    );
     return "holds";
   } catch (error) {
     return String(error).includes("strict mode violation") ? "ambiguous" : "fails";
