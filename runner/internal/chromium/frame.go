@@ -2,6 +2,7 @@ package chromium
 
 import (
 	"context"
+	_ "embed" // a script
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -218,10 +219,17 @@ func (f frame) Child(ctx context.Context, id int) (driver.Frame, error) {
 	return frame{f.session, described.Node.FrameID}, nil
 }
 
+//go:embed scripts/clear-files.js
+var clearFilesScript string
+
 func (f frame) SetFiles(ctx context.Context, id int, paths []string) error {
 	object, t, err := f.element(ctx, id)
 	if err != nil {
 		return err
 	}
-	return t.documentError(t.call(ctx, proto.DOMSetFileInputFiles{ObjectID: object, Files: append([]string{}, paths...)}, nil))
+	var request proto.Request = proto.DOMSetFileInputFiles{ObjectID: object, Files: paths}
+	if len(paths) == 0 { // the browser ignores an empty list
+		request = proto.RuntimeCallFunctionOn{ObjectID: object, FunctionDeclaration: clearFilesScript}
+	}
+	return t.documentError(t.call(ctx, request, nil))
 }

@@ -85,7 +85,8 @@ func (p *page) Goto(ctx context.Context, url string) error {
 		}
 		return fmt.Errorf("%w: %s", driver.ErrNavigation, result.ErrorText)
 	case result.LoaderID == "":
-		return nil // only the fragment changed
+		// Only the fragment changes. The reply comes before the page has moved, and Back would skip the entry.
+		return p.awaitLoad(ctx, before, true)
 	}
 	return p.awaitLoad(ctx, before, false)
 }

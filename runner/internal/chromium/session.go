@@ -80,7 +80,7 @@ func (s *session) NewPage(ctx context.Context) (driver.Page, error) {
 
 func (s *session) newPage(ctx context.Context) (*page, error) {
 	var created proto.TargetCreateTargetResult
-	err := s.browser.call(ctx, proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: s.id}, &created)
+	err := s.call(ctx, proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: s.id}, &created)
 	if err != nil {
 		return nil, err
 	}
@@ -117,6 +117,11 @@ func (s *session) Close() {
 	maps.DeleteFunc(b.downloads, func(_ string, d *download) bool { return d.session == s })
 	b.mu.Unlock()
 	b.send("", proto.TargetDisposeBrowserContext{BrowserContextID: s.id})
+}
+
+// call sends the browser a command about this session.
+func (s *session) call(ctx context.Context, request proto.Request, result any) error {
+	return s.browser.callWhile(ctx, s.life, "", request, result)
 }
 
 func (s *session) emit(event driver.Event) {

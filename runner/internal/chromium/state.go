@@ -24,7 +24,7 @@ type partition struct {
 
 func (s *session) Cookies(ctx context.Context) ([]driver.Cookie, error) {
 	var reply struct{ Cookies []cookie }
-	if err := s.browser.call(ctx, proto.StorageGetCookies{BrowserContextID: s.id}, &reply); err != nil {
+	if err := s.call(ctx, proto.StorageGetCookies{BrowserContextID: s.id}, &reply); err != nil {
 		return nil, err
 	}
 	cookies := make([]driver.Cookie, len(reply.Cookies))
@@ -59,7 +59,7 @@ func (s *session) setCookies(ctx context.Context, cookies []cookie) error {
 	if len(cookies) == 0 {
 		return nil
 	}
-	return s.browser.call(ctx, command{"Storage.setCookies", map[string]any{"browserContextId": s.id, "cookies": cookies}}, nil)
+	return s.call(ctx, command{"Storage.setCookies", map[string]any{"browserContextId": s.id, "cookies": cookies}}, nil)
 }
 
 func (s *session) State(ctx context.Context) (driver.State, error) {
