@@ -17,7 +17,12 @@ import (
 )
 
 // prepareTimeout is how long a browser gets to open a context before it counts as hung.
-const prepareTimeout = 30 * time.Second
+func prepareTimeout(browser string) time.Duration {
+	if browser == "firefox" {
+		return 2 * time.Minute // it may have to start another process
+	}
+	return 30 * time.Second
+}
 
 // setting is what a stage is made for.
 type setting struct {
@@ -84,6 +89,9 @@ func (s *stages) restock() {
 	unclaimed := s.spares
 	s.spares = nil
 	for _, j := range s.run.queue.peek(s.ahead) {
+		if j.cell.browser == "firefox" {
+			continue // a stock one holds a single context, so a spare would cost a whole browser
+		}
 		login, ready := s.run.logins.known(j)
 		want := setting{j.cell, login}
 		if i := slices.IndexFunc(unclaimed, func(p *spare) bool { return p.setting == want }); i >= 0 {
@@ -134,7 +142,7 @@ func (s *stages) prepare(ctx context.Context, want setting) (stage *steps.Stage,
 			s.run.session.Notice(fmt.Sprintf("%s cannot emulate these on %s, and runs without them: %s",
 				want.cell.browser, want.cell.device, strings.Join(ignored, ", ")))
 		}
-		limited, cancel := context.WithTimeout(ctx, prepareTimeout)
+		limited, cancel := context.WithTimeout(ctx, prepareTimeout(want.cell.browser))
 		stage, err = steps.Prepare(limited, browser, options)
 		cancel()
 		switch {

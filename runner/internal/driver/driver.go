@@ -36,7 +36,7 @@ type Launch struct {
 	Connect string // the URL of a remote browser, in place of starting one
 	// Engine is a JavaScript expression that gives an object of methods. See Frame.Call.
 	Engine string
-	// ColorScheme is the one that sessions will ask for. Stock Firefox can set it only when it starts.
+	// ColorScheme is the one that sessions are likely to ask for. Stock Firefox must start again for another.
 	ColorScheme string
 	// Notice, which may be nil, tells the user of anything slow or surprising, such as an installation.
 	Notice func(string)

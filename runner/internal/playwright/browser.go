@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	pw "github.com/mxschmitt/playwright-go"
 
@@ -25,16 +26,19 @@ import (
 )
 
 type browser struct {
-	launch driver.Launch
-	node   *node
-	pw     pw.Browser
-	stock  bool // a Firefox without Playwright's patches
+	launch       driver.Launch
+	installation Installation
+	node         *node
+	pw           pw.Browser
+	stock        bool // a Firefox without Playwright's patches
 
-	gone     chan struct{} // closed once every session has been told
-	stop     sync.Once
-	mu       sync.Mutex
-	sessions map[*session]bool // nil once the browser has ended
-	fate     driver.Event      // why it ended; nil if on request
+	spoilt    atomic.Bool   // it is busy with something that only its end can stop
+	downloads atomic.Int32  // in progress
+	gone      chan struct{} // closed once every session has been told
+	stop      sync.Once
+	mu        sync.Mutex
+	sessions  map[*session]bool // nil once the browser has ended
+	fate      driver.Event      // why it ended; nil if on request
 }
 
 // Start starts a driver process and a browser in it, or connects that process to a Playwright server.
@@ -43,11 +47,22 @@ func Start(ctx context.Context, l driver.Launch) (driver.Browser, error) {
 	if err != nil {
 		return nil, err
 	}
+	b, err := startBrowser(ctx, in, l)
+	switch {
+	case err != nil:
+		return nil, err
+	case b.stock:
+		return newFleet(b), nil
+	}
+	return b, nil
+}
+
+func startBrowser(ctx context.Context, in Installation, l driver.Launch) (*browser, error) {
 	n, err := startNode(ctx, in)
 	if err != nil {
 		return nil, err
 	}
-	b := &browser{launch: l, node: n, gone: make(chan struct{}), sessions: map[*session]bool{}}
+	b := &browser{launch: l, installation: in, node: n, gone: make(chan struct{}), sessions: map[*session]bool{}}
 	open := b.start
 	if l.Connect != "" {
 		open = b.connect
@@ -195,9 +210,6 @@ func (b *browser) Ignores(o driver.Options) []string {
 	}
 	if o.Touch && b.stock {
 		ignored = append(ignored, "touch (taps are sent as clicks)")
-	}
-	if b.stock && cmp.Or(o.ColorScheme, "light") != cmp.Or(b.launch.ColorScheme, "light") {
-		ignored = append(ignored, "colour scheme")
 	}
 	return ignored
 }

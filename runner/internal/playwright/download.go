@@ -37,10 +37,13 @@ func (s *session) receive(d pw.Download) (string, error) {
 	if s.options.DownloadDir == "" {
 		return "", errors.New("downloads are refused")
 	}
+	s.browser.downloads.Add(1)
+	defer s.browser.downloads.Add(-1)
 	if err := s.awaitDownload(d); err != nil {
 		return "", err
 	}
-	defer func() { go func() { _ = d.Delete() }() }()
+	// In the browser's folder it would make a stock Firefox rename the next one of that name.
+	defer func() { _ = d.Delete() }()
 	if local, err := d.Path(); err == nil && s.exceeds(local) {
 		return "", errTooLarge
 	}
@@ -62,9 +65,10 @@ func (s *session) receive(d pw.Download) (string, error) {
 	return path, err
 }
 
-// awaitDownload watches the growing file, since Playwright reports no progress. On a remote browser there is
-// none to watch, and the size is checked at the end.
+// awaitDownload watches the growing file, since Playwright reports no progress. It does not name that file
+// either, so beside another download, as on a remote browser, the size is checked only at the end.
 func (s *session) awaitDownload(d pw.Download) error {
+	b := s.browser
 	done := make(chan error, 1)
 	go func() { done <- d.Failure() }()
 	tick := time.NewTicker(50 * time.Millisecond)
@@ -74,26 +78,28 @@ func (s *session) awaitDownload(d pw.Download) error {
 		case err := <-done:
 			return err
 		case <-s.gone:
+			b.spoilt.Store(true)
 			return driver.ErrGone
 		case <-tick.C:
-			if s.exceeds(s.browser.partialFiles(d)...) {
-				_ = d.Cancel()
-				return errTooLarge
+		}
+		files, _ := os.ReadDir(b.downloadDir())
+		for _, file := range files {
+			path := filepath.Join(b.downloadDir(), file.Name())
+			if !s.exceeds(path) || b.downloads.Load() > 1 {
+				continue
 			}
+			_ = d.Cancel()
+			_ = os.Remove(path)
+			if b.stock { // it cannot cancel, and it holds the name with an empty file
+				b.spoilt.Store(true)
+				_ = os.Remove(filepath.Join(b.downloadDir(), filepath.Base(d.SuggestedFilename())))
+			}
+			return errTooLarge
 		}
 	}
 }
 
-func (b *browser) partialFiles(d pw.Download) []string {
-	paths, _ := filepath.Glob(filepath.Join(b.downloadDir(), "*"))
-	return paths
-}
-
-func (s *session) exceeds(paths ...string) bool {
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && s.options.MaxDownload > 0 && info.Size() > s.options.MaxDownload {
-			return true
-		}
-	}
-	return false
+func (s *session) exceeds(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && s.options.MaxDownload > 0 && info.Size() > s.options.MaxDownload
 }

@@ -18,6 +18,7 @@ func (s *session) listen() {
 	s.pw.OnResponse(s.onResponse)
 	s.pw.OnRequestFinished(s.onRequestEnd)
 	s.pw.OnRequestFailed(s.onRequestEnd)
+	s.pw.OnFrameDetached(s.abandon)
 	s.pw.OnConsole(s.onConsole)
 	s.pw.OnWebError(s.onWebError)
 	s.pw.OnDialog(s.onDialog) // playwright-go gives this one a goroutine of its own
@@ -39,7 +40,7 @@ func (s *session) onPage(opened pw.Page) {
 	if closed(s.gone) {
 		p.end()
 	}
-	opened.OnLoad(func(pw.Page) { s.tell(driver.Loaded{Page: p.id}) })
+	opened.OnLoad(func(pw.Page) { p.onLoad() })
 	opened.OnClose(func(pw.Page) { p.onClose() })
 	opened.OnCrash(func(pw.Page) {
 		s.tell(driver.Crashed{What: "the page's renderer died"})
@@ -56,20 +57,6 @@ func (s *session) onPage(opened pw.Page) {
 	if url := opened.URL(); url != "" && url != "about:blank" {
 		s.tell(driver.Committed{Page: p.id, URL: url})
 	}
-}
-
-func (p *page) onNavigated(event map[string]any) {
-	if event["error"] != nil {
-		return
-	}
-	p.moves.Add(1)
-	if event["newDocument"] == nil {
-		return
-	}
-	p.documents.Add(1)
-	p.hasEngine.Store(false)
-	url, _ := event["url"].(string)
-	p.session.tell(driver.Committed{Page: p.id, URL: url})
 }
 
 func (p *page) onClose() {

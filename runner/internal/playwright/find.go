@@ -16,6 +16,9 @@ import (
 	"retrial/runner/internal/driver"
 )
 
+// ErrNoWebKit means that Playwright's WebKit is missing. No other build of it can be driven.
+var ErrNoWebKit = errors.New("WebKit is not installed: run `retrial doctor --install webkit`")
+
 // Builds returns the executables of Playwright's own browsers that are installed, by name.
 func (in Installation) Builds(ctx context.Context) (map[string]string, error) {
 	n, err := startNode(ctx, in)
@@ -58,7 +61,7 @@ func (n *node) executable(l driver.Launch) (string, error) {
 	case "firefox":
 		return FindFirefox()
 	case "webkit":
-		return "", errors.New("WebKit is not installed: run `retrial doctor --install webkit`")
+		return "", ErrNoWebKit
 	}
 	return chromium.Find(l.Name, l.Headed)
 }

@@ -7,14 +7,17 @@ const stockChannel = "moz-firefox"
 
 // stockPrefs are the preferences of a stock Firefox.
 func stockPrefs(colorScheme string) map[string]any {
-	const dark, light = 0, 1
+	const dark, light, finePointerThatHovers = 0, 1, 6
 	prefs := map[string]any{
 		// Clicks never reach a cross-site frame that has a process of its own.
 		"fission.webContentIsolationStrategy": 0,
-		// Past this many processes tabs share one, and a frozen page would freeze another test's.
-		"dom.ipc.processCount": 256,
 
 		"layout.css.prefers-color-scheme.content-override": light,
+		// A headless Firefox has no pointing device, so `@media (hover: hover)` would not match.
+		"ui.primaryPointerCapabilities": finePointerThatHovers,
+		"ui.allPointerCapabilities":     finePointerThatHovers,
+		// As in a headless Chromium, scroll bars take no room.
+		"ui.useOverlayScrollbars": 1,
 		// A page restored from memory fires no load event, and Back would wait for one.
 		"browser.sessionhistory.max_total_viewers": 0,
 		// The site's own empty error page, not Firefox's report of it as a network failure.

@@ -2,9 +2,12 @@ package playwright
 
 import (
 	"context"
-	_ "embed" // scripts
+	"embed"
 	"encoding/json"
 	"fmt"
+	"mime"
+	"os"
+	"path/filepath"
 	"regexp"
 	"sync/atomic"
 
@@ -14,19 +17,20 @@ import (
 )
 
 var (
-	//go:embed scripts/call.js
-	callSource string
-	//go:embed scripts/element.js
-	elementSource string
-	//go:embed scripts/insert.js
-	insertSource string
+	//go:embed scripts/*.js
+	scripts embed.FS
 
-	callScript, elementScript, insertScript = function(callSource), function(elementSource), function(insertSource)
+	callScript     = script("call")
+	dragScript     = script("drag")
+	elementScript  = script("element")
+	insertScript   = script("insert")
+	popstateScript = script("popstate")
 )
 
-// function drops the comments above a script's one function, by whose first word Playwright knows it for one.
-func function(source string) string {
-	return source[regexp.MustCompile(`(?m)^(async )?function`).FindStringIndex(source)[0]:]
+// script returns a file's function without the comments above it: Playwright knows a function by its first word.
+func script(name string) string {
+	source, _ := scripts.ReadFile("scripts/" + name + ".js")
+	return string(regexp.MustCompile(`(?ms)^(async )?function.*`).Find(source))
 }
 
 type frame struct {
@@ -114,12 +118,12 @@ func (f *frame) Child(ctx context.Context, id int) (driver.Frame, error) {
 }
 
 func (f *frame) SetFiles(ctx context.Context, id int, paths []string) error {
+	files, err := f.inputFiles(paths)
+	if err != nil {
+		return err
+	}
 	found, err := do(ctx, f.page, func() (bool, error) {
 		return withElement(f.pw, elementScript, id, func(e pw.ElementHandle) error {
-			var files any = paths
-			if len(paths) == 0 {
-				files = []pw.InputFile{}
-			}
 			//nolint:staticcheck // a locator cannot name an element that the engine found
 			return e.SetInputFiles(files, pw.ElementHandleSetInputFilesOptions{Timeout: timeout(ctx)})
 		})
@@ -128,4 +132,21 @@ func (f *frame) SetFiles(ctx context.Context, id int, paths []string) error {
 		return fmt.Errorf("%w: the file input is gone", driver.ErrNavigated)
 	}
 	return err
+}
+
+// inputFiles gives contents in place of paths where Playwright cannot use those: in a stock Firefox's iframes.
+func (f *frame) inputFiles(paths []string) (any, error) {
+	if len(paths) > 0 && (f == f.page.frame || !f.page.session.browser.stock) {
+		return paths, nil
+	}
+	files := []pw.InputFile{}
+	for _, path := range paths {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		kind, _, _ := mime.ParseMediaType(mime.TypeByExtension(filepath.Ext(path)))
+		files = append(files, pw.InputFile{Name: filepath.Base(path), MimeType: kind, Buffer: content})
+	}
+	return files, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	pw "github.com/mxschmitt/playwright-go"
 
@@ -25,6 +26,10 @@ func (p *page) input(ctx context.Context, send func() error) error {
 }
 
 func (p *page) Mouse(ctx context.Context, events ...driver.Mouse) error {
+	double := slices.ContainsFunc(events, func(e driver.Mouse) bool { return e.Clicks > 1 })
+	if b := p.session.browser; double && b.stock && b.launch.Connect != "" { // that takes bidi.cjs
+		return fmt.Errorf("%w: a stock Firefox on a Playwright server cannot double-click", driver.ErrUnsupported)
+	}
 	return p.input(ctx, func() error {
 		for len(events) > 0 && ctx.Err() == nil {
 			sent, err := p.sendMouse(events)
@@ -38,7 +43,7 @@ func (p *page) Mouse(ctx context.Context, events ...driver.Mouse) error {
 }
 
 // sendMouse sends the first event, or a whole click as one call: that saves round trips, and stock Firefox
-// takes two clicks for a double one only if they come close together.
+// takes two clicks for a double one only if they come together.
 func (p *page) sendMouse(events []driver.Mouse) (sent int, err error) {
 	mouse, e := p.pw.Mouse(), events[0]
 	moved := p.pointer.Swap(&point{e.X, e.Y})
@@ -54,11 +59,22 @@ func (p *page) sendMouse(events []driver.Mouse) (sent int, err error) {
 	button, clicks := pw.MouseButton(cmp.Or(e.Button, "left")), max(e.Clicks, 1)
 	switch e.Action {
 	case "down":
+		p.expectDrag()
 		err = mouse.Down(pw.MouseDownOptions{Button: &button, ClickCount: &clicks})
 	case "up":
 		err = mouse.Up(pw.MouseUpOptions{Button: &button, ClickCount: &clicks})
 	}
 	return 1, err
+}
+
+// expectDrag readies a stock Firefox for a press that may become a native drag.
+func (p *page) expectDrag() {
+	if !p.session.browser.stock {
+		return
+	}
+	for _, f := range p.pw.Frames() {
+		_, _ = f.Evaluate(dragScript) // a frame that is going away takes no part
+	}
 }
 
 type point struct{ x, y float64 }

@@ -1,6 +1,7 @@
 package playwright
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -9,12 +10,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
 	"time"
 
 	pw "github.com/mxschmitt/playwright-go"
+
+	"retrial/runner/internal/proc"
 )
 
 // Version is the release of Playwright that playwright-go speaks to.
@@ -171,12 +175,39 @@ func npmInstall(ctx context.Context, work, target string) error {
 }
 
 // InstallBrowser downloads Playwright's build of chromium, firefox or webkit, and writes Playwright's progress to w.
+// It stops at the first error, where Playwright would ask again and again.
 func (in Installation) InstallBrowser(ctx context.Context, name string, w io.Writer) error {
 	// Without --no-remove, Playwright deletes builds that it believes no project uses.
-	install := exec.CommandContext(ctx, in.Node, in.cli(), "install", "--no-remove", name)
-	install.Stdout, install.Stderr, install.WaitDelay = w, w, time.Second
-	return install.Run()
+	install := exec.Command(in.Node, in.cli(), "install", "--no-remove", name)
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	install.Stdout, install.Stderr = writer, writer
+	group, err := proc.Start(install, true)
+	writer.Close()
+	if err != nil {
+		return err
+	}
+	defer group.Stop(0)
+	defer context.AfterFunc(ctx, func() { reader.Close() })()
+	for lines := bufio.NewScanner(reader); lines.Scan(); {
+		line := colours.ReplaceAllString(lines.Text(), "")
+		if reason, failed := strings.CutPrefix(line, "Error: "); failed {
+			return errors.New(reason)
+		}
+		fmt.Fprintln(w, " ", line)
+	}
+	select {
+	case <-group.Done():
+		return group.Err()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
+
+var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 func runOptions(dir string, stderr io.Writer) *pw.RunOptions {
 	return &pw.RunOptions{DriverDirectory: dir, Stdout: io.Discard, Stderr: stderr, Logger: quiet}

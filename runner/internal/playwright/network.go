@@ -1,10 +1,7 @@
 package playwright
 
 import (
-	"context"
-	"errors"
 	"strings"
-	"time"
 
 	pw "github.com/mxschmitt/playwright-go"
 
@@ -13,45 +10,46 @@ import (
 
 // request is one that has started and not ended.
 type request struct {
-	id, page string
-	main     bool
-	answered bool
-	ended    chan struct{} // closed after the Listener has been told
+	id        string
+	navigates *page // the page whose main document it asks for, if that page is known
 }
 
 func (s *session) onRequest(r pw.Request) {
-	s.mu.Lock()
-	open := &request{id: s.newID(), ended: make(chan struct{})}
-	open.page, open.main = s.owner(r)
-	s.requests[r] = open
-	s.mu.Unlock()
 	if hop := r.RedirectedFrom(); hop != nil {
 		s.onRequestEnd(hop)
 	}
-	s.tell(driver.RequestStarted{
-		ID: open.id, Page: open.page, Main: open.main,
-		Method: r.Method(), URL: r.URL(), Type: r.ResourceType(), Headers: r.Headers(),
-	})
-}
-
-// owner must be called with s.mu held.
-func (s *session) owner(r pw.Request) (page string, main bool) {
+	e := driver.RequestStarted{Method: r.Method(), URL: r.URL(), Type: r.ResourceType(), Headers: r.Headers()}
+	s.mu.Lock()
+	open := &request{id: s.newID()}
+	s.requests[r] = open
 	frame := r.Frame()
 	if frame == nil && r.IsNavigationRequest() {
-		// A popup's first request comes before the popup.
-		id, redirected := s.unborn[r.RedirectedFrom()]
-		if !redirected {
-			id = s.newID()
-		}
-		s.unborn[r] = id
-		return id, true
+		e.Page, e.Main = s.promiseID(r), true
 	}
 	for _, p := range s.pages {
-		if frame != nil && p.pw == frame.Page() {
-			return p.id, r.IsNavigationRequest() && frame == p.pw.MainFrame()
+		if frame == nil || p.pw != frame.Page() {
+			continue
+		}
+		if e.Page, e.Main = p.id, r.IsNavigationRequest() && frame == p.pw.MainFrame(); e.Main {
+			open.navigates = p
 		}
 	}
-	return "", false
+	s.mu.Unlock()
+	e.ID = open.id
+	s.tell(e)
+	if open.navigates != nil {
+		open.navigates.advance(func(at *progress) { at.request, at.failure = open, "" })
+	}
+}
+
+// promiseID names the popup whose first request comes before the popup itself. It must be called with s.mu held.
+func (s *session) promiseID(r pw.Request) string {
+	id, redirected := s.unborn[r.RedirectedFrom()]
+	if !redirected {
+		id = s.newID()
+	}
+	s.unborn[r] = id
+	return id
 }
 
 // claimID gives a new page the id under which its requests were reported. It must be called with s.mu held.
@@ -67,12 +65,10 @@ func (s *session) claimID(opened pw.Page) string {
 func (s *session) onResponse(r pw.Response) {
 	s.mu.Lock()
 	open := s.requests[r.Request()]
-	if open != nil {
-		open.answered = true
-	}
 	s.mu.Unlock()
 	if open != nil {
-		s.tell(driver.RequestAnswered{ID: open.id, Status: r.Status(), Headers: r.Headers()})
+		certain := s.browser.launch.Name == "firefox"
+		s.tell(driver.RequestAnswered{ID: open.id, Status: r.Status(), Headers: r.Headers(), EndIsCertain: certain})
 	}
 }
 
@@ -84,43 +80,38 @@ func (s *session) onRequestEnd(r pw.Request) {
 	if open == nil {
 		return
 	}
-	e := driver.RequestEnded{ID: open.id}
+	code := ""
 	if failure := r.Failure(); failure != nil {
-		e.Error = failure.Error()
-		if cause := errors.Unwrap(failure); cause != nil {
-			e.Error = cause.Error()
-		}
-		e.Cancelled = IsCancellation(e.Error)
+		code = failure.Error()
 	}
-	s.tell(e)
-	close(open.ended)
+	s.tell(driver.RequestEnded{ID: open.id, Error: code, Cancelled: IsCancellation(code)})
+	if open.navigates != nil {
+		open.navigates.advance(func(at *progress) {
+			if at.request == open {
+				at.request, at.failure = nil, code
+			}
+		})
+	}
+}
+
+// abandon reports as cancelled the requests of a frame that is gone, of which the browser may say no more.
+func (s *session) abandon(frame pw.Frame) {
+	var left []*request
+	s.mu.Lock()
+	for r, open := range s.requests {
+		if r.Frame() == frame {
+			left = append(left, open)
+			delete(s.requests, r)
+		}
+	}
+	s.mu.Unlock()
+	for _, open := range left {
+		s.tell(driver.RequestEnded{ID: open.id, Error: "cancelled", Cancelled: true})
+	}
 }
 
 // IsCancellation knows the words of Chromium, Firefox and WebKit for a request that they gave up.
 func IsCancellation(code string) bool {
 	return mentions(code, "ERR_ABORTED", "NS_BINDING_ABORTED", "NS_BINDING_CANCELLED", "Frame load interrupted") ||
 		strings.HasSuffix(code, "cancelled")
-}
-
-// awaitDocuments waits for the end of a page's main requests. Firefox reports that a navigation failed before
-// it says how the request did.
-func (s *session) awaitDocuments(ctx context.Context, p *page) {
-	var waits []chan struct{}
-	s.mu.Lock()
-	for _, open := range s.requests {
-		if open.main && open.page == p.id {
-			waits = append(waits, open.ended)
-		}
-	}
-	s.mu.Unlock()
-	limit := time.After(grace)
-	for _, ended := range waits {
-		select {
-		case <-ended:
-		case <-limit:
-			return
-		case <-p.gone:
-		case <-ctx.Done():
-		}
-	}
 }

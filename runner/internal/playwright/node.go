@@ -15,8 +15,12 @@ import (
 	pw "github.com/mxschmitt/playwright-go"
 )
 
-//go:embed node/launcher.cjs
-var launcher []byte
+var (
+	//go:embed node/launcher.cjs
+	launcher []byte
+	//go:embed node/bidi.cjs
+	bidi []byte
+)
 
 // node is a running Playwright driver.
 type node struct {
@@ -85,6 +89,7 @@ func writeScratch(in Installation) (string, error) {
 	err = errors.Join(
 		os.Mkdir(filepath.Dir(cli), 0o700),
 		os.WriteFile(cli, launcher, 0o600),
+		os.WriteFile(filepath.Join(filepath.Dir(cli), "bidi.cjs"), bidi, 0o600),
 		os.WriteFile(filepath.Join(scratch, "package.json"), []byte(`{"type": "commonjs"}`), 0o600),
 		os.WriteFile(filepath.Join(scratch, "driver.json"), settings, 0o600),
 	)

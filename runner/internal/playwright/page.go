@@ -18,21 +18,25 @@ type page struct {
 	session *session
 	id      string
 	pw      pw.Page
+	cdp     atomic.Pointer[pw.CDPSession] // for Halt
+	pointer atomic.Pointer[point]         // where the mouse is
 
-	documents atomic.Int64 // how many the main frame has shown
-	moves     atomic.Int64 // its navigations, also those within a document
-	cdp       atomic.Pointer[pw.CDPSession]
 	closing   atomic.Bool // we asked it to
 	closed    chan struct{}
 	closeOnce sync.Once
 	gone      chan struct{} // closed after the Listener has been told why
 	end       func()
 
-	pointer atomic.Pointer[point] // where the mouse is
+	mu       sync.Mutex
+	at       progress
+	advanced chan struct{} // closed and replaced at each change of at
 }
 
 func newPage(s *session, target pw.Page, id string) *page {
-	p := &page{session: s, id: id, pw: target, closed: make(chan struct{}), gone: make(chan struct{})}
+	p := &page{
+		session: s, id: id, pw: target,
+		closed: make(chan struct{}), gone: make(chan struct{}), advanced: make(chan struct{}),
+	}
 	p.frame = &frame{page: p, pw: target.MainFrame()}
 	p.end = sync.OnceFunc(func() { close(p.gone) })
 	return p
@@ -65,12 +69,13 @@ func use[T any](ctx context.Context, p *page, call func() (T, error)) (T, error)
 
 // do is use for a call that a navigation may cut short.
 func do[T any](ctx context.Context, p *page, call func() (T, error)) (T, error) {
-	documents := p.documents.Load()
+	before, _ := p.progress()
 	value, err := use(ctx, p, call)
 	if decided(ctx, err) {
 		return value, err
 	}
-	if p.documents.Load() != documents || errors.Is(err, pw.ErrTargetClosed) || mentions(err.Error(), navigationSigns...) {
+	after, _ := p.progress()
+	if after.documents != before.documents || errors.Is(err, pw.ErrTargetClosed) || mentions(err.Error(), navigationSigns...) {
 		return value, fmt.Errorf("%w: %s", driver.ErrNavigated, brief(err))
 	}
 	return value, errors.New(brief(err))
@@ -85,33 +90,6 @@ var navigationSigns = []string{
 }
 
 func (p *page) ID() string { return p.id }
-
-func (p *page) Goto(ctx context.Context, url string) error {
-	return p.navigate(ctx, func() (pw.Response, error) { return p.pw.Goto(url, pw.PageGotoOptions{Timeout: timeout(ctx)}) })
-}
-
-func (p *page) Reload(ctx context.Context) error {
-	return p.navigate(ctx, func() (pw.Response, error) { return p.pw.Reload(pw.PageReloadOptions{Timeout: timeout(ctx)}) })
-}
-
-func (p *page) Back(ctx context.Context) error {
-	// Playwright gives no response both when there is no entry and when the entry needs no request.
-	before := p.moves.Load()
-	err := p.navigate(ctx, func() (pw.Response, error) { return p.pw.GoBack(pw.PageGoBackOptions{Timeout: timeout(ctx)}) })
-	if err == nil && p.moves.Load() == before {
-		return fmt.Errorf("%w: there is no page to go back to", driver.ErrNavigation)
-	}
-	return err
-}
-
-func (p *page) navigate(ctx context.Context, call func() (pw.Response, error)) error {
-	_, err := use(ctx, p, call)
-	if decided(ctx, err) {
-		return err
-	}
-	p.session.awaitDocuments(ctx, p)
-	return fmt.Errorf("%w: %s", driver.ErrNavigation, brief(err))
-}
 
 func (p *page) Screenshot(ctx context.Context, fullPage bool) ([]byte, error) {
 	return do(ctx, p, func() ([]byte, error) {

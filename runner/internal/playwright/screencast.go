@@ -33,10 +33,12 @@ func (s *session) film(p *page) {
 		}
 	}
 	s.filmed = p
+	size := *p.pw.ViewportSize()
+	if longest := max(size.Width, size.Height); longest > pictureSide {
+		size = pw.Size{Width: size.Width * pictureSide / longest, Height: size.Height * pictureSide / longest}
+	}
 	if screencast, err := p.pw.Screencast(); err == nil {
-		_ = screencast.Start(pw.ScreencastStartOptions{
-			OnFrame: p.pictures(), Quality: new(pictureQuality), Size: &pw.Size{Width: pictureSide, Height: pictureSide},
-		})
+		_ = screencast.Start(pw.ScreencastStartOptions{OnFrame: p.pictures(), Quality: new(pictureQuality), Size: &size})
 	}
 }
 

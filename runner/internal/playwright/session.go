@@ -36,13 +36,12 @@ type session struct {
 	requests map[pw.Request]*request
 	lastID   int
 	unborn   map[pw.Request]string // page ids promised to popups that Playwright has not announced yet
-	files    map[string]bool       // downloads in progress, by file name
 }
 
 func (b *browser) NewSession(ctx context.Context, options driver.Options, listener driver.Listener) (driver.Session, error) {
 	s := &session{
 		browser: b, options: options, listener: listener, gone: make(chan struct{}),
-		requests: map[pw.Request]*request{}, unborn: map[pw.Request]string{}, files: map[string]bool{},
+		requests: map[pw.Request]*request{}, unborn: map[pw.Request]string{},
 	}
 	b.adopt(s)
 	opened := make(chan struct{})

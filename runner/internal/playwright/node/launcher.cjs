@@ -47,6 +47,9 @@ function run() {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => {});
   // Playwright would give its browsers 30 seconds to close. On exit it kills them instead.
   process.stdin.on("end", () => process.exit(0));
+  const library = path.join(path.dirname(driver.cli), "lib");
+  require(path.join(library, "bootstrap.js"));
+  require("./bidi.cjs")(require(path.join(library, "utilsBundle.js")).ws);
   require(driver.cli);
 }
 

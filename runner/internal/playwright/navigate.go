@@ -1,0 +1,139 @@
+package playwright
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	pw "github.com/mxschmitt/playwright-go"
+
+	"retrial/runner/internal/driver"
+)
+
+// progress is how far a page's main frame has come. The Listener has heard all that it says.
+type progress struct {
+	moves     int      // navigations, also those within a document
+	documents int      // navigations to a new document
+	request   *request // the latest for a document, while it is open
+	failure   string   // how that request failed
+	errorPage bool     // the document is the browser's own
+	loaded    bool
+}
+
+// advance changes the page's progress, and wakes whoever waits on it.
+func (p *page) advance(change func(*progress)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	change(&p.at)
+	close(p.advanced)
+	p.advanced = make(chan struct{})
+}
+
+func (p *page) progress() (progress, <-chan struct{}) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.at, p.advanced
+}
+
+func (p *page) awaitProgress(ctx context.Context, enough func(progress) bool) (progress, error) {
+	for {
+		at, advanced := p.progress()
+		if enough(at) {
+			return at, nil
+		}
+		select {
+		case <-advanced:
+		case <-p.gone:
+			return at, driver.ErrGone
+		case <-ctx.Done():
+			return at, ctx.Err()
+		}
+	}
+}
+
+func (p *page) onNavigated(event map[string]any) {
+	if event["error"] != nil {
+		return
+	}
+	if event["newDocument"] == nil {
+		p.advance(func(at *progress) { at.moves++ })
+		return
+	}
+	url, _ := event["url"].(string)
+	p.hasEngine.Store(false)
+	p.session.tell(driver.Committed{Page: p.id, URL: url})
+	p.advance(func(at *progress) {
+		at.moves, at.documents, at.loaded = at.moves+1, at.documents+1, false
+		at.errorPage = strings.HasPrefix(url, "chrome-error:") || strings.HasPrefix(url, "about:") && url != "about:blank"
+	})
+}
+
+func (p *page) onLoad() {
+	p.session.tell(driver.Loaded{Page: p.id})
+	p.advance(func(at *progress) { at.loaded = true })
+}
+
+func (p *page) Goto(ctx context.Context, url string) error {
+	return p.navigate(ctx, func() (pw.Response, error) { return p.pw.Goto(url, pw.PageGotoOptions{Timeout: timeout(ctx)}) })
+}
+
+func (p *page) Reload(ctx context.Context) error {
+	return p.navigate(ctx, func() (pw.Response, error) { return p.pw.Reload(pw.PageReloadOptions{Timeout: timeout(ctx)}) })
+}
+
+func (p *page) Back(ctx context.Context) error {
+	// Playwright gives no response both when there is no entry and when the entry needs no request.
+	before, _ := p.progress()
+	err := p.navigate(ctx, func() (pw.Response, error) { return nil, p.goBack(ctx) })
+	if after, _ := p.progress(); err == nil && after.moves == before.moves {
+		return fmt.Errorf("%w: there is no page to go back to", driver.ErrNavigation)
+	}
+	return err
+}
+
+func (p *page) goBack(ctx context.Context) error {
+	done := make(chan error, 2)
+	if p.session.browser.stock {
+		_, _ = p.pw.Evaluate(popstateScript, false)
+		go func() {
+			if popped, _ := p.pw.Evaluate(popstateScript, true); popped == true {
+				p.advance(func(at *progress) { at.moves++ })
+				done <- nil
+			}
+		}()
+	}
+	go func() {
+		_, err := await(ctx, nil, func() (pw.Response, error) { return p.pw.GoBack(pw.PageGoBackOptions{Timeout: timeout(ctx)}) })
+		done <- err
+	}()
+	return <-done
+}
+
+func (p *page) navigate(ctx context.Context, call func() (pw.Response, error)) error {
+	_, err := use(ctx, p, call)
+	if decided(ctx, err) {
+		return err
+	}
+	reason := brief(err)
+	if mentions(reason, "is interrupted by another navigation") {
+		// Mostly by the late error page of the navigation before, and then ours is still going on.
+		at, err := p.awaitProgress(ctx, func(at progress) bool {
+			return at.request == nil && (at.failure != "" || at.loaded && !at.errorPage)
+		})
+		if err != nil || at.failure == "" {
+			return err
+		}
+		reason = at.failure
+	}
+	// Firefox says that a navigation failed before it says how the request did.
+	briefly, cancel := context.WithTimeout(ctx, grace)
+	defer cancel()
+	_, _ = p.awaitProgress(briefly, func(at progress) bool { return at.request == nil })
+	if mentions(reason, answeredWithoutPage...) {
+		return nil
+	}
+	return fmt.Errorf("%w: %s", driver.ErrNavigation, reason)
+}
+
+// answeredWithoutPage is how browsers report an error status without a body, although the server did answer.
+var answeredWithoutPage = []string{"net::ERR_HTTP_RESPONSE_CODE_FAILURE", "NS_ERROR_NET_EMPTY_RESPONSE", "NS_ERROR_NET_ERROR_RESPONSE"}

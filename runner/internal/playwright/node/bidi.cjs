@@ -1,0 +1,63 @@
+// Mends what Playwright says to a stock Firefox. It touches nothing but standard WebDriver BiDi commands on
+// their way into the socket.
+"use strict";
+
+/** @typedef {{id: number, method: string, params: any}} Command */
+
+/**
+ * Joins the parts of a click, which Playwright sends at once but as separate commands. Firefox counts clicks only
+ * within one command, so that a double click would be two single ones, and it waits for a frame after each.
+ * @param {Command[]} commands
+ */
+function joinClicks(commands) {
+  /** @type {Map<string, unknown[]>} */
+  const chains = new Map();
+  for (const command of commands) {
+    const source = command.method === "input.performActions" && command.params.actions[0];
+    if (source?.type !== "pointer") continue;
+    const chain = chains.get(command.params.context);
+    if (chain) {
+      chain.push(...source.actions);
+      // Playwright still awaits a reply to this id.
+      Object.assign(command, { method: "session.status", params: {} });
+    } else {
+      chains.set(command.params.context, source.actions);
+    }
+  }
+}
+
+/**
+ * Opens tabs in place of windows, which take several times as long. A session has its Firefox to itself, so it
+ * has the window too.
+ * @param {Command[]} commands
+ */
+function preferTabs(commands) {
+  for (const { method, params } of commands) {
+    if (method === "browsingContext.create") params.type = "tab";
+  }
+}
+
+/** @param {{send(text: string): void}} socket */
+function mend(socket) {
+  const send = socket.send.bind(socket);
+  /** @type {Command[]} */
+  const outbox = [];
+  socket.send = (text) => {
+    if (outbox.push(JSON.parse(text)) > 1) return;
+    setImmediate(() => {
+      const commands = outbox.splice(0);
+      joinClicks(commands);
+      preferTabs(commands);
+      for (const command of commands) send(JSON.stringify(command));
+    });
+  };
+}
+
+/** @param {any} WebSocket the class of Playwright's sockets */
+module.exports = function mendStockFirefox(WebSocket) {
+  const { emit } = WebSocket.prototype;
+  WebSocket.prototype.emit = function (/** @type {string} */ name, /** @type {unknown[]} */ ...args) {
+    if (name === "open" && /^ws:\/\/127\.0\.0\.1:\d+\/session$/.test(this.url)) mend(this);
+    return emit.call(this, name, ...args);
+  };
+};
