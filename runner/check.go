@@ -34,8 +34,8 @@ func (o *Options) check() error {
 		refuse(!slices.Contains(Browsers(), name), "there is no browser %q: use %s", name, strings.Join(Browsers(), ", "))
 	}
 	if o.BrowserPath != "" {
-		_, err := exec.LookPath(o.BrowserPath)
-		refuse(err != nil, "--browser-path %s is not an executable file: give the browser's own program, or drop the flag", o.BrowserPath)
+		_, err := exec.LookPath(o.BrowserPath) // with --connect it is a path on the server
+		refuse(err != nil && o.Connect == "", "--browser-path %s is not an executable file: give the browser's own program, or drop the flag", o.BrowserPath)
 		refuse(len(o.Browsers) > 1, "--browser-path names one program, but %d browsers were asked for: run them one by one", len(o.Browsers))
 	}
 	refuse(isCDP(o.Connect) && slices.ContainsFunc(o.Browsers, func(name string) bool { return !isChromium(name) }),

@@ -1,0 +1,159 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"retrial/runner/internal/chromium"
+	"retrial/runner/internal/devices"
+	"retrial/runner/internal/driver"
+	"retrial/runner/internal/playwright"
+)
+
+// Tool is a browser or a program that retrial uses, as Doctor found it.
+type Tool struct {
+	Name    string // one of Browsers, or "driver", "node" or "ffmpeg"
+	Version string
+	Path    string
+	Note    string // what it is for, or what it cannot do
+	Problem error  // why it cannot be used, with the fix
+}
+
+// Doctor looks for every tool, and starts each browser that it finds. It installs nothing. paths may name the
+// executables of some browsers.
+func Doctor(ctx context.Context, paths map[string]string) []Tool {
+	in, driverErr := playwright.Locate(ctx)
+	var builds map[string]string
+	if driverErr == nil {
+		builds, driverErr = in.Builds(ctx)
+	}
+	var tools []Tool
+	for _, name := range Browsers() {
+		tools = append(tools, findBrowser(name, paths[name], builds[name], driverErr))
+	}
+	var starting sync.WaitGroup
+	for i := range tools {
+		if tools[i].Problem == nil {
+			starting.Go(func() { tools[i].Version, tools[i].Problem = tryBrowser(ctx, tools[i]) })
+		}
+	}
+	starting.Wait()
+
+	node := Tool{Name: "node", Version: in.NodeVersion, Path: in.Node}
+	if in.Node == "" {
+		node.Problem = errors.New("only the driver needs it: install Node.js 20 or newer, or run `retrial doctor --install driver`")
+	}
+	pw := Tool{Name: "driver", Version: playwright.Version, Path: in.Dir, Note: "Playwright's, for Firefox, WebKit and Playwright servers"}
+	if driverErr != nil {
+		pw = Tool{Name: pw.Name, Note: pw.Note, Problem: driverErr}
+	}
+	return append(tools, pw, node, findFFmpeg(ctx))
+}
+
+func findBrowser(name, path, build string, driverErr error) Tool {
+	t := Tool{Name: name, Path: path}
+	switch {
+	case path != "":
+	case isChromium(name):
+		t.Path, t.Problem = chromium.Find(name, false)
+	case build != "":
+		t.Path, t.Note = build, "Playwright's build"
+	case name == "firefox":
+		if t.Path, t.Problem = playwright.FindFirefox(); t.Problem == nil {
+			t.Note = "a stock build: no touch and no mobile viewport"
+		}
+	default:
+		t.Problem = playwright.ErrNoWebKit
+	}
+	if t.Problem == nil && !isChromium(name) {
+		t.Problem = driverErr
+	}
+	return t
+}
+
+func tryBrowser(ctx context.Context, t Tool) (version string, err error) {
+	b, err := startBrowser(ctx, driver.Launch{Name: t.Name, Path: t.Path})
+	if err != nil {
+		return "", err
+	}
+	defer b.Close()
+	return b.Version(), nil
+}
+
+func findFFmpeg(ctx context.Context) Tool {
+	t := Tool{Name: "ffmpeg"}
+	t.Path, _ = exec.LookPath("ffmpeg")
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	output, err := exec.CommandContext(ctx, t.Path, "-version").Output()
+	if words := strings.Fields(string(output)); err == nil && len(words) > 2 {
+		t.Version = words[2]
+	} else {
+		t.Problem = errors.New("without it a video is an HTML page, not WebM: install ffmpeg with the system's package manager")
+	}
+	return t
+}
+
+// Installable returns the names that Install takes.
+func Installable() []string { return []string{"driver", "chromium", "firefox", "webkit"} }
+
+// Install fetches Playwright's driver and its builds of the named browsers, and says how it goes on progress.
+// Chromium is fetched only where the system has none. An error is about the driver: whether a browser can be
+// used, downloaded or not, is for Doctor to say.
+func Install(ctx context.Context, names []string, progress io.Writer) error {
+	if path, err := chromium.Find("chromium", false); err == nil && slices.Contains(names, "chromium") {
+		fmt.Fprintf(progress, "chromium: the system has one, %s\n", path)
+		if names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "chromium" }); len(names) == 0 {
+			return nil
+		}
+	}
+	in, err := playwright.Locate(ctx)
+	if errors.Is(err, playwright.ErrNoDriver) {
+		fmt.Fprintf(progress, "driver: installing Playwright %s in %s\n", playwright.Version, in.Dir)
+		in, err = playwright.Install(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	failed := ""
+	for _, name := range names {
+		switch {
+		case name == "driver":
+		case failed != "":
+			fmt.Fprintf(progress, "%s: not downloaded, since it comes from the same place as %s\n", name, failed)
+		default:
+			fmt.Fprintf(progress, "%s: fetching Playwright's build\n", name)
+			if err := in.InstallBrowser(ctx, name, progress); err != nil && ctx.Err() == nil {
+				failed = name
+				fmt.Fprintf(progress, "%s: the download failed: %v\n  The system's browser is used where there is one. "+
+					"Behind a proxy, set HTTPS_PROXY; for a mirror, PLAYWRIGHT_DOWNLOAD_HOST.\n", name, err)
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+// Screen is a built-in device.
+type Screen struct {
+	Name          string
+	Width, Height int
+	Scale         float64
+	Touch         bool
+}
+
+// Screens returns the built-in devices.
+func Screens() []Screen {
+	var screens []Screen
+	for _, name := range devices.Names() {
+		_, o, _ := devices.Lookup(name, "", nil)
+		screens = append(screens, Screen{name, o.Width, o.Height, o.Scale, o.Touch})
+	}
+	return screens
+}
