@@ -56,7 +56,7 @@ func TestLockerOnRealEvidence(t *testing.T) {
 	flaky := first.result("shows #1 [of 2] 100% 価格", classify.Flaky)
 	runID := first.report().Run.ID
 	w.env = []string{"PATH=" + filepath.Join(w.dir, "broken") + string(os.PathListSeparator) + os.Getenv("PATH")}
-	w.run(1, append(shop, "--grep=greets")...)
+	second := w.run(1, append(shop, "--grep=greets")...).report().Run.ID
 
 	t.Run("in a browser", func(t *testing.T) {
 		artifact := filepath.Join(t.TempDir(), "artifact #2 [100%] 証拠")
@@ -64,13 +64,14 @@ func TestLockerOnRealEvidence(t *testing.T) {
 			t.Fatal(err)
 		}
 		static := url.URL{Scheme: "file", Path: filepath.Join(artifact, "index.html")}
+		fallback := url.URL{Scheme: "file", Path: filepath.Join(w.dir, ".retrial/runs", second, "index.html")}
 		_, address := startLocker(w)
 		reader := newWorkspace(t, map[string]string{
 			"pages.spec.yaml": w.read(specs, "pages.spec.yaml"), "app.spec.yaml": w.read(specs, "app.spec.yaml"),
 		})
-		reader.env = []string{"LIVE=" + address + "runs/" + runID, "STATIC=" + static.String()}
+		reader.env = []string{"LIVE=" + address + "runs/" + runID, "STATIC=" + static.String(), "FALLBACK=" + fallback.String()}
 		flags := append([]string{"--base-url", address, "--retries=0"}, patient...)
-		reader.run(0, flags...).prints("9 SECURE")
+		reader.run(0, flags...).prints("10 SECURE")
 		reader.run(0, append(flags, "--tag=phone", "--device=Pixel 7")...).prints("1 SECURE")
 	})
 

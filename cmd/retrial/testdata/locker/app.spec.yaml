@@ -1,4 +1,4 @@
-# What only the live app has. The newer of its two runs was made without ffmpeg.
+# The rest of the live app. The newer of its two runs was made without ffmpeg, and FALLBACK is its static report.
 tests:
   - name: goes through the history, and no page is wider than a phone
     tags: [phone]
@@ -27,16 +27,26 @@ tests:
     steps:
       - goto: /tests?q=greets
       - click: {css: a.mark, nth: 1}
-      - click: {role: button, name: Play, frame: {title: Video of attempt 0}}
-      - expect: {css: output, frame: {title: Video of attempt 0}, toContainText: {regex: '\d'}}
-      - evaluate: {script: 'document.querySelector("iframe").contentDocument === null', equals: true}
+      - use: {flow: player}
       - download: {role: link, name: Export zip, filename: {regex: 'BREACHED\.zip$'}}
       # Without the attribute, only the server keeps the browser from showing the file.
       - evaluate: document.querySelector('a[href$="invoice.html"]').removeAttribute("download")
       - download: {role: link, name: invoice.html, contains: document.title}
       - expect: {toHaveTitle: greets <b>nobody</b> · retrial}
 
+  - name: plays the fallback video from a static report
+    steps:
+      - goto: ${FALLBACK}
+      - click: {role: link, name: greets}
+      - use: {flow: player}
+
 flows:
+  player:
+    steps:
+      # Only the player's script fills in the time.
+      - expect: {css: output, frame: {title: Video of attempt 0}, toContainText: {regex: '\d'}}
+      - evaluate: {script: 'document.querySelector("iframe").contentDocument === null', equals: true}
+
   section:
     params: [link, shows]
     steps:
