@@ -29,6 +29,9 @@ func stuckRun(t *testing.T, args ...string) (*workspace, *family, *invocation) {
 	case <-run.done:
 		t.Fatalf("it ended early:\n%s", run.output())
 	}
+	if running := f.members(); len(running) < 4 {
+		t.Fatalf("retrial, a browser and a web server should be running: %v", running)
+	}
 	return w, f, run
 }
 

@@ -2,11 +2,13 @@ package main
 
 import (
 	"crypto/rand"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -14,8 +16,9 @@ import (
 // family finds the processes that a workspace's runs have started, also after they were orphaned: by a variable
 // that they inherit, or by the workspace's own temporary folder in their command line.
 type family struct {
-	w    *workspace
-	mark string
+	w      *workspace
+	mark   string
+	groups sync.Map // the process groups in which a member has been seen
 }
 
 func (w *workspace) family() *family {
@@ -30,22 +33,31 @@ func (w *workspace) family() *family {
 	return &family{w: w, mark: mark}
 }
 
-// members returns each live process's command line.
+// members returns each live process's command line. Chromium's helpers overwrite their environment, so they are
+// known by the process group of a member.
 func (f *family) members() map[int]string {
-	found := map[int]string{}
+	commands, marked := map[int]string{}, map[int]bool{}
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
+		pid, _ := strconv.Atoi(entry.Name())
+		command, _ := os.ReadFile(filepath.Join("/proc", entry.Name(), "cmdline"))
+		if pid == 0 || len(command) == 0 {
 			continue
 		}
-		command, _ := os.ReadFile(filepath.Join("/proc", entry.Name(), "cmdline"))
 		environment, _ := os.ReadFile(filepath.Join("/proc", entry.Name(), "environ"))
-		if len(command) > 0 && strings.Contains(string(command)+string(environment), f.mark) {
-			found[pid] = strings.ReplaceAll(string(command), "\x00", " ")
+		commands[pid] = strings.ReplaceAll(string(command), "\x00", " ")
+		if strings.Contains(commands[pid]+string(environment), f.mark) {
+			group, _ := syscall.Getpgid(pid)
+			marked[pid] = true
+			f.groups.Store(group, true)
 		}
 	}
-	return found
+	maps.DeleteFunc(commands, func(pid int, _ string) bool {
+		group, err := syscall.Getpgid(pid)
+		_, related := f.groups.Load(group)
+		return err != nil || !marked[pid] && (!related || group == syscall.Getpgrp())
+	})
+	return commands
 }
 
 // awaitNone fails if a process is left. The system has no event for another process's orphans, so it looks again

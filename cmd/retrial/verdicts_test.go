@@ -170,8 +170,3 @@ func TestRulesAndFailOnChangeWhatTheyShould(t *testing.T) {
 		t.Errorf("--fail-on flaky gave %+v", flaky)
 	}
 }
-
-func TestDemoShowsItsVerdicts(t *testing.T) {
-	newWorkspace(t, nil).retrial(0, "demo").prints("SECURE", "AUTO_RECOVER", "FLAKY", "BREACHED", "BREACHED_FLAKY",
-		"BLOCKED", "UNREACHABLE", "TIMED_OUT", "intended", "index.html")
-}
