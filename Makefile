@@ -1,9 +1,15 @@
 NODE_TOOLS := .cache/lint/node_modules
 
-.PHONY: build demo test setup lint lint-go lint-js
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+
+# The same settings as a release, so that builds, tests and releases share one build cache.
+export CGO_ENABLED := 0
+export GOFLAGS += -trimpath
+
+.PHONY: build demo test setup lint lint-go lint-js bench dist
 
 build:
-	CGO_ENABLED=0 go build -o retrial ./cmd/retrial
+	go build -ldflags "-X main.version=$(VERSION)" -o retrial ./cmd/retrial
 
 demo: build
 	@.ci/setup demo
@@ -27,3 +33,13 @@ lint-js:
 	find cmd evidence runner specs -name jsconfig.json | while read -r config; do \
 		$(NODE_TOOLS)/.bin/tsc -p "$$config" --checkJs --strict --noEmit --typeRoots $(NODE_TOOLS)/@types || exit 1; \
 	done
+
+# Run it on an idle machine. BENCH narrows it, as in: make bench BENCH=Versus/green
+BENCH ?= .
+bench:
+	@.ci/setup bench
+	go test -p 1 -timeout 2h -run '^$$' -bench '$(BENCH)' -benchtime 3x ./cmd/retrial ./runner/bridge
+
+dist:
+	rm -rf dist
+	go run ./cmd/internal/dist -version $(VERSION)

@@ -42,6 +42,9 @@ func (h *historian) finish(r evidence.Report) []history.Change {
 	if h.db == nil {
 		return nil
 	}
+	if runs, err := h.db.Runs(history.Page{Limit: 1}); err == nil && runs.Total < 2 {
+		return nil
+	}
 	changes, err := h.db.Changes(r.Run.ID)
 	h.check(err)
 	return changes

@@ -72,7 +72,7 @@ func TestRepeatEachAndLastFailed(t *testing.T) {
 	site := newScriptedSite(t, map[string][]act{"shaky": {works, wrong, works}})
 	w := newWorkspace(t, map[string]string{"a.spec.yaml": specOf("shaky", "sound")})
 	w.env = []string{"RETRIAL_BASE_URL=" + site.URL, "RETRIAL_RETRIES=0"}
-	w.run(1, "--repeat-each=4").prints("25%")
+	w.run(1, "--repeat-each=4", "--workers=1").prints("25.0%  1 of 4")
 	if results := w.run(0, "--last-failed").report().Results; len(results) != 1 || results[0].Name != "shaky" {
 		t.Errorf("--last-failed ran %+v", results)
 	}
