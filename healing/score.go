@@ -44,11 +44,11 @@ type model struct {
 // production is what BenchmarkTune prints.
 var production = model{
 	weights: [properties]float64{
-		byName: 1.3, byWording: 2, byKind: 0.6, byTag: 0.5, byID: 1.1, byField: 1.2, byHref: 1.2, byClass: 1.1,
+		byName: 1.3, byWording: 2.1, byKind: 0.6, byTag: 0.5, byID: 1.1, byField: 1.2, byHref: 1.2, byClass: 1.1,
 		byNear: 1, byPath: 0.7, byPosition: 1.5, byHeight: 1.1, bySize: 0.8, byLandmark: 0.9,
 		byTestID: 2, byIcon: 1.5, bySection: 1, byRow: 3,
 	},
-	least: 0.68, margin: 0.05,
+	least: 0.69, margin: 0.05,
 }
 
 // leastConfirmed is the score that is needed when an id, a row or a heading vouches for the match.
