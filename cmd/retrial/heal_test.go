@@ -89,7 +89,7 @@ func newRedesignedSite(t *testing.T) *redesignedSite {
 		}
 		fmt.Fprint(w, `<!doctype html><meta charset="utf-8"><title>Cart</title><main><h1>Cart</h1><a href="?next">Next</a>`, content,
 			`<output></output></main><script>function done() { document.querySelector("output").value = "done" }
-			onclick = event => event.target.matches("button") && done()</script>`)
+			addEventListener("click", event => event.target.matches("button") && done())</script>`)
 	}))
 	t.Cleanup(server.Close)
 	s.url = server.URL

@@ -261,12 +261,12 @@ func (a *attempt) engineOf(ctx context.Context, frame driver.Frame) heal.Call {
 	return func(method string, argument, result any) error { return frame.Call(ctx, method, argument, result) }
 }
 
-// refusal explains a target that matched nothing, in a step that is never healed.
+// refusal explains a target that matched nothing, and adds the closest elements where no search has found any.
 func (a *attempt) refusal(ctx context.Context, s *step, f *failure) *evidence.Refusal {
-	if f.refusal != nil || a.healer == nil || f.kind != page.Missing || s.Target == nil {
+	if f.refusal != nil && len(f.refusal.Closest) > 0 || a.healer == nil || f.kind != page.Missing || s.Target == nil {
 		return f.refusal
 	}
-	refusal := &evidence.Refusal{Reason: "only the target of an action is healed, never that of an assertion or a read"}
+	refusal := cmp.Or(f.refusal, &evidence.Refusal{Reason: "only the target of an action is healed, never that of an assertion or a read"})
 	if s.NoHeal {
 		refusal.Reason = "healing is off for this step"
 	}
@@ -274,7 +274,10 @@ func (a *attempt) refusal(ctx context.Context, s *step, f *failure) *evidence.Re
 	defer cancel()
 	once, stop := context.WithTimeout(ctx, 0)
 	defer stop()
-	if frame, err := page.FrameOf(once, a.page, *a.locator(s.Target)); err == nil && f.locator == s.Target.String() {
+	if a.Recorder.Navigation(a.page.ID()).Pending || f.locator != s.Target.String() {
+		return refusal
+	}
+	if frame, err := page.FrameOf(once, a.page, *a.locator(s.Target)); err == nil {
 		refusal.Closest = heal.ClosestTo(*s.Target, a.variables, a.engineOf(ctx, frame))
 	}
 	return refusal
