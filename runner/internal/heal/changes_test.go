@@ -109,6 +109,7 @@ var changes = []change{
 	{name: "next step of a wizard", before: `<h1>Pay</h1><h2>Address</h2><button it id="a">Next</button>`, after: `<h1>Pay</h1><h2 hidden>Address</h2><h2>Card</h2><button id="b">Next</button>`, want: `under "Address"`},
 	{name: "next step, with no headings", before: `<form>` + street + `<button it id="a">Next</button></form>`, after: `<form><label>Card <input></label><button id="b">Next</button></form>`, want: "another screen"},
 	{name: "row deleted", before: items("x", "Tea", "*Milk", "Eggs"), after: items("x", "Tea", "Eggs"), want: `row "Milk"`},
+	{name: "row deleted, with its equal further down", before: items("x", "*Milk", "A", "B", "C", "Milk", "D"), after: items("x", "A", "B", "C", "Milk", "D"), want: "twin"},
 	{name: "only row replaced", before: items("x", "*Milk"), after: items("x", "Oat milk"), want: `row "Milk"`},
 	{name: "box replaced", before: boxes("x", "Tea", "*Milk"), after: boxes("x", "Jam", "Oats"), want: `row "Milk"`},
 	{name: "only box replaced", before: boxes("x", "*Milk"), after: boxes("x", "Jam"), want: `"Milk"`},

@@ -43,6 +43,26 @@ function nameKeys(element) {
 }
 
 /**
+ * A few of the twins whose rows say what the target's does, but for numbers. A row's text cannot rule these out.
+ * @param {Element} target
+ * @param {Element[]} twins
+ */
+function inEqualRows(target, twins) {
+  const row = twins.length > 3 && rowOf(target);
+  if (!row) return [];
+  let depth = 0;
+  for (let part = /** @type {Element | null} */ (target); part && part !== row.element; part = parentOrHost(part)) depth++;
+  const words = row.cells.flatMap((cell) => cell.match(/\p{L}{3,}/gu) ?? []);
+  const equals = twins.flatMap((twin) => {
+    let box = twin;
+    for (let i = 0; i < depth; i++) box = parentOrHost(box) ?? box;
+    const text = box.contains(target) ? "" : (box.textContent ?? "");
+    return text && words.every((word) => text.includes(word)) ? { twin, text } : [];
+  });
+  return [...equals.slice(0, 1), ...equals.filter(({ text }) => text.includes(row.cells[0])).slice(0, 2)].map(({ twin }) => twin);
+}
+
+/**
  * The target's look-alikes (on each side the two nearest, and the furthest) and then its nearest neighbours.
  * @param {Element} target
  */
@@ -51,7 +71,9 @@ function othersOf(target) {
   const keys = nameKeys(target);
   const isTwin = (/** @type {Element} */ peer) => nameKeys(peer).some((key) => keys.includes(key)) || (testId && peer.getAttribute("data-testid") === testId);
   const sides = peersOf(target);
-  const twins = sides.flatMap((side) => side.filter(isTwin).filter((_, i, all) => i < 2 || i === all.length - 1));
+  const allTwins = sides.map((side) => side.filter(isTwin));
+  const outermost = allTwins.flatMap((side) => side.filter((_, i) => i < 2 || i === side.length - 1));
+  const twins = [...new Set([...outermost, ...inEqualRows(target, allTwins.flat())])];
   const neighbours = sides.flatMap((side) => side.slice(0, 2)).filter((peer) => !isTwin(peer) && landmarkOf(peer) === landmarkOf(target));
   const name = nameKey(nameEvenIfHidden(target).toLowerCase());
   const described = neighbours.map((peer) => {
