@@ -67,7 +67,7 @@ func (s scene) play(t *testing.T, browser string) {
 	if s.fails == "" {
 		must(t, err)
 	} else if f := failureOf(t, err, s.fails); f.Waited == s.atOnce || !strings.Contains(f.Received, s.received) || f.NeverSeen != (s.fails == page.Missing && !f.Frame) {
-		t.Errorf("got %+v", *f)
+		t.Errorf("got %+v", f)
 	}
 	if outcome.Navigating {
 		t.Error("it reports a navigation")
@@ -145,9 +145,9 @@ func pointerScenes() []scene {
 	}
 }
 
-// iframe shows markup from another site, in a frame that has a border and padding.
-func iframe(id, style, markup string) string {
-	return `<iframe id="` + id + `" style="border:15px solid;padding:20px;width:400px;height:300px;` + style + `" src="` + crossSite(serve(markup)) + `"></iframe>`
+// iframe shows markup from another site, in a frame #f that has a border and padding.
+func iframe(style, markup string) string {
+	return `<iframe id="f" style="border:15px solid;padding:20px;width:400px;height:300px;` + style + `" src="` + crossSite(serve(markup)) + `"></iframe>`
 }
 
 func frameScenes() []scene {
@@ -161,18 +161,18 @@ func frameScenes() []scene {
 	click := verb("click")
 	nested := gap + `<iframe id="g" style="margin-left:50px;border:9px solid" src="` + serve(gap+small+gap) + `"></iframe>` + gap
 	return []scene{
-		{name: "in a frame", markup: listen + iframe("f", "margin:50px", small), locator: in("#f"), action: click, read: heard, want: "click"},
-		{name: "in nested frames far below", markup: listen + gap + iframe("f", "", nested) + gap, locator: in("#f", "#g"), action: click, read: heard, want: "click", firefox: true},
-		{name: "in a scaled frame", markup: listen + iframe("f", "scale:0.5", small), locator: in("#f"), action: click, read: heard, want: "click"},
-		{name: "in a frame taller than the window", markup: listen + iframe("f", "height:5000px", gap+gap+small), locator: in("#f"), action: click, read: heard, want: "click"},
-		{name: "in a frame that is uncovered late", markup: listen + iframe("f", "", small) + veil + `<script>onload = () => soon(() => veil.remove())</script>`, locator: in("#f"), action: click, read: heard, want: "click"},
-		{name: "in a frame that comes late", markup: listen + "<body><script>soon(() => document.body.innerHTML = `" + iframe("f", "", small) + "`)</script>", locator: in("#f"), action: click, read: heard, want: "click"},
-		{name: "in a frame that is replaced", markup: listen + iframe("f", "", "empty") + "<script>onload = () => soon(() => f.outerHTML = `" + iframe("f", "", small) + "`)</script>", locator: in("#f"), action: click, read: heard, want: "click"},
-		{name: "fill in a frame", markup: listen + iframe("f", "", `<input id="t" oninput="top.postMessage(t.value, '*')">`), locator: in("#f"), action: enter("fill", "text"), read: heard, want: "text", firefox: true},
+		{name: "in a frame", markup: listen + iframe("margin:50px", small), locator: in("#f"), action: click, read: heard, want: "click"},
+		{name: "in nested frames far below", markup: listen + gap + iframe("", nested) + gap, locator: in("#f", "#g"), action: click, read: heard, want: "click", firefox: true},
+		{name: "in a scaled frame", markup: listen + iframe("scale:0.5", small), locator: in("#f"), action: click, read: heard, want: "click"},
+		{name: "in a frame taller than the window", markup: listen + iframe("height:5000px", gap+gap+small), locator: in("#f"), action: click, read: heard, want: "click"},
+		{name: "in a frame that is uncovered late", markup: listen + iframe("", small) + veil + `<script>onload = () => soon(() => veil.remove())</script>`, locator: in("#f"), action: click, read: heard, want: "click"},
+		{name: "in a frame that comes late", markup: listen + "<body><script>soon(() => document.body.innerHTML = `" + iframe("", small) + "`)</script>", locator: in("#f"), action: click, read: heard, want: "click"},
+		{name: "in a frame that is replaced", markup: listen + iframe("", "empty") + "<script>onload = () => soon(() => f.outerHTML = `" + iframe("", small) + "`)</script>", locator: in("#f"), action: click, read: heard, want: "click"},
+		{name: "fill in a frame", markup: listen + iframe("", `<input id="t" oninput="top.postMessage(t.value, '*')">`), locator: in("#f"), action: enter("fill", "text"), read: heard, want: "text", firefox: true},
 		{name: "in a frame without scripts", markup: `<iframe id="f" sandbox="allow-same-origin" srcdoc="<input id=t type=checkbox>"></iframe>`, locator: in("#f"), action: verb("check"), read: "f.contentDocument.all.t.checked", want: "true"},
 		{name: "missing in a frame without scripts", markup: `<iframe id="f" sandbox srcdoc="mail"></iframe>`, locator: in("#f"), action: click, fails: page.Missing},
-		{name: "in a covered frame", markup: listen + iframe("f", "", small) + veil, locator: in("#f"), action: click, fails: page.Covered, received: "veil"},
-		{name: "missing in a frame", markup: iframe("f", "", "empty"), locator: in("#f"), action: click, fails: page.Missing},
+		{name: "in a covered frame", markup: listen + iframe("", small) + veil, locator: in("#f"), action: click, fails: page.Covered, received: "veil"},
+		{name: "missing in a frame", markup: iframe("", "empty"), locator: in("#f"), action: click, fails: page.Missing},
 		{name: "frame is missing", markup: button, locator: in("#f"), action: click, fails: page.Missing},
 		{name: "frame is no iframe", markup: `<p id="f">` + button, locator: in("#f"), action: click, fails: page.Unfit, atOnce: true},
 		{name: "bad selector in a missing frame", locator: inFrames(css("["), "#f"), action: click, fails: page.Invalid, atOnce: true},
@@ -276,7 +276,7 @@ func TestDragSaysWhichEndFailed(t *testing.T) {
 	for _, ends := range [][2]string{{"#here", "#gone"}, {"#gone", "#here"}, {"#gone", "#gone"}} {
 		_, err := page.Act(within(t, brief), tab, css(ends[0]), page.Action{Verb: "drag", To: css(ends[1])})
 		if f := failureOf(t, err, page.Missing); f.To != (ends[0] == "#here") || !f.NeverSeen {
-			t.Errorf("%v: got %+v", ends, *f)
+			t.Errorf("%v: got %+v", ends, f)
 		}
 	}
 	if got := logged(t, tab); got != "" {
@@ -332,7 +332,7 @@ func TestBeforeComesBeforeTheInput(t *testing.T) {
 }
 
 func TestPointerHeldBackWhenTheParentCoversAFrame(t *testing.T) {
-	tab := open(t, iframe("f", "", button)+veil+`<script>veil.hidden = true</script>`)
+	tab := open(t, iframe("", button)+veil+`<script>veil.hidden = true</script>`)
 	target, calls := inFrames(css("#t"), "#f"), 0
 	_, err := page.Act(within(t, patient), tab, target, page.Action{Verb: "click", Before: func(page.Found) {
 		if calls++; calls == 1 {
@@ -349,7 +349,7 @@ func TestPointerHeldBackWhenTheParentCoversAFrame(t *testing.T) {
 }
 
 func TestCancellingEndsAWait(t *testing.T) {
-	url, asked, _ := gate(t, "")
+	url, asked := silentAddress(t)
 	tab := ownTab(t, desktop, `<script>soon(() => fetch("`+url+`"))</script>`)
 	ctx, cancel := context.WithCancel(context.Background()) // and no deadline
 	go func() { <-asked; cancel() }()

@@ -53,8 +53,8 @@ func TestExpectReportsWhatWasThere(t *testing.T) {
 		{css("#none"), []page.Matcher{visible, matching("toHaveText", "[")}, page.Failure{Kind: page.Invalid, Received: "/[/ is not a valid regular expression"}},
 		{nil, []page.Matcher{visible}, page.Failure{Kind: page.Invalid, Received: "toBeVisible needs a target"}},
 	} {
-		if got := failureOf(t, page.Expect(within(t, brief/4), tab, c.locator, c.matchers), c.want.Kind); !reflect.DeepEqual(*got, c.want) {
-			t.Errorf("got %+v, want %+v", *got, c.want)
+		if got := failureOf(t, page.Expect(within(t, brief/4), tab, c.locator, c.matchers), c.want.Kind); !reflect.DeepEqual(got, c.want) {
+			t.Errorf("got %+v, want %+v", got, c.want)
 		}
 	}
 }

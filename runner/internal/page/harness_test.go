@@ -128,16 +128,14 @@ func handle(handler http.HandlerFunc) string {
 	return server.URL + path
 }
 
-// gate is an address that answers only once it is released, and tells when it has been asked.
-func gate(t testing.TB, markup string) (url string, asked <-chan struct{}, release func()) {
-	arrived, released := make(chan struct{}), make(chan struct{})
-	arrive, release := sync.OnceFunc(func() { close(arrived) }), sync.OnceFunc(func() { close(released) })
-	t.Cleanup(release)
-	return handle(func(w http.ResponseWriter, _ *http.Request) {
+// silentAddress gives no answer while the test runs, and tells when it has been asked.
+func silentAddress(t testing.TB) (url string, asked <-chan struct{}) {
+	arrived := make(chan struct{})
+	arrive := sync.OnceFunc(func() { close(arrived) })
+	return handle(func(http.ResponseWriter, *http.Request) {
 		arrive()
-		<-released
-		_, _ = io.WriteString(w, prelude+markup)
-	}), arrived, release
+		<-t.Context().Done()
+	}), arrived
 }
 
 // crossSite gives the same server another site's name, which puts its frames in a process of their own.
@@ -166,13 +164,13 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func failureOf(t testing.TB, err error, kind string) *page.Failure {
+func failureOf(t testing.TB, err error, kind string) page.Failure {
 	t.Helper()
 	var failure *page.Failure
 	if !errors.As(err, &failure) || failure.Kind != kind {
 		t.Fatalf("got %v, want a failure of kind %s", err, kind)
 	}
-	return failure
+	return *failure
 }
 
 func literal(text string) page.Pattern { return page.Pattern{Text: text} }

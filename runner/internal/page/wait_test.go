@@ -29,8 +29,8 @@ func TestNavigatingIsReported(t *testing.T) {
 		{"Enter in a form", `<form action="NEXT" method="post"><input id="t"></form>`, enter("press", "Enter"), true},
 		{"select that submits", `<form action="NEXT"><select id="t" onchange="form.submit()"><option>a<option>b</select></form>`, choose("select", "b"), true},
 		{"checkbox that submits", `<form action="NEXT"><input id="t" type="checkbox" onclick="form.submit(); return false"></form>`, verb("check"), true},
-		{"link out of a frame", iframe("f", "", `<a id="t" target="_top" href="`+next+`">x</a>`), click, true},
-		{"link in a frame", iframe("f", "", `<a id="t" href="`+next+`">x</a>`), click, false},
+		{"link out of a frame", iframe("", `<a id="t" target="_top" href="`+next+`">x</a>`), click, true},
+		{"link in a frame", iframe("", `<a id="t" href="`+next+`">x</a>`), click, false},
 		{"prevented link", `<a id="t" href="NEXT">x</a><script>onclick = () => false</script>`, click, false},
 		{"prevented form", `<form action="NEXT" onsubmit="return false"><button id="t">x</button></form>`, click, false},
 		{"invalid form", `<form action="NEXT"><input required><button id="t">x</button></form>`, click, false},
@@ -58,7 +58,7 @@ func TestNavigatingIsReported(t *testing.T) {
 }
 
 func TestClickThatLeadsToASilentServerSucceeds(t *testing.T) {
-	url, _, _ := gate(t, "")
+	url, _ := silentAddress(t)
 	tab := ownTab(t, desktop, `<a id="t" href="`+url+`">x</a>`)
 	if outcome, err := page.Act(within(t, brief), tab, css("#t"), verb("click")); err != nil || !outcome.Navigating {
 		t.Errorf("got %+v, %v", outcome, err)
@@ -161,7 +161,7 @@ func TestExpiredDeadlineStillLooksOnce(t *testing.T) {
 	ctx := within(t, -time.Minute)
 	must(t, page.Expect(ctx, tab, css("#t"), []page.Matcher{matcher("toBeVisible")}))
 	if f := failureOf(t, page.Expect(ctx, tab, css("#t"), []page.Matcher{matcher("toBeHidden")}), page.Mismatch); !f.Waited || f.NeverSeen {
-		t.Errorf("got %+v", *f)
+		t.Errorf("got %+v", f)
 	}
 	_, err := page.Act(ctx, tab, css("#t"), verb("click"))
 	if got := logged(t, tab); err != nil || got != "click" {
@@ -175,7 +175,7 @@ func TestFrozenPageIsNoAnswer(t *testing.T) {
 	_, err := page.Act(within(t, brief), tab, css("#t"), verb("click"))
 	failureOf(t, err, page.NoAnswer)
 	if f := failureOf(t, page.Expect(within(t, 0), tab, css("#none"), []page.Matcher{matcher("toBeHidden")}), page.NoAnswer); f.NeverSeen {
-		t.Errorf("got %+v", *f)
+		t.Errorf("got %+v", f)
 	}
 }
 
