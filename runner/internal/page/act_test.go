@@ -91,15 +91,15 @@ func pointerScenes() []scene {
 	click := verb("click")
 	return []scene{
 		{name: "click", markup: button, action: click, want: "click", firefox: true},
-		{name: "double click", markup: `<p id="t" onclick="log(event.detail)" ondblclick="log('double')">x</p>`, action: verb("dblclick"), want: "1 2 double"},
+		{name: "double click", markup: `<p id="t" onclick="log(event.detail)" ondblclick="log('double')">x</p>`, action: verb("dblclick"), want: "1 2 double", firefox: true},
 		{name: "right click with a modifier", markup: `<p id="t" oncontextmenu="log(event.ctrlKey); return false">x</p><script>onkeyup = e => log(e.key)</script>`,
 			action: page.Action{Verb: "click", Button: "right", Modifiers: []string{"Control"}}, want: "true Control"},
 		{name: "hover over what is disabled", markup: `<p id="t" role="button" aria-disabled="true" onmouseenter="log('over')" onclick="log('click')">x</p>`, action: verb("hover"), want: "over"},
 		{name: "appears late", markup: "<body><script>soon(() => document.body.innerHTML = `" + button + "`)</script>", action: click, want: "click"},
-		{name: "appears late in a shadow root", markup: "<p id=h></p><script>const root = h.attachShadow({mode: 'open'}); soon(() => root.innerHTML = `" + button + "`)</script>", action: click, want: "click", firefox: true},
+		{name: "appears late in a shadow root", markup: "<p id=h></p><script>const root = h.attachShadow({mode: 'open'}); soon(() => root.innerHTML = `" + button + "`)</script>", action: click, want: "click"},
 		{name: "shown late by a style sheet", markup: `<style>#t{display:none}</style>` + button + `<script>soon(() => document.styleSheets[0].deleteRule(0))</script>`, action: click, want: "click"},
 		{name: "enabled late", markup: `<fieldset id="f" disabled>` + button + `</fieldset><script>soon(() => f.disabled = false)</script>`, action: click, want: "click"},
-		{name: "uncovered late", markup: button + veil + `<script>soon(() => veil.remove())</script>`, action: click, want: "click", firefox: true},
+		{name: "uncovered late", markup: button + veil + `<script>soon(() => veil.remove())</script>`, action: click, want: "click"},
 		{name: "moves and then rests", markup: `<div id="m" style="position:relative">` + button + `</div><script>let x = 0;
 			(function step() { m.style.left = (x += 1) + 'px'; x < 15 ? requestAnimationFrame(step) : log('rests') })()</script>`, action: click, want: "rests click"},
 		{name: "replaced in each frame for a while", markup: `<div id="m">` + button + `</div><script>let n = 0;
@@ -111,7 +111,7 @@ func pointerScenes() []scene {
 		{name: "removed by its click", markup: `<button id="t" onclick="log('click'); t.outerHTML += ''">x</button>`, action: click, want: "click"},
 		{name: "events are kept from the window", markup: button + `<script>for (const type of ['pointerdown', 'mousedown', 'click'])
 			addEventListener(type, e => { e.stopImmediatePropagation(); log(type) }, true)</script>`, action: click, want: "pointerdown mousedown click"},
-		{name: "far below", markup: `<style>html{scroll-behavior:smooth}</style>` + gap + button + gap, action: click, want: "click", firefox: true},
+		{name: "far below", markup: `<style>html{scroll-behavior:smooth}</style>` + gap + button + gap, action: click, want: "click"},
 		{name: "deep in a scrolling box", markup: `<div style="height:100px;overflow:auto"><div style="height:300px"></div>` + button + gap + `</div>`, action: click, want: "click"},
 		{name: "under a tall sticky bar", markup: `<div style="position:fixed;inset:0 0 100px" onclick="log('bar')"></div>` + gap + button + gap, action: click, want: "click"},
 		{name: "under a tall sticky footer", markup: `<div style="position:fixed;inset:100px 0 0" onclick="log('bar')"></div>` + gap + button + gap, action: click, want: "click"},
@@ -132,7 +132,7 @@ func pointerScenes() []scene {
 		{name: "out of reach", markup: `<div style="position:fixed;left:-500px">` + button + `</div>`, action: click, fails: page.Hidden, received: "outside the viewport"},
 		{name: "disabled by ARIA", markup: `<div aria-disabled="true">` + button + `</div>`, action: click, fails: page.Disabled},
 		{name: "label of a disabled field", markup: `<label id="t">x <input disabled></label>`, action: click, fails: page.Disabled},
-		{name: "covered", markup: button + veil, action: click, fails: page.Covered, received: `<div id="veil">`, firefox: true},
+		{name: "covered", markup: button + veil, action: click, fails: page.Covered, received: `<div id="veil">`},
 		{name: "behind a modal dialog", markup: button + `<dialog id="d">Wait</dialog><script>d.showModal()</script>`, action: click, fails: page.Covered, received: "dialog"},
 		{name: "always covered as the pointer arrives", markup: `<div id="w">` + button + `</div>` + veil + `<script>veil.hidden = true; w.onmousemove = () => veil.hidden = false</script>`, action: click, fails: page.Covered, received: "veil"},
 		{name: "never rests", markup: `<style>#t{animation:m 100s linear infinite}@keyframes m{to{translate:700px}}</style>` + button + `<script>t.getAnimations()[0].startTime = -1000</script>`, action: click, fails: page.Unstable},
@@ -190,11 +190,11 @@ func fieldScenes() []scene {
 		{name: "fill replaces", markup: `<input id="t" value="old">` + events, action: enter("fill", "né 結"), want: "input:né 結", firefox: true},
 		{name: "fill clears", markup: `<input id="t" type="email" value="a@b">` + events, action: enter("fill", ""), want: "input:", firefox: true},
 		{name: "fill a textarea", markup: `<textarea id="t">old</textarea>`, action: enter("fill", "a\nb"), read: "t.value", want: "a\nb"},
-		{name: "fill rich text", markup: `<div id="t" contenteditable>old <b>text</b></div>`, action: enter("fill", "new"), read: "t.textContent", want: "new", firefox: true},
+		{name: "fill rich text", markup: `<div id="t" contenteditable>old <b>text</b></div>`, action: enter("fill", "new"), read: "t.textContent", want: "new"},
 		{name: "fill part of rich text", markup: `<div id="e" contenteditable><p>keep </p><p id="t">old</p></div>`, action: enter("fill", "new"), read: "e.textContent", want: "keep new"},
 		{name: "fill through a label", markup: `<label id="t" for="i">Name</label><input id="i">`, action: enter("fill", "Ann"), read: "i.value", want: "Ann"},
 		{name: "fill a number", markup: `<input id="t" type="number" value="7">`, action: enter("fill", " -1.5 "), read: "t.value", want: "-1.5", firefox: true},
-		{name: "fill a date", markup: `<input id="t" type="date">` + events, action: enter("fill", "2024-02-29"), want: "input:2024-02-29 change:2024-02-29", firefox: true},
+		{name: "fill a date", markup: `<input id="t" type="date">` + events, action: enter("fill", "2024-02-29"), want: "input:2024-02-29 change:2024-02-29"},
 		{name: "fill a range", markup: `<input id="t" type="range" max="200">`, action: enter("fill", "150"), read: "t.value", want: "150"},
 		{name: "fill a colour", markup: `<input id="t" type="color">`, action: enter("fill", "#FF0000"), read: "t.value", want: "#ff0000"},
 		{name: "fill when no longer read-only", markup: `<input id="t" readonly><script>soon(() => t.readOnly = false)</script>`, action: enter("fill", "x"), read: "t.value", want: "x"},
@@ -239,7 +239,7 @@ func dragScenes() []scene {
 	)
 	drag := page.Action{Verb: "drag", To: css("#to")}
 	return []scene{
-		{name: "drag natively", markup: card + bin, action: drag, want: "down card"},
+		{name: "drag natively", markup: card + bin, action: drag, want: "down card", firefox: true},
 		{name: "drag to far below", markup: card + gap + bin, action: drag, want: "down card"},
 		{name: "drag to what only dragging shows", markup: card + bin + `<script>to.hidden = true; addEventListener('dragstart', () => soon(() => to.hidden = false))</script>`, action: drag, want: "down card"},
 		{name: "drag by mouse events", markup: `<p id="t" style="position:absolute;margin:0;width:300px;height:300px;user-select:none"></p><p id="to" style="margin:200px 0 0 280px;width:50px;height:50px"></p><script>
@@ -260,7 +260,7 @@ func uploadScenes(t *testing.T) []scene {
 	)
 	upload := choose("upload", one)
 	return []scene{
-		{name: "upload to a hidden input", markup: placed + `<script>input.multiple = true</script>`, locator: css("#i"), action: choose("upload", one, two), read: "picked", want: "one.txt1,two.txt2", firefox: true},
+		{name: "upload to a hidden input", markup: placed + `<script>input.multiple = true</script>`, locator: css("#i"), action: choose("upload", one, two), read: "picked", want: "one.txt1,two.txt2"},
 		{name: "upload through a label", markup: placed + `<label id="t" for="i">Pick</label>`, action: upload, read: "picked", want: "one.txt1"},
 		{name: "upload through a button", markup: placed + `<button id="t" onclick="soon(() => input.click())">Pick</button>`, action: upload, read: native, want: "one.txt1false", firefox: true},
 		{name: "upload to an input outside the document", markup: picker + `<button id="t" onclick="input.click()">Pick</button>`, action: upload, read: native, want: "one.txt1false"},
