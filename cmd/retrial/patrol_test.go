@@ -217,3 +217,22 @@ func TestTheOutboxIsBounded(t *testing.T) {
 		t.Errorf("%d messages wait, and the next is %q", len(memory.Outbox), next)
 	}
 }
+
+func TestPatrolOfAPlaywrightSuiteContinuesItsImportedPast(t *testing.T) {
+	w := newWorkspace(t, map[string]string{
+		"playwright.config.js": "module.exports = { testDir: 'e2e', reporter: [['junit', { outputFile: 'own.xml' }]], projects: [{ name: 'shop' }] };",
+		"e2e/cart.spec.js": `const { test, expect } = require('@playwright/test');
+			test.describe('cart', () => test('adds up', () => expect(process.env.TOTAL).toBe('90')));`,
+	})
+	if err := os.Symlink(repositoryPath(t, ".cache", "playwright-1.64.1", "node_modules"), filepath.Join(w.dir, "node_modules")); err != nil {
+		t.Fatal(err)
+	}
+	w.env = []string{"TOTAL=90"}
+	w.retrial(0, "playwright", "--state-dir=elsewhere", "test")
+	w.retrial(0, "history", "import", "own.xml").prints("Imported 1 result")
+	w.env = []string{"TOTAL=100"}
+	w.retrial(0, "patrol", "--rounds=1", "--retries=0", "--", "playwright", "test", "--project=shop").
+		prints("Regressed: e2e/cart.spec.js › cart › adds up")
+	w.retrial(0, "history", "import", "own.xml").prints("Imported 0 results")
+	w.retrial(0, "history", "adds up").prints("2 runs: 1 SECURE, 1 BREACHED")
+}
