@@ -206,11 +206,29 @@ func (d *document) checkValue(n, key *yaml.Node) {
 		d.cut(n, "YAML reads > and | as the start of an indented block of text", key)
 	case isPlain(n):
 		d.checkComment(n, key)
+		if i := falseSpace(n.Value); i > 0 && (key == nil || key.Line != n.Line) {
+			d.fail(n, d.positionAt(min(at+i, len(d.text))), falseSpaceTitle, falseSpaceLabel, falseSpaceFix)
+		}
 		if inner, ok := curlyQuoted(n.Value); ok {
 			d.fail(n, d.position(n), "these are typographic quotes", "YAML takes them as part of the text",
 				fmt.Sprintf("write: %s, or %s if the page shows them", quote(brief(inner)), quote(brief(n.Value))))
 		}
 	}
+}
+
+const (
+	falseSpaceTitle = "this is a no-break space, as in text copied from a web page"
+	falseSpaceLabel = "it only looks like a space"
+	falseSpaceFix   = "retype it as a plain space"
+)
+
+// falseSpace returns the offset of a no-break space after the key or the dash that text begins with, or -1.
+func falseSpace(text string) int {
+	before, _, found := strings.Cut(text, "\u00a0")
+	if name, isKey := strings.CutSuffix(before, ":"); found && (before == "-" || isKey && isName(name)) {
+		return len(before)
+	}
+	return -1
 }
 
 func curlyQuoted(text string) (inner string, ok bool) {

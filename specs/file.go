@@ -83,6 +83,9 @@ func (r *reader) test(n *yaml.Node, file shared, names map[string]int) []loaded 
 		in.scope = in.columns(row)
 		t := in.settings(file, own)
 		t.Position, t.EndLine, t.Name, t.ID = r.src.position(n), endLine, in.label(name), in.label(id)
+		if t.Name == "" && !name.absent() {
+			r.fail(name.Node, "this name is empty for a row of examples", "add words that do not come from a column")
+		}
 		t.Before = in.appendSteps(in.appendSteps(nil, file.before), own.before)
 		t.Steps = in.appendSteps(nil, steps)
 		t.After = in.appendSteps(in.appendSteps(nil, own.after), file.after)

@@ -74,7 +74,7 @@ func (s *scanner) indentation() {
 	case indent[odd] == '\t':
 		s.fail(s.at+odd, "this line is indented with a tab", "YAML allows only spaces here", "replace each tab with spaces")
 	default:
-		s.fail(s.at+odd, "this line is indented with a special space", "it only looks like a space", "retype the indentation")
+		s.fail(s.at+odd, "this line is indented with a special space", falseSpaceLabel, "retype the indentation")
 	}
 	s.at += len(indent)
 }
@@ -106,6 +106,9 @@ func (s *scanner) token() {
 	case isGap(c), c == '-' && s.key == "" && s.spaceAt(s.at+1):
 		s.at++
 	case c == '#' && (!s.inBrackets() || s.key == "" || s.spaceAt(s.at+1)):
+		s.at += len(s.restOfLine(s.at))
+	case s.key == "" && strings.HasPrefix(s.text[s.at:], "```"):
+		s.fail(s.at, "this is a Markdown code fence, not YAML", "", "remove this line")
 		s.at += len(s.restOfLine(s.at))
 	case c == '"' || c == '\'':
 		s.quoted()
@@ -286,6 +289,11 @@ func (s *scanner) needsQuotes(at int, label string) {
 // plain passes over unquoted text, which may be a key.
 func (s *scanner) plain() {
 	end := max(s.textEnd(s.at), s.at+1)
+	if i := falseSpace(s.text[s.at:end]); i > 0 && s.key == "" {
+		s.fail(s.at+i, falseSpaceTitle, falseSpaceLabel, falseSpaceFix)
+		s.at = end
+		return
+	}
 	for i := s.at; i < end; i++ {
 		c := s.text[i]
 		switch colon := c == ':' && s.spaceAt(i+1); {

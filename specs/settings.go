@@ -245,12 +245,20 @@ func (r *reader) absoluteURL(v value, schemes ...string) string {
 	return typed
 }
 
+func (r *reader) command(v value) string {
+	command := r.word(v)
+	if strings.Contains(command, "\u00a0") && isPlain(v.Node) {
+		r.fail(v.Node, "this command holds a no-break space, at which a shell does not split it", falseSpaceFix)
+	}
+	return command
+}
+
 func (r *reader) webServer(v value) WebServer {
 	const example = "webServer: {command: npm start, url: http://localhost:3000}"
 	f := r.fields(v)
 	server := WebServer{
 		Position:      r.src.position(v.Node),
-		Command:       r.word(f.need("command", example)),
+		Command:       r.command(f.need("command", example)),
 		Dir:           cmp.Or(r.path(f.take("dir", "cwd")), filepath.Dir(r.src.name)),
 		Env:           r.constants(r.dictionary(f.take("env"), verbatim)),
 		Timeout:       r.limit(f.take("timeout")),

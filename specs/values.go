@@ -227,6 +227,12 @@ func (r *reader) optionalNumber(v value, least, most int) *int {
 // reason reads the why of skip or knownIssue, for which true and false work too.
 func (r *reader) reason(v value) string {
 	text := r.label(v)
+	// It looks like a condition, but any text is a reason: the test would never run, or never fail the build.
+	if !v.absent() {
+		if t := r.fill(v.Node, parseTemplate(v.Value), verbatim); len(t) == 1 && t[0].name != "" && !r.variables.draft {
+			r.fail(v.Node, v.key+" takes a reason, not a condition", "write why; to leave tests out of some runs, tag them and use --tag '!name'")
+		}
+	}
 	if set, ok := parseBool(text); ok && set {
 		return "no reason given"
 	} else if ok {

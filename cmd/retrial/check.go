@@ -109,22 +109,16 @@ func (a *app) noteQuarantine(p project, wholeSuite bool) {
 }
 
 func (p project) summary() string {
-	some := func(n int, one, many string) string {
-		if n == 1 {
-			return "1 " + one
-		}
-		return fmt.Sprint(n, " ", many)
-	}
 	files := map[string]bool{}
 	for _, test := range p.suite.Tests {
 		files[test.File] = true
 	}
-	text := "No mistakes: " + some(len(p.suite.Tests), "test", "tests") + " in " + some(len(files), "file", "files")
+	text := "No mistakes: " + howMany(len(p.suite.Tests), "test") + " in " + howMany(len(files), "file")
 	if p.config.Path != "" {
 		text += ", " + p.config.Path
 	}
 	if len(p.quarantine) > 0 {
-		text += ", " + some(len(p.quarantine), "quarantine entry", "quarantine entries")
+		text += ", " + p.config.Quarantine
 	}
 	return text
 }

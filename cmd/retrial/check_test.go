@@ -27,7 +27,7 @@ func TestCheckNotesQuarantineEntriesThatDoNothing(t *testing.T) {
 	})
 	want := `retrial-quarantine.yaml:1:3: note: the entry for "a" expired on 2001-01-31
 retrial-quarantine.yaml:2:3: note: the entry for "b" names no test in the specs
-No mistakes: 1 test in 1 file, 3 quarantine entries
+No mistakes: 1 test in 1 file, retrial-quarantine.yaml
 `
 	if got := w.retrial(0, "check").output(); got != want {
 		t.Errorf("got:\n%s", got)
