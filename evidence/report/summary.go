@@ -50,7 +50,7 @@ func (s *summary) heading(colour style, label, title string, rest ...string) {
 }
 
 var factLabel = regexp.MustCompile(`^ *(just before|not healed|closest|chosen|runner-up|renamed|marked|refused|quarantined|` +
-	`quarantine lapsed|evidence|reproduce|screenshot|same failure|same heal|attempt \d+ \(\w+\)):`)
+	`quarantine lapsed|evidence|reproduce|screenshot|repair|same failure|same heal|attempt \d+ \(\w+\)):`)
 
 // facts adds indented lines.
 func (s *summary) facts(lines ...string) {
@@ -91,6 +91,9 @@ func (s *summary) group(group []evidence.Result) {
 		if path := first.HealScreenshot(h); path != "" {
 			s.facts("screenshot: " + text.ShellQuote(text.Relative(path)))
 		}
+	}
+	if len(first.Heals) > 0 {
+		s.facts("repair: retrial heal --apply")
 	}
 	s.facts(evidenceLines(first)...)
 	if first.ExitCode != classify.ExitOK && first.Reproduce != "" {
