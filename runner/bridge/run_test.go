@@ -90,11 +90,9 @@ func TestFailOnFlakyTestsFailsTheRun(t *testing.T) {
 
 func TestNoTwoTestsShareAKey(t *testing.T) {
 	t.Parallel()
-	p := inline(t, "", `const known = { annotation: { type: 'id', description: 'cart-1' } };
+	p := inline(t, "projects: [{}, { name: 'desktop' }]", `const known = { annotation: { type: 'id', description: 'cart-1' } };
 		test('SECURE one', known, () => {});
-		test('SECURE two', known, () => {});
-		test.describe('a › b', () => test('SECURE', () => {}));
-		test.describe('a', () => test.describe('b', () => test('SECURE', () => {})));`)
+		test('SECURE two', known, () => {});`)
 	report := p.run("--repeat-each=2", "--shard=1/1")
 	verdictsAreAsTitled(t, report, 8)
 	keys := map[string]bool{}

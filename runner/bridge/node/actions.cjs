@@ -12,7 +12,6 @@ const settings = require('./settings.cjs');
 
 const LOOK_MS = 5000;
 const SHORTEST_LOOK_MS = 1000;
-const WATCH_MS = 100;
 const TARGETED = /^(click|dblclick|hover|tap|fill|type|press|check|uncheck|selectOption|setInputFile.*|focus|dragAndDrop)$/;
 const TYPES = new Set(['fill', 'type', 'keyboardType', 'keyboardInsertText']);
 
@@ -54,13 +53,19 @@ class Target {
   /**
    * Waits as the action itself would, so that the test's locator handlers run.
    * @param {number} timeout
+   * @returns {Promise<boolean>} whether it came
    */
   async appear(timeout) {
     const { frame } = this.action;
-    const locator = locators.make(frame, this.selector + ' >> nth=0');
-    await probe.quietly(frame, timeout + LOOK_MS, () => locator.waitFor({ state: 'attached', timeout }));
+    try {
+      await probe.quietly(frame, timeout + LOOK_MS, async () =>
+        (await frame.waitForSelector(this.selector, { state: 'attached', strict: false, timeout })).dispose());
+    } catch (/** @type {any} */ error) {
+      if (error?.name === 'TimeoutError') return false;
+      throw error;
+    }
     await this.look();
-    this.seen = true;
+    return this.seen = true;
   }
 
   /**
@@ -117,11 +122,14 @@ class Action {
   }
 
   async run() {
-    await this.attempt.unbilled(Promise.all(this.targets.map(target => target.look())));
+    await this.attempt.unbilled(Promise.all(this.targets.map(target => target.look()))).catch(link.report);
     // A call cannot be taken back, and one with no limit never gives up: its locator has to be tried first.
     const endless = this.step.facts.timeout === 0 && !this.call.options?.signal;
-    if (settings.heal && endless) for (const target of this.absent()) await this.healFirst(target).catch(() => {});
-    void this.watch();
+    for (const target of settings.heal && endless ? this.absent() : []) {
+      // If the test ends meanwhile, the wait's error says what the action's would have.
+      await this.healFirst(target).catch(error => this.frame.page().isClosed() && Promise.reject(error));
+    }
+    this.watch().catch(link.report);
     try {
       const result = await this.send().catch(async error => {
         if (endless || !await this.healAfter(error).catch(() => false)) throw error;
@@ -130,7 +138,7 @@ class Action {
       for (const { healed, facts, snapshot } of this.targets) if (!healed) this.attempt.send({ type: 'target', ...facts, snapshot });
       return result;
     } finally {
-      await this.finish();
+      await this.finish().catch(link.report);
     }
   }
 
@@ -139,10 +147,10 @@ class Action {
     return this.call.send({ ...this.call.params, ...Object.fromEntries(healed) });
   }
 
-  /** Catches sight of targets that come late. */
+  /** Catches sight of targets that come late, by looking more often than the action does. */
   async watch() {
-    while (this.absent().length && !this.over && !this.attempt.over) {
-      await sleep(WATCH_MS, undefined, { ref: false });
+    for (let pause = 10; this.absent().length && !this.over && !this.attempt.over; pause = Math.min(pause + 2, 100)) {
+      await sleep(pause, undefined, { ref: false });
       if (!this.over) await Promise.all(this.absent().map(target => target.look()));
     }
   }
@@ -155,8 +163,7 @@ class Action {
     const refund = this.attempt.refunder();
     refund(settings.healAfter);
     try {
-      const expired = (/** @type {any} */ error) => error?.name === 'TimeoutError';
-      while (await target.appear(settings.healAfter).then(() => false, expired) && !this.attempt.over && await target.heal());
+      for (let again = true; again;) again = !await target.appear(settings.healAfter) && !this.attempt.over && await target.heal();
     } finally {
       refund((target.healed ? performance.now() - started : 0) - settings.healAfter);
     }
@@ -209,9 +216,12 @@ async function intoPassword(owner) {
       return await probe.quietly(owner, LOOK_MS, () =>
         owner.evaluate((/** @type {any} */ element) => (element.control ?? element).type === 'password'));
     }
-    const frames = /** @type {import('playwright-core').Page} */ (owner).frames();
-    const found = await Promise.all(frames.map(frame => probe.look(frame, 'input:focus', false, LOOK_MS)));
-    return found.some(field => field.password);
+    const [main, ...others] = /** @type {import('playwright-core').Page} */ (owner).frames();
+    const focused = await probe.look(main, '*:focus:not(iframe) >> nth=-1', false, LOOK_MS);
+    if (focused.count) return focused.password;
+    // A frame that has not loaded does not answer, and has no focus either.
+    const found = await Promise.all(others.map(frame => probe.look(frame, 'input:focus', false, SHORTEST_LOOK_MS).catch(() => undefined)));
+    return found.some(field => field?.password);
   } catch {
     return undefined;
   }

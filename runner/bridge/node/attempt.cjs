@@ -130,7 +130,7 @@ class Attempt {
     const page = step?.page ?? this.page;
     this.send({ type: 'moment', moment, page: page && pages.idOf(page) });
     const looked = Promise.resolve(running.inspection)
-      .then(() => page && this.unbilled(inspect(this, moment, page, step, failing)))
+      .then(() => page && inspect(this, moment, page, step, failing))
       .catch(link.report)
       .finally(() => {
         if (running.inspection === looked) running.inspection = undefined;

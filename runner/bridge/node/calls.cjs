@@ -30,6 +30,7 @@ function route(call) {
   const attempt = running.attempt;
   const step = attempt?.steps.claim(call);
   if (method === 'close') return close(call, attempt);
+  if (method === 'launchPersistentContext') return fallback.open(call)?.then(pages.notePersistent);
   if (owner._type === 'BrowserType' || owner._type === 'Browser') return fallback.open(call);
   if (!attempt) return undefined;
   if (method === 'newPage') pages.watchContext(owner);
@@ -37,8 +38,7 @@ function route(call) {
   if (step.page) pages.show(step.page);
   attempt.steps.announce(step);
   if (step.passive) return undefined;
-  const run = () => link.safely(() => perform(attempt, step, call)) ?? call.send(call.params);
-  return running.inspection?.then(run) ?? run();
+  return afterInspection(() => link.safely(() => perform(attempt, step, call)) ?? call.send(call.params));
 }
 
 /**
@@ -64,11 +64,16 @@ function perform(attempt, step, call) {
  */
 function close(call, attempt) {
   attempt?.beforeClose();
-  const run = () => {
+  return afterInspection(() => {
     pages.closing(call.owner);
     return call.send(call.params);
-  };
-  return running.inspection?.then(run) ?? run();
+  });
+}
+
+/** @param {() => Promise<any>} run */
+function afterInspection(run) {
+  const { attempt, inspection } = running;
+  return inspection ? (attempt?.unbilled(inspection) ?? inspection).then(run) : run();
 }
 
 module.exports = { route };

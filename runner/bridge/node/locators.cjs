@@ -11,17 +11,33 @@ let following = false;
 let ours = false;
 
 /**
- * Returns a locator without noting it as the author's.
+ * Makes a locator without noting it as the author's.
+ * @param {() => import('playwright-core').Locator} maker
+ */
+function own(maker) {
+  ours = true;
+  try {
+    return maker();
+  } finally {
+    ours = false;
+  }
+}
+
+/**
  * @param {import('playwright-core').Frame} frame
  * @param {string} selector
  */
 function make(frame, selector) {
-  ours = true;
-  try {
-    return frame.locator(selector);
-  } finally {
-    ours = false;
-  }
+  return own(() => frame.locator(selector));
+}
+
+/**
+ * Returns the attribute that getByTestId reads in this suite.
+ * @param {import('playwright-core').Frame} frame
+ * @returns {string | undefined}
+ */
+function testIdAttribute(frame) {
+  return /** @type {any} */ (own(() => frame.getByTestId('x')))._selector?.match(/\[([\w:-]+)=/)?.[1];
 }
 
 /** @param {string} selector */
@@ -35,7 +51,11 @@ function undescribed(selector) {
  * @param {string} selector
  */
 function describe(frame, selector) {
-  return String(make(frame, undescribed(selector)));
+  try {
+    return String(make(frame, undescribed(selector)));
+  } catch {
+    return selector; // it is not valid, as the call is about to say
+  }
 }
 
 /**
@@ -87,4 +107,4 @@ function origin(selector) {
   return origins.get(undescribed(selector))?.stack;
 }
 
-module.exports = { make, describe, framePart, stackHere, follow, origin };
+module.exports = { make, testIdAttribute, describe, framePart, stackHere, follow, origin };

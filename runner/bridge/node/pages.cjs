@@ -31,6 +31,7 @@ const requests = new WeakMap();
 const counts = new WeakMap();
 const watched = new WeakSet();
 const closedOnPurpose = new WeakSet();
+const persistent = new WeakSet();
 let ids = 0;
 
 /**
@@ -254,9 +255,18 @@ function show(page) {
   video.film(page, jpeg => running.attempt?.page === page && !link.congested() && tell({ type: 'picture', jpeg }));
 }
 
-/** @param {object} owner a page, context or browser that the test or Playwright is closing */
+/** @param {any} owner a page, context or browser that the test or Playwright is closing */
 function closing(owner) {
   closedOnPurpose.add(owner);
+  // A persistent context takes its browser with it, and an Electron app its context.
+  const follower = persistent.has(owner) ? owner.browser() : owner._type === 'ElectronApplication' && owner.context();
+  if (follower) closedOnPurpose.add(follower);
+}
+
+/** @param {any} launched what launchPersistentContext gave */
+function notePersistent(launched) {
+  if (launched?.context?._object) persistent.add(launched.context._object);
+  return launched;
 }
 
 /** @param {Page} page */
@@ -279,4 +289,4 @@ async function deathKnown(page) {
   for (let i = 0; i < 10 && context.browser()?.isConnected(); i++) await sleep(50);
 }
 
-module.exports = { watchContext, watchFetch, show, closing, idOf, navigating, deathKnown };
+module.exports = { watchContext, watchFetch, show, closing, notePersistent, idOf, navigating, deathKnown };

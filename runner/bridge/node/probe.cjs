@@ -6,7 +6,7 @@ const locators = require('./locators.cjs');
 const settings = require('./settings.cjs');
 
 /** @typedef {import('playwright-core').Frame} Frame */
-/** @typedef {{method?: string, argument?: unknown, snapshot?: boolean, mark?: number}} Request */
+/** @typedef {{method?: string, argument?: unknown, snapshot?: boolean, mark?: number, testId?: string}} Request */
 
 const ENGINE_MS = 5000;
 const MARK = 'data-retrial-healed';
@@ -36,7 +36,8 @@ function quietly(owner, ms, call) {
  */
 async function inPage(elements, request) {
   const engine = /** @type {any} */ (globalThis)[Symbol.for('retrial.engine')];
-  if (!engine && (request.method || request.snapshot && elements.length || request.mark !== undefined)) return '';
+  if (!engine && (request.method || request.snapshot || request.mark !== undefined)) return '';
+  if (request.testId) engine.useTestId(request.testId);
   if (request.method) return JSON.stringify(await engine[request.method](request.argument) ?? null);
   if (request.mark !== undefined) {
     engine.element(request.mark).setAttribute('data-retrial-healed', request.argument);
@@ -100,7 +101,7 @@ function look(frame, selector, snapshot, ms) {
  * @returns {import('./link.cjs').Serve}
  */
 function engine(frame, selector, ms = ENGINE_MS) {
-  return (method, argument) => evaluate(frame, rootOf(selector), { method, argument }, ms);
+  return (method, argument) => evaluate(frame, rootOf(selector), { method, argument, testId: locators.testIdAttribute(frame) }, ms);
 }
 
 /** @param {string} selector */

@@ -29,6 +29,7 @@ function reply(yes) {
 }
 
 function lost() {
+  fs.rm(path.dirname(settings.folder), { recursive: true, force: true }, () => {});
   reply(false);
   parentPort?.postMessage('stop');
   setTimeout(killAll, GRACE_MS);
@@ -36,11 +37,6 @@ function lost() {
 
 /** Ends the web servers, and then the runner with its workers. Browsers end with the worker that drives them. */
 function killAll() {
-  try {
-    fs.rmSync(path.dirname(settings.folder), { recursive: true, force: true });
-  } catch {
-    // The processes matter more.
-  }
   for (const pid of [...children, process.pid]) {
     try {
       if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/T', '/F']);

@@ -5,7 +5,7 @@ const brief = { timeout: 400 };
 
 const test = base.extend<{ runOut: () => void; broken: void }>({
   // Lets the test's time run out in the step that follows, after that step has had most of it.
-  runOut: [async ({ baseURL: _ }, use) => {
+  runOut: [async ({ baseURL: _url }, use) => {
     const started = Date.now();
     await use(() => test.setTimeout(2 * (Date.now() - started) + 1500));
   }, { auto: true }],
@@ -53,7 +53,7 @@ test('UNREACHABLE although a finally closes the page', async ({ browser }) => {
   }
 });
 
-test('UNREACHABLE in a fixture', async ({ broken: _ }) => {});
+test('UNREACHABLE in a fixture', async ({ broken: _broken }) => {});
 
 test('SECURE with a warning on an error page', async ({ page }) => {
   await page.goto('/status/503');
