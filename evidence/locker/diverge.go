@@ -77,7 +77,7 @@ func diverge(a, b trace) *divergence {
 	a.keys, b.keys = requestKeys(a.requests), requestKeys(b.requests)
 	pair := [2]trace{a, b}
 	found := differentReplies(pair)
-	parted := min(len(a.steps), len(b.steps)) - 1
+	parted := len(a.steps)
 	if d := differentStep(pair); d != nil {
 		found, parted = append(found, *d), d.step
 	}

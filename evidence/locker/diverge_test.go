@@ -82,6 +82,8 @@ func TestDiverge(t *testing.T) {
 		}, atTheStep},
 
 		"the same failure twice": {func(f, p *try) { *p = *f }, "none"},
+		"the same failure after other traffic": {func(f, p *try) { *p = *f; add(p, get(210, "/late", 200)) },
+			"step 3, GET http://shop.test/late: never made this request | answered 200"},
 		"another failure of the same step": {func(_, p *try) { *p = failing("no total"); p.Raw.Requests[1].Status = 200 },
 			"step 3, expect total: wrong total | no total"},
 	} {
