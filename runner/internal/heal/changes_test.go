@@ -43,8 +43,8 @@ func many(from, to, it int) []string {
 	return names
 }
 
-func addresses(billing, shipping string) string {
-	return `<h1>Pay</h1><form><fieldset><legend>Billing</legend>` + billing + `</fieldset><fieldset><legend>Shipping</legend>` + shipping + `</fieldset></form>`
+func addresses(billing string) string {
+	return `<h1>Pay</h1><form><fieldset><legend>Billing</legend>` + billing + `</fieldset><fieldset><legend>Shipping</legend>` + street + `</fieldset></form>`
 }
 
 func shadow(content string) string {
@@ -86,7 +86,7 @@ var changes = []change{
 	{name: "fields changed places", before: `<h1>Join</h1><label>City <input it id="a"></label><label>Street <input id="b"></label>`, after: `<h1>Join</h1><label>Street <input id="c"></label><label>City <input it id="d"></label>`, want: `getByRole('textbox', { name: 'City' })`},
 	{name: "placeholder became a label", before: `<h1>Join</h1><input it name="mail" placeholder="Email">`, after: `<h1>Join</h1><label>Email <input it name="mail"></label>`, want: `getByRole('textbox', { name: 'Email' })`},
 	{name: "label now tied to its field", before: `<h1>Join</h1><p>Town <input it name="t"><p>Road <input name="r">`, after: `<h1>Join</h1><p><label>Town <input it name="t"></label><p><label>Road <input name="r"></label>`, want: `getByRole('textbox', { name: 'Town' })`},
-	{name: "field in one of two groups", before: addresses(`<label>Street <input it id="s"></label>`, street), after: addresses(`<label>Street <input it></label>`, street), want: `getByRole('group', { name: 'Billing' }).getByRole('textbox', { name: 'Street' })`},
+	{name: "field in one of two groups", before: addresses(`<label>Street <input it id="s"></label>`), after: addresses(`<label>Street <input it></label>`), want: `getByRole('group', { name: 'Billing' }).getByRole('textbox', { name: 'Street' })`},
 
 	{name: "neighbour slid in", before: shop(apply+empty, ""), after: shop(empty, ""), want: "already there"},
 	{name: "only the footer's copy is left", before: shop(apply, twin), after: shop("", twin), want: "already there"},
@@ -121,7 +121,7 @@ var changes = []change{
 	{name: "required text is gone", key: `locator('div').filter({ hasText: 'In stock' }).locator('#apply')`, before: shop(apply, "") + "In stock", after: shop(twin, ""), want: `"In stock"`},
 	{name: "required state is gone", key: `locator('button.active')`, before: shop(apply, ""), after: shop(twin, ""), want: "condition (.active)"},
 	{name: "counter in the locator is wrong", key: `getByText('Cart (2)')`, before: shop(`<a it id="c" href="/c">Cart (2)</a>`, ""), after: shop(`<a id="c" href="/c">Cart (3)</a>`, ""), want: "different values"},
-	{name: "the other group's field", before: addresses(`<label>Street <input it></label>`, street), after: addresses("", street), want: "already there"},
+	{name: "the other group's field", before: addresses(`<label>Street <input it></label>`), after: addresses(""), want: "already there"},
 	{name: "password became text", before: `<label>PIN <input it type="password"></label>`, after: `<label>PIN <input></label>`, want: "password field"},
 	{name: "another product's card", before: `<h1>Shop</h1><div class="card"><h3>Tea</h3><button it>Buy</button></div>`, after: `<h1>Shop</h1><div class="card"><h3>Jam</h3><button>Buy</button></div>`, want: `"Tea"`},
 }
