@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -49,6 +50,9 @@ func Start(ctx context.Context, l driver.Launch) (driver.Browser, error) {
 	if l.Connect == "" {
 		b.process, b.wire, err = launch(ctx, l)
 	} else if b.wire, err = dial(ctx, l.Connect); err != nil {
+		if request, ok := errors.AsType[*url.Error](err); ok {
+			err = request.Err // without the URL, which often holds a token
+		}
 		err = fmt.Errorf("the remote browser could not be reached: %w", err)
 	}
 	if err != nil {

@@ -54,24 +54,26 @@ func TestMouse(t *testing.T) {
 	})
 }
 
-func TestNativeDrag(t *testing.T) {
-	contract(t, func(r *rig) {
-		t := r.show(`<div ` + at(0, 0) + ` draggable=true ondragstart="event.dataTransfer.setData('text/plain', 'card')">card</div>
+func (t *tab) exerciseDrag() {
+	t.visit(t.serve(`<div ` + at(0, 0) + ` draggable=true ondragstart="event.dataTransfer.setData('text/plain', 'card')">card</div>
 			<div ` + at(300, 0) + ` ondragover="return false"
 				ondrop="event.preventDefault(); log.push('drop ' + event.dataTransfer.getData('text/plain'))"></div>
-			<script>var log = []; ondragend = () => log.push("end"); onclick = () => log.push("click")</script>`)
-		r.click(t, 600, 300)
-		r.expect(t, takeLog, "click")
-		r.must(t.Mouse(r.ctx, driver.Mouse{Action: "move", X: 50, Y: 50}, driver.Mouse{Action: "down", X: 50, Y: 50, Button: "left", Clicks: 1}))
-		for _, x := range []float64{70, 200, 340, 350} {
-			r.must(t.Mouse(r.ctx, driver.Mouse{Action: "move", X: x, Y: 50}))
-		}
-		r.must(t.Mouse(r.ctx, driver.Mouse{Action: "up", X: 350, Y: 50, Button: "left", Clicks: 1}))
-		r.eventually(t, `log.includes("end")`)
-		r.expect(t, takeLog, "drop card end")
-		r.click(t, 600, 300)
-		r.expect(t, takeLog, "click")
-	})
+			<script>var log = []; ondragend = () => log.push("end"); onclick = () => log.push("click")</script>`))
+	t.click(t, 600, 300)
+	t.expect(t, takeLog, "click")
+	t.must(t.Mouse(t.ctx, driver.Mouse{Action: "move", X: 50, Y: 50}, driver.Mouse{Action: "down", X: 50, Y: 50, Button: "left", Clicks: 1}))
+	for _, x := range []float64{70, 200, 340, 350} {
+		t.must(t.Mouse(t.ctx, driver.Mouse{Action: "move", X: x, Y: 50}))
+	}
+	t.must(t.Mouse(t.ctx, driver.Mouse{Action: "up", X: 350, Y: 50, Button: "left", Clicks: 1}))
+	t.eventually(t, `log.includes("end")`)
+	t.expect(t, takeLog, "drop card end")
+	t.click(t, 600, 300)
+	t.expect(t, takeLog, "click")
+}
+
+func TestNativeDrag(t *testing.T) {
+	contract(t, func(r *rig) { r.open(driver.Options{}).exerciseDrag() })
 }
 
 func TestKeysAndText(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -172,6 +174,36 @@ func TestKilledRunnerLeavesNoOrphan(t *testing.T) {
 	}
 }
 
+// TestHeadedFirefox also sends Firefox's own requests to a proxy here, which must get none.
+func TestHeadedFirefox(t *testing.T) {
+	r := newRig(t, firefox)
+	l := firefox.launch()
+	l.Headed = true
+	r.Setenv("WAYLAND_DISPLAY", "")
+	r.Setenv("DISPLAY", "")
+	if _, err := playwright.Start(r.ctx, l); err == nil || !strings.Contains(err.Error(), "xvfb-run") {
+		r.Errorf("with no display: %v", err)
+	}
+	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp")
+	r.Setenv("DISPLAY", ":"+r.startAndRead(xvfb, &xvfb.Stdout, `^\d+`))
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		r.Errorf("Firefox called %s", request.Host)
+		w.WriteHeader(http.StatusForbidden)
+	}))
+	r.Cleanup(proxy.Close)
+	r.Setenv("http_proxy", proxy.URL)
+	r.Setenv("https_proxy", proxy.URL)
+	r.own(l)
+	for range 2 {
+		page := r.show(`<input id=field ` + at(0, 0) + `>`)
+		r.click(page, 50, 50)
+		page.press("a")
+		r.expect(page, "field.value + innerWidth", "a800")
+		page.exerciseDrag()
+		page.session.Close()
+	}
+}
+
 func TestStartFailures(t *testing.T) {
 	for _, s := range subjects {
 		t.Run(s.name, func(t *testing.T) {
@@ -248,8 +280,8 @@ func TestConnectOverCDP(t *testing.T) {
 	r.own(driver.Launch{Name: "chromium", Engine: engine, Connect: socket})
 	expectEnd[driver.Lost](r.show(""), func() { r.kill(dir, isBrowser) })
 	r.expectDead()
-	if _, err := cdp.start(r.ctx, driver.Launch{Name: "chromium", Connect: socket}); err == nil {
-		r.Error("connected to nothing")
+	if _, err := cdp.start(r.ctx, driver.Launch{Name: "chromium", Connect: socket + "?token=hush"}); err == nil || strings.Contains(err.Error(), "hush") {
+		r.Errorf("connecting to nothing gave %v", err)
 	}
 }
 

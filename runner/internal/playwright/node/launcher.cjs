@@ -41,6 +41,8 @@ function run() {
   process.env.PW_TEST_SCREENSHOT_NO_FONTS_READY = "1";
   // playwright-go cannot read half of a surrogate pair; this name has the driver send only whole ones.
   process.env.PW_LANG_NAME = "go";
+  // Without this a released Firefox ignores the preference that keeps it from syncing its settings.
+  process.env.MOZ_REMOTE_SETTINGS_DEVTOOLS = "1";
   if (process.platform !== "win32") guardBrowsers();
 
   // A signal to the whole process group is for retrial, which still has evidence to collect.
