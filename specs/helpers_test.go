@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -101,7 +102,7 @@ func prune(tree any) any {
 		for key, child := range tree {
 			pointer := key == "Nth" || key == "Index" || key == "Retries" || key == "Heal" || key == "KeepRecovered"
 			zero := child == "" || child == false || child == 0.0
-			if tree[key] = prune(child); tree[key] == nil || zero && !pointer || strings.Contains("File Line Column EndLine", key) {
+			if tree[key] = prune(child); tree[key] == nil || zero && !pointer || slices.Contains([]string{"File", "Line", "Column", "EndLine"}, key) {
 				delete(tree, key)
 			}
 		}

@@ -62,7 +62,10 @@ func expectSchema() schema {
 
 func verbSchemas() properties {
 	text, filled, status, method := ref("text"), ref("filled"), integer(100, 599), enum(methods...)
-	long := func(keys ...properties) schema { return object(append(keys, optionKeys())...) }
+	long := func(keys ...properties) schema {
+		keys = append(keys, optionKeys())
+		return object(keys...)
+	}
 	on := func(keys properties) schema { return long(targetKeys(), keys).requiresOne(targetKinds...) }
 	bare := func(s schema) schema { return anyOf(filled, s) }
 	modifiers := oneOrMore(enum("Alt", "Control", "Meta", "Shift", "ControlOrMeta"))
