@@ -287,5 +287,6 @@ var verbs = map[string]string{
 	"evaluateExpression": "evaluate", "evaluateExpressionHandle": "evaluateHandle", "evalOnSelector": "evaluate",
 	"evalOnSelectorAll": "evaluateAll", "queryCount": "count", "waitForSelector": "waitFor", "fetch": "request",
 	"keyboardType": "keyboard.type", "keyboardPress": "keyboard.press", "keyboardInsertText": "keyboard.insertText",
-	"dragAndDrop": "drag", "expectScreenshot": "toHaveScreenshot",
+	"dragAndDrop": "drag", "expectScreenshot": "toHaveScreenshot", "setNetworkInterceptionPatterns": "route",
+	"registerLocatorHandler": "addLocatorHandler",
 }

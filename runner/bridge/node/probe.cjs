@@ -56,12 +56,15 @@ async function inPage(elements, request) {
   return JSON.stringify({ count: elements.length, password, snapshot });
 }
 
+/** @type {WeakMap<Frame, string>} */
+const visited = new WeakMap();
+
 /** @type {any} inPage, with the engine put in its place first. */
 let installing;
 
 function withEngine() {
   installing ??= new Function('elements', 'request', `
-    Object.defineProperty(globalThis, Symbol.for('retrial.engine'), { configurable: true, value: (
+    if (!globalThis[Symbol.for('retrial.engine')]) Object.defineProperty(globalThis, Symbol.for('retrial.engine'), { value: (
       ${fs.readFileSync(path.join(settings.folder, 'engine.js'), 'utf8')}
     ) });
     return (${inPage})(elements, request);`);
@@ -77,8 +80,11 @@ function withEngine() {
  */
 function evaluate(frame, selector, request, ms) {
   const locator = locators.make(frame, selector);
+  // A frame at a new address probably lacks the engine, which is too large to be sent on the off chance.
+  const fresh = (request.method || request.snapshot) && !locators.framePart(selector) && visited.get(frame) !== frame.url();
+  if (fresh) visited.set(frame, frame.url());
   return quietly(frame, ms, async () =>
-    JSON.parse(await locator.evaluateAll(inPage, request) || await locator.evaluateAll(withEngine(), request)));
+    JSON.parse(!fresh && await locator.evaluateAll(inPage, request) || await locator.evaluateAll(withEngine(), request)));
 }
 
 /**

@@ -30,10 +30,47 @@ function film(page, take) {
   if (previous && !previous.page.isClosed()) previous.stop.then(stop => stop()).catch(() => {});
   /** @param {string} jpeg */
   const picture = jpeg => next.take(next.last = jpeg);
-  const chromium = page.context().browser()?.browserType().name() ?? 'chromium';
+  const chromium = (page.context().browser()?.browserType().name() ?? 'chromium') === 'chromium';
+  const filming = borrow(page, picture) ?? (chromium ? overCDP : overScreencast)(page, picture);
   /** @type {Camera} */
-  const next = { page, take, stop: (chromium === 'chromium' ? overCDP : overScreencast)(page, picture).catch(() => () => {}) };
+  const next = { page, take, stop: filming.catch(() => () => {}) };
   camera = next;
+}
+
+/**
+ * Takes the pictures of Playwright's own video, where it is recording one: a second screencast would cost as much again.
+ * @param {any} page
+ * @param {(jpeg: string) => unknown} picture
+ * @returns {Promise<() => unknown> | undefined}
+ */
+function borrow(page, picture) {
+  const inner = page.context()._options?.recordVideo && page._connection?.toImpl?.(page);
+  /** @type {Buffer | undefined} */
+  let waiting;
+  let stopped = false;
+  const listener = (/** @type {{buffer: Buffer}} */ frame) => {
+    if (stopped) return;
+    if (!waiting) {
+      setTimeout(() => {
+        if (waiting && !stopped) picture(waiting.toString('base64'));
+        waiting = undefined;
+      }, FRAME_MS / 2).unref();
+    }
+    waiting = frame.buffer;
+  };
+  const original = inner?.screencast?.onScreencastFrame;
+  const event = inner?.constructor?.Events?.ScreencastFrame;
+  if (original) {
+    inner.screencast.onScreencastFrame = function (/** @type {any[]} */ ...args) {
+      listener(args[0]);
+      return original.apply(this, args);
+    };
+  } else if (event) {
+    inner.on(event, listener);
+  } else {
+    return undefined;
+  }
+  return Promise.resolve(() => stopped = true);
 }
 
 /**
