@@ -123,6 +123,9 @@ func (s *Store) writeAttempt(f *testFolder, a *Attempt, c Capture) {
 	s.keep(a, rawDataFile, writeJSON(filepath.Join(dir, rawDataFile), raw))
 	video := newFilm(frames, end)
 	s.writeScreenshot(dir, a, c.Screenshot, video)
+	if len(video.frames) == 0 && s.settings.Video != "off" {
+		video = video.endingOn(c.Screenshot)
+	}
 	s.writeFrames(dir, a, video)
 }
 

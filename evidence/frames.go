@@ -58,6 +58,23 @@ func newFilm(frames []frame, end time.Duration) film {
 	return f
 }
 
+// endingOn adds a screenshot as the film's last picture. A screencast is throttled, so it may have missed what
+// the attempt ended on.
+func (f film) endingOn(screenshot []byte) film {
+	var last bytes.Buffer
+	picture, err := png.Decode(bytes.NewReader(screenshot))
+	if err != nil || jpeg.Encode(&last, picture, nil) != nil {
+		return f
+	}
+	if len(f.frames) == 0 {
+		return newFilm([]frame{{jpeg: last.Bytes()}}, 0)
+	}
+	held := len(f.frames) - 1
+	end := f.frames[held].at
+	f.frames = append(slices.Clone(f.frames[:held]), frame{last.Bytes(), end}, frame{last.Bytes(), end + lastFrameHold})
+	return f
+}
+
 func (f film) marshal() []byte {
 	out, _ := binary.Append(nil, binary.LittleEndian, ivfHeader{
 		Magic: [4]byte([]byte("DKIF")), Length: ivfHeaderBytes, Codec: [4]byte([]byte("MJPG")),

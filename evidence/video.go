@@ -74,11 +74,11 @@ func (s *Store) encode(dir string) error {
 	fit := fmt.Sprintf("scale=%[1]d:%[2]d:force_original_aspect_ratio=decrease,format=yuv420p,pad=%[1]d:%[2]d:0:0:gray",
 		f.size.X, f.size.Y)
 	command := exec.CommandContext(ctx, ffmpeg, "-nostdin", "-y", "-loglevel", "error",
-		"-threads", "1", "-probesize", "32", "-f", "ivf", "-i", framesFile, "-vf", fit, "-an",
+		"-threads", "1", "-probesize", "32", "-f", "ivf", "-i", "pipe:", "-vf", fit, "-an",
 		// Frames come only when the page changes. A time base of 1 ms keeps each at its own time.
 		"-enc_time_base", "1:1000", "-c:v", "libvpx", "-deadline", "realtime", "-cpu-used", "8", "-threads", "1",
 		"-b:v", "2M", "-qmin", "4", "-qmax", "24", "-g", "30", "-f", "webm", videoFile+partial)
-	command.Dir, command.WaitDelay = dir, 200*time.Millisecond
+	command.Dir, command.Stdin, command.WaitDelay = dir, bytes.NewReader(f.marshal()), 200*time.Millisecond
 	return replace(filepath.Join(dir, videoFile), func(string) error {
 		out, err := command.CombinedOutput()
 		if err == nil {
@@ -94,7 +94,12 @@ func readFilm(dir string) (film, error) {
 	if err != nil {
 		return film{}, err
 	}
-	return unmarshalFilm(data)
+	f, err := unmarshalFilm(data)
+	if err != nil {
+		return film{}, err
+	}
+	screenshot, _ := os.ReadFile(filepath.Join(dir, screenshotFile)) // without one, the film ends as it is
+	return f.endingOn(screenshot), nil
 }
 
 func writePlayer(dir string) error {

@@ -77,7 +77,7 @@ func TestVideoKeepsTrueTimeAcrossOddAndChangingSizes(t *testing.T) {
 	reel.End(9 * time.Second)
 	r := saveReel(openBench(t, Settings{}), reel)
 	frames, size := playBack(t, filepath.Join(r.Evidence, videoFile))
-	if want := strings.Fields("0:red 1.2:blue 1.21:red 4:blue 9:blue"); !slices.Equal(frames, want) || size != "102x92" {
+	if want := strings.Fields("0:red 1.2:blue 1.21:red 4:blue 9:blue 9.5:blue"); !slices.Equal(frames, want) || size != "102x92" {
 		t.Errorf("got %v at %s, want %v", frames, size, want)
 	}
 }
@@ -85,8 +85,22 @@ func TestVideoKeepsTrueTimeAcrossOddAndChangingSizes(t *testing.T) {
 func TestOneFrameIsAPlayableVideo(t *testing.T) {
 	r := openBench(t, Settings{}).play(named("t"), finding())
 	wantTree(t, filepath.Join(r.Evidence, "attempt-0"), "raw-data.json screenshot.png video.webm")
-	if frames, _ := playBack(t, filepath.Join(r.Evidence, videoFile)); !slices.Equal(frames, []string{"0:red", "0.5:red"}) {
+	if frames, _ := playBack(t, filepath.Join(r.Evidence, videoFile)); !slices.Equal(frames, []string{"0:red", "0.5:red", "1:red"}) {
 		t.Errorf("got %v", frames)
+	}
+}
+
+func TestAVideoEndsOnTheScreenshot(t *testing.T) {
+	reel := &Reel{}
+	reel.Add(picture(40, 30, red), 0)
+	screenshot := newFilm([]frame{{jpeg: picture(80, 60, blue)}}, 0).still()
+	for want, video := range map[string]*Reel{"0:red 0.5:blue 1:blue": reel, "0:blue 0.5:blue 1:blue": nil} {
+		b, a := openBench(t, Settings{}), finding()
+		b.SaveAttempt(named("t"), &a, Capture{Video: video, Screenshot: screenshot})
+		frames, _ := playBack(t, filepath.Join(b.conclude(named("t"), a).Evidence, videoFile))
+		if got := strings.Join(frames, " "); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
 
@@ -102,7 +116,7 @@ func fakeFFmpeg(t *testing.T, script string) {
 func wantPlayer(t *testing.T, r Result, reason string) {
 	t.Helper()
 	wantTree(t, filepath.Join(r.Evidence, "attempt-0"), "raw-data.json screenshot.png video.html")
-	if page := read(t, r.Evidence, playerFile); strings.Count(page, "data:image/jpeg;base64,/9j/") != 2 || !strings.Contains(page, "requestAnimationFrame") {
+	if page := read(t, r.Evidence, playerFile); strings.Count(page, "data:image/jpeg;base64,/9j/") != 3 || !strings.Contains(page, "requestAnimationFrame") {
 		t.Errorf("video.html is not a player: %s", page)
 	}
 	if want := []Missing{{videoFile, reason}}; !slices.Equal(r.AttemptList[0].Missing, want) {

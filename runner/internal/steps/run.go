@@ -43,6 +43,8 @@ type Job struct {
 	Spec     *specs.Test
 	Stage    *Stage
 	Recorder *record.Recorder
+	// PassIsKept asks for a screenshot even of a pass. The last video frame could show an earlier moment.
+	PassIsKept bool
 	// Saved holds the variables of a login that is already in the stage's storage state.
 	Saved map[string]string
 	// LoggedIn, if set, has the test's login steps run first, and gets what they leave behind.
@@ -112,7 +114,7 @@ func Run(ctx context.Context, settings Settings, job Job) trial.Outcome {
 		a.runAfter(ctx)
 		a.keepFingerprints()
 	}
-	if a.passing() && (a.StepScreenshots || len(a.outcome.Heals) > 0 || Marked(job.Spec)) {
+	if a.passing() && (job.PassIsKept || len(a.outcome.Heals) > 0 || Marked(job.Spec)) {
 		a.outcome.Screenshot = a.lastScreenshot(ctx)
 	}
 	return a.outcome
