@@ -5,6 +5,8 @@ package classify
 import (
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -29,6 +31,7 @@ type Facts struct {
 	Wait       *Wait    // the wait that ran out; nil when the step failed at once
 	Frozen     bool     // the page did not answer a trivial script
 	Navigation string   // the URL of a navigation that had not finished
+	Documents  int      // how many documents the page has shown since the latest action began
 	Action     Span     // the latest step that acted on the page
 	Requests   []Request
 }
@@ -139,13 +142,35 @@ func unreachable(f Facts) (string, bool) {
 	case d.Status >= http.StatusBadRequest:
 		// Browsers also report an error status with an empty body as a network failure.
 		return d.String(), false
+	case d.refusedReply():
+		return d.String(), false
 	}
 	return d.String(), d.NetworkError != ""
 }
 
+// faultyReplies are the codes with which browsers refuse an answer that arrived, but that the app got wrong.
+var faultyReplies = []string{
+	"net::ERR_TOO_MANY_REDIRECTS", "net::ERR_INVALID_REDIRECT", "net::ERR_UNSAFE_REDIRECT", "net::ERR_CONTENT_DECODING_",
+	"net::ERR_RESPONSE_HEADERS_MULTIPLE_", "net::ERR_RESPONSE_HEADERS_TOO_BIG", "net::ERR_BLOCKED_BY_RESPONSE",
+	"net::ERR_INVALID_AUTH_CREDENTIALS", "net::ERR_CACHE_MISS", "net::ERR_FILE_NOT_FOUND",
+	"NS_ERROR_REDIRECT_LOOP", "NS_ERROR_INVALID_CONTENT_ENCODING", "NS_ERROR_CORRUPTED_CONTENT",
+	"NS_ERROR_DOCUMENT_NOT_CACHED", "NS_ERROR_FILE_NOT_FOUND",
+}
+
+func (d Document) refusedReply() bool {
+	return slices.ContainsFunc(faultyReplies, func(code string) bool { return strings.HasPrefix(d.NetworkError, code) })
+}
+
+// navigationLoop is more documents than any chain of script redirects has. Such a page is always in the middle
+// of a navigation, and more time would not help it.
+const navigationLoop = 10
+
 func timedOut(f Facts) (string, bool) {
 	if f.Wait == nil {
 		return "the step failed at once, before any time ran out", false
+	}
+	if f.Documents >= navigationLoop {
+		return fmt.Sprintf("the page was in a loop: it had loaded %d times since the latest action", f.Documents), false
 	}
 	if what := stillRunning(f); what != "" {
 		return what, true
@@ -186,6 +211,8 @@ func (w Wait) cutShort() bool {
 // String says how the document answered.
 func (d Document) String() string {
 	switch {
+	case d.refusedReply() && d.Status < http.StatusBadRequest:
+		return fmt.Sprintf("%s gave an answer that cannot be shown (%s)", d.URL, d.NetworkError)
 	case d.NetworkError != "" && d.Status < http.StatusBadRequest:
 		return fmt.Sprintf("%s failed in the network (%s)", d.URL, d.NetworkError)
 	case d.Status == 0:

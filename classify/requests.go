@@ -2,6 +2,7 @@ package classify
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -22,8 +23,13 @@ func (r Request) Key() string {
 	if u, err := url.Parse(r.URL); err == nil {
 		address = u.Hostname() + u.EscapedPath()
 	}
-	return r.Method + " " + withoutIDs(address)
+	return r.Method + " " + withoutCounters(withoutIDs(address))
 }
+
+var counter = regexp.MustCompile(`/\d+(/|$)`)
+
+// withoutCounters takes out the numbers of a path, where some polls keep their cursors.
+func withoutCounters(address string) string { return counter.ReplaceAllString(address, "/<id>$1") }
 
 // reaction is how long after an action, or after a reply, a new request still counts as its consequence.
 // It is long enough for a debounced input.
@@ -61,7 +67,7 @@ func SetOff(requests []Request, action Span) []Request {
 // address is the request without its query, where polls keep their cursors and cache busters.
 func (r Request) address() string {
 	address, _, _ := strings.Cut(r.URL, "?")
-	return r.Method + " " + address
+	return r.Method + " " + withoutCounters(address)
 }
 
 var (

@@ -56,7 +56,7 @@ type Attempt struct {
 	Covered   bool   `json:"covered,omitempty"` // it failed under a known-issue mark
 	Healed    bool   `json:"healed,omitempty"`
 	Renamed   bool   `json:"renamed,omitempty"` // a heal chose an element whose visible name changed
-	// LeftPending holds the keys of the requests that were still open when it passed.
+	// LeftPending holds the keys of the requests that it passed without: they were still open, or got no reply.
 	LeftPending []string `json:"left_pending,omitempty"`
 }
 
@@ -176,7 +176,7 @@ func breached(attempts []Attempt, findings []int, rule Rule) Decision {
 	return d
 }
 
-// withHindsight turns a timeout into a finding when a later attempt passed with the same requests still open:
+// withHindsight turns a timeout into a finding when a later attempt passed without the awaited replies:
 // the test does not need their replies, so they explained nothing.
 func withHindsight(attempts []Attempt) []Attempt {
 	revised := slices.Clone(attempts)
@@ -191,7 +191,7 @@ func withHindsight(attempts []Attempt) []Attempt {
 			}
 		}
 		if len(needed) == 0 {
-			saw := strings.Join(a.Awaited, ", ") + " was also open when a later attempt passed, so it is background"
+			saw := "a later attempt passed without a reply to " + strings.Join(a.Awaited, ", ") + ", so that is background"
 			revised[i].Cause, revised[i].Event = Finding, saw
 			revised[i].Checks = append(slices.Clone(a.Checks), Check{Finding, true, saw})
 		}

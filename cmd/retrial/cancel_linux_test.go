@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -117,5 +118,21 @@ func TestAWebServerThatFailsIsExit3InEveryReport(t *testing.T) {
 	w.run(3, "--junit=junit.xml").prints("no database", "exit status 7").result("first", classify.Interrupted)
 	if junit := w.read("junit.xml"); !strings.Contains(junit, "<error") || !strings.Contains(junit, "no database") {
 		t.Errorf("the JUnit file does not agree:\n%s", junit)
+	}
+}
+
+func TestAReaderThatLeavesChangesNoExitCode(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"a.spec.yaml": `tests: [{name: a, skip: why, steps: [{goto: "about:blank"}]}]`})
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer writer.Close()
+	_ = reader.Close()
+	run := w.command("run", "--json=-", "--junit=junit.xml")
+	run.cmd.Stdout = writer
+	run.launch().exits(0)
+	if !strings.Contains(w.read("junit.xml"), "<skipped") {
+		t.Error("the other report was not written")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -73,7 +74,11 @@ func (a *app) writeReport(path string, mode int, r evidence.Report, format func(
 	case "":
 		return nil
 	case "-":
-		return format(a.stdout, r)
+		// A reader that has seen enough, such as head, changes no exit code.
+		if err := format(a.stdout, r); !errors.Is(err, syscall.EPIPE) {
+			return err
+		}
+		return nil
 	}
 	_ = os.MkdirAll(filepath.Dir(path), 0o777) // opening the file gives the better error
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)

@@ -29,10 +29,12 @@ var (
 )
 
 const (
-	saveClick   = `{click: {role: button, name: Save, timeout: 2s}}`
-	savedCheck  = `{expect: {css: output, toHaveText: saved, timeout: 2s}}`
-	pollOnClick = `addEventListener("click", () => fetch("hang"))`
-	turnstile   = `<title>One moment</title><div class="cf-turnstile" data-sitekey="x" style="width:300px;height:65px"></div>`
+	saveClick       = `{click: {role: button, name: Save, timeout: 2s}}`
+	savedCheck      = `{expect: {css: output, toHaveText: saved, timeout: 2s}}`
+	pollOnClick     = `addEventListener("click", () => fetch("hang"))`
+	postTo          = `<form method=post action=%d><input type=submit value=Send></form>`
+	sendThenNoError = `{click: Send}, {expect: {text: Error, toBeHidden: true}}`
+	turnstile       = `<title>One moment</title><div class="cf-turnstile" data-sitekey="x" style="width:300px;height:65px"></div>`
 )
 
 var scenarios = []scenario{
@@ -50,12 +52,28 @@ var scenarios = []scenario{
 		script: `fetch("hang"); addEventListener("click", () => { new Image().src = "hang"; new EventSource("hang"); navigator.sendBeacon("hang") })`}}},
 	{name: "bug beside a declared poll", acts: []act{{wrongly: true, script: pollOnClick}}, want: classify.Breached, attempts: 2},
 	{name: "bug beside a poll then right", acts: []act{{wrongly: true, script: pollOnClick}, {script: pollOnClick}}, want: classify.Flaky, attempts: 2},
+	{name: "bug beside a poll that is left behind", want: classify.Flaky, attempts: 2, steps: saveClick + "," + savedCheck + `,{goto: /x/200}`,
+		acts: []act{{wrongly: true, script: pollOnClick}, {script: pollOnClick}}},
+	{name: "bug beside a poll that a pass outruns", acts: []act{{wrongly: true, script: pollOnClick}, works}, want: classify.Flaky, attempts: 2},
 	{name: "slow api then right", acts: []act{{api: neverAnswers}, works}, want: classify.Secure, attempts: 2, says: "latency"},
 	{name: "api never answers", acts: []act{{api: neverAnswers}}, want: classify.TimedOut, attempts: 2},
 	{name: "api stalls mid-body", acts: []act{{api: stalls}}, want: classify.TimedOut, attempts: 2},
 	{name: "link never answers", acts: []act{{html: `<a href="hang">Next</a>`}}, steps: `{click: {text: Next, timeout: 2s}}`, want: classify.TimedOut, attempts: 2},
 	{name: "frozen then right", acts: []act{{script: `addEventListener("click", () => setTimeout(() => { for (;;); }))`, api: neverAnswers}, works},
 		want: classify.Flaky, attempts: 2, says: "frozen"},
+	{name: "frozen on leaving then right", want: classify.Flaky, attempts: 2, says: "frozen", steps: `{click: {role: button, timeout: 4s}}`,
+		acts: []act{{script: `onclick = () => { location = "200"; setTimeout(() => { for (;;); }) }`}, works}},
+	{name: "redirect loop", acts: []act{{page: answers(302, "", "Location", "./")}}, want: classify.Breached, attempts: 2, says: "TOO_MANY_REDIRECTS"},
+	{name: "undecodable page", acts: []act{{page: answers(200, "this is not gzip", "Content-Encoding", "gzip")}}, want: classify.Breached, attempts: 2},
+	{name: "refresh to a wall", acts: []act{{page: answers(200, `<meta http-equiv=refresh content="0;url=403">`)}},
+		steps: `{expect: {text: "no", toBeVisible: true}}, {expect: {css: output, toBeVisible: true, timeout: 100ms}}`, want: classify.Blocked, attempts: 2},
+	{name: "absence after a post to a gateway", acts: []act{{html: fmt.Sprintf(postTo, 503)}}, steps: sendThenNoError, want: classify.NotReachable, attempts: 2},
+	{name: "absence after a post that breaks", acts: []act{{html: fmt.Sprintf(postTo, 500)}}, steps: sendThenNoError, want: classify.Breached, attempts: 2},
+	{name: "absence after a post that is denied", acts: []act{{html: fmt.Sprintf(postTo, 403)}}, steps: sendThenNoError, want: classify.Secure, attempts: 1},
+	{name: "set-up call loops", acts: []act{{api: answers(302, "", "Location", "api")}}, steps: `{request: {url: /set-up-call-loops/api}}`, want: classify.Breached, attempts: 2},
+	{name: "set-up call must stay away", acts: []act{{api: answers(429, "", "Retry-After", "3600")}},
+		steps: `{request: {url: /set-up-call-must-stay-away/api}}`, want: classify.Blocked, attempts: 1},
+	{name: "blocked and never to be retried", acts: []act{{page: answers(403, "no")}}, extra: "retries: 0,", want: classify.Blocked, attempts: 1},
 	{name: "reset", acts: []act{{page: breaksOff("")}}, want: classify.NotReachable, attempts: 2},
 	{name: "cut mid-body", acts: []act{{page: breaksOff("<!doctype html><h1>No")}}, want: classify.NotReachable, attempts: 2},
 	{name: "link to a dead gateway", acts: []act{{html: `<a href="504">Next</a>`}}, steps: `{click: Next},` + savedCheck, want: classify.NotReachable, attempts: 2},
@@ -94,7 +112,7 @@ func TestEachFaultGetsItsVerdict(t *testing.T) {
 			cmp.Or(s.steps, "{click: {role: button, name: Save}},"+savedCheck))
 	}
 	site := newScriptedSite(t, scripts)
-	w := newWorkspace(t, map[string]string{"a.spec.yaml": spec, "retrial.yaml": `background: ["**/bug-beside-a-declared-poll/hang"]`})
+	w := newWorkspace(t, map[string]string{"a.spec.yaml": spec, "retrial.yaml": `{background: ["**/bug-beside-a-declared-poll/hang"], retries: {blocked: 1}}`})
 	run := w.run(1, "--base-url", site.URL, "--retries=1", "--workers=4", "--backoff=1ms", "--video=off")
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
@@ -158,6 +176,15 @@ func TestEvidenceOfAFailureIsWholeAndMasked(t *testing.T) {
 		}
 		return nil
 	})
+}
+
+func TestAHeadersCredentialIsMaskedInTheReply(t *testing.T) {
+	site := newScriptedSite(t, map[string][]act{"echo": {{api: answers(401, "neither own-4711-abc nor shared-4711-abc is known")}}})
+	w := newWorkspace(t, map[string]string{
+		"a.spec.yaml":  `tests: [{name: echo, steps: [{request: {url: /echo/api, headers: {X-Auth-Token: own-4711-abc}}}]}]`,
+		"retrial.yaml": `headers: {Authorization: Bearer shared-4711-abc}`,
+	})
+	w.run(1, "--base-url", site.URL, "--retries=0", "--video=off").prints("neither *** nor *** is known")
 }
 
 func TestRulesAndFailOnChangeWhatTheyShould(t *testing.T) {

@@ -112,12 +112,13 @@ func (w *watcher) note(event fsnotify.Event) {
 // dropOwnChanges forgets what changed during a run, apart from YAML files. The app under test writes logs and
 // data into the project, and those would start run after run.
 func (w *watcher) dropOwnChanges() {
+	enough := time.After(settle) // an app that keeps writing would never let the files settle
 	for {
 		select {
 		case event := <-w.Events:
 			w.note(event)
 		case <-w.Errors:
-		case <-time.After(settle):
+		case <-enough:
 			w.changed = slices.DeleteFunc(w.changed, func(path string) bool {
 				return !strings.HasSuffix(path, ".yaml") && !strings.HasSuffix(path, ".yml")
 			})

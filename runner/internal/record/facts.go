@@ -23,6 +23,8 @@ func (r *Recorder) Facts(page string) classify.Facts {
 		Harness: r.lost, Crash: r.crash, Document: t.describe(),
 		Action: classify.Span{Start: r.acted[0], End: r.acted[1]},
 	}
+	since, _ := slices.BinarySearch(t.commits, r.acted[0])
+	facts.Documents = len(t.commits) - since
 	if t.navigation != nil {
 		facts.Navigation = t.navigation.URL
 	} else if t.document != nil && !t.document.done && !t.loaded {
@@ -53,6 +55,7 @@ func (t *tab) describe() classify.Document {
 type Navigation struct {
 	Started  int  // main-frame requests so far
 	Pending  bool // one of them has not committed yet
+	Answered bool // and it has its response, so that only the browser holds it up
 	Loaded   bool // the document that is shown has fired its load event
 	Document classify.Document
 }
@@ -62,7 +65,7 @@ func (r *Recorder) Navigation(page string) Navigation {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	t := r.tab(cmp.Or(page, r.latest))
-	return Navigation{t.started, t.navigation != nil, t.loaded, t.describe()}
+	return Navigation{t.started, t.navigation != nil, t.navigation != nil && t.navigation == t.document, t.loaded, t.describe()}
 }
 
 // ExpectDocument notes that the step asked for the status which the page's document has.
@@ -74,15 +77,20 @@ func (r *Recorder) ExpectDocument(page string) {
 	}
 }
 
-// RetryAfter is how long the latest main document asked clients to stay away; 0 when it did not say.
+// StandIn notes that an open request does the work of a main document, as a call of the test's own does.
+func (r *Recorder) StandIn(id string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if q := r.open[id]; q != nil {
+		r.served(q)
+	}
+}
+
+// RetryAfter is how long the latest main document that said so asked clients to stay away, or else 0.
 func (r *Recorder) RetryAfter() time.Duration {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	q := r.tab(r.latest).document
-	if q == nil {
-		return 0
-	}
-	value := q.ResponseHeaders["retry-after"]
+	value := r.retryAfter
 	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
 		return time.Duration(seconds) * time.Second
 	}
@@ -112,6 +120,27 @@ func (r *Recorder) Pending(unanswered bool) []string {
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
+}
+
+// Loading lists the first few open requests that keep a page's load event from firing.
+func (r *Recorder) Loading(page string) []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var addresses []string
+	for _, q := range r.open {
+		if q.page == page && !q.main && !q.done && slices.Contains([]string{"document", "script", "stylesheet", "image", "font"}, q.Type) {
+			addresses = append(addresses, Shorten(q.URL, 200))
+		}
+	}
+	slices.Sort(addresses)
+	return addresses[:min(len(addresses), 3)]
+}
+
+// Answered reports whether a request with this key has had a response.
+func (r *Recorder) Answered(key string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.ContainsFunc(r.requests.list(), func(q *request) bool { return q.Status != 0 && q.fact().Key() == key })
 }
 
 // JustBefore lists the last few failed requests and page errors since the latest action, or failing that of the

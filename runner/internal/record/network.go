@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
@@ -29,6 +30,7 @@ type tab struct {
 	document   *request // the latest that was answered or failed
 	navigation *request // one that has started and not committed
 	started    int
+	commits    []time.Duration // of the latest documents
 	loaded     bool
 }
 
@@ -88,10 +90,16 @@ func (r *Recorder) requestAnswered(at time.Duration, e driver.RequestAnswered) {
 		t.forget(q) // the page stays as it is
 	default:
 		t.document = q
-		if e.Status < http.StatusBadGateway || e.Status > http.StatusGatewayTimeout {
-			r.reached[Origin(q.URL)] = true
-		}
+		r.served(q)
 	}
+}
+
+// served notes what a document's answer says of its server.
+func (r *Recorder) served(q *request) {
+	if q.Status < http.StatusBadGateway || q.Status > http.StatusGatewayTimeout {
+		r.reached[Origin(q.URL)] = true
+	}
+	r.retryAfter = cmp.Or(q.ResponseHeaders["retry-after"], r.retryAfter)
 }
 
 func (q *request) redirects() bool { return q.Status/100 == 3 && q.ResponseHeaders["location"] != "" }
@@ -150,6 +158,7 @@ func (r *Recorder) committed(at time.Duration, e driver.Committed) {
 		return // an earlier document, such as a popup's blank one: the navigation is still under way
 	}
 	t.navigation, t.loaded = nil, false
+	t.commits = append(t.commits[max(0, len(t.commits)-maxCommits+1):], at)
 	if t.document != nil {
 		began := t.document.Start
 		r.cancelRequests(at, func(q *request) bool { return q.page == e.Page && q.Start < began })

@@ -61,6 +61,7 @@ func TestEventsBecomeCauses(t *testing.T) {
 		"an event stream":      {[]driver.Event{fetch, answer("2", 200, "content-type", "text/event-stream")}, classify.Finding},
 		"an unread reply":      {[]driver.Event{fetch, answer("2", 200, "cache-control", "no-store")}, classify.Finding},
 		"an old page's call":   {slices.Concat([]driver.Event{fetch}, loaded), classify.Finding},
+		"a reload loop":        {append(slices.Repeat(loaded, 10), next), classify.Finding},
 		"a lost connection":    {[]driver.Event{driver.Lost{What: "lost"}}, classify.Harness},
 	} {
 		r := New(nil)
@@ -84,5 +85,16 @@ func TestAFloodIsCappedAndNoted(t *testing.T) {
 	raw := r.Capture().Raw
 	if len(raw.Console) != maxMessages || len(raw.Console[0].Text) > maxText+30 || len(raw.Caps) != 1 {
 		t.Errorf("%d lines of %d bytes, caps %v", len(raw.Console), len(raw.Console[0].Text), raw.Caps)
+	}
+}
+
+func TestLoadingNamesWhatHoldsUpTheLoadEvent(t *testing.T) {
+	r := New(nil)
+	for _, kind := range []string{"image", "fetch", "script"} {
+		r.Event(driver.RequestStarted{ID: kind, Page: "p", URL: "http://shop/" + kind, Type: kind})
+	}
+	r.Event(driver.RequestEnded{ID: "script"})
+	if got := r.Loading("p"); !slices.Equal(got, []string{"http://shop/image"}) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -17,6 +17,7 @@ import (
 const (
 	maxMessages = 1000
 	maxRequests = 2000
+	maxCommits  = 1000
 	maxSteps    = 2000
 	maxText     = 4000 // bytes of one message or URL
 )
@@ -26,24 +27,25 @@ type Recorder struct {
 	start      time.Time
 	background func(url string) bool
 
-	mu       sync.Mutex
-	changed  chan struct{}
-	steps    capped[*evidence.Step]
-	console  capped[evidence.Message]
-	errors   capped[evidence.Message]
-	events   capped[evidence.Message]
-	requests capped[*request]
-	open     map[string]*request
-	tabs     map[string]*tab
-	latest   string          // the tab that navigated last
-	reached  map[string]bool // origins of which a page has answered
-	acted    [2]time.Duration
-	crash    string
-	lost     string
-	reel     *evidence.Reel
-	files    []evidence.Attachment
-	caps     []string
-	sealed   bool
+	mu         sync.Mutex
+	changed    chan struct{}
+	steps      capped[*evidence.Step]
+	console    capped[evidence.Message]
+	errors     capped[evidence.Message]
+	events     capped[evidence.Message]
+	requests   capped[*request]
+	open       map[string]*request
+	tabs       map[string]*tab
+	latest     string          // the tab that navigated last
+	reached    map[string]bool // origins of which a page has answered
+	retryAfter string          // the latest such header of a document
+	acted      [2]time.Duration
+	crash      string
+	lost       string
+	reel       *evidence.Reel
+	files      []evidence.Attachment
+	caps       []string
+	sealed     bool
 }
 
 // New starts an attempt's clock. background, which may be nil, names further URLs that explain no failure.

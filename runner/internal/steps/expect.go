@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"retrial/classify"
 	"retrial/runner/internal/page"
 	"retrial/specs"
 )
@@ -75,6 +76,9 @@ func (a *attempt) matcher(m specs.Matcher) (page.Matcher, error) {
 // checkDocument keeps an assertion from passing quietly on a page that is not the app.
 func (a *attempt) checkDocument(ctx context.Context, s *step, matchers []page.Matcher) error {
 	d := a.Recorder.Navigation(a.page.ID()).Document
+	if f := errorPage(d); f != nil && slices.ContainsFunc(matchers, isAbsence) && !slices.ContainsFunc(matchers, needsContent) {
+		return f
+	}
 	if d.Status >= http.StatusBadRequest && !d.Expected {
 		a.warn(fmt.Sprintf("the assertion at %s passed on an error page: %s", s.record.Place, d))
 	}
@@ -92,8 +96,23 @@ func (a *attempt) checkDocument(ctx context.Context, s *step, matchers []page.Ma
 	return nil
 }
 
-// needsContent reports whether a matcher can only hold if the page has something of the app's.
-func needsContent(m page.Matcher) bool {
-	absence := m.Name == "toBeHidden" || m.Name == "toHaveCount" && len(m.Expected) == 1 && m.Expected[0].Text == "0"
-	return m.Name != "toHaveURL" && absence == m.Not
+// errorPage refuses a document that is the browser's, a gateway's or a broken server's. The app's own pages for
+// 401, 403, 404 and the like are left alone: a link may be meant to lead there.
+func errorPage(d classify.Document) *failure {
+	broken := d.Status >= http.StatusInternalServerError || d.Status == http.StatusTooManyRequests ||
+		d.Status == http.StatusProxyAuthRequired || d.NetworkError != "" && d.Status < http.StatusBadRequest
+	if !broken || d.Expected {
+		return nil
+	}
+	return &failure{kind: "error-page", received: d.String(),
+		message: "the assertion holds only because an error page stands in place of the app: " + d.String()}
 }
+
+// isAbsence reports whether a matcher says only what is not there.
+func isAbsence(m page.Matcher) bool {
+	absence := m.Name == "toBeHidden" || m.Name == "toHaveCount" && len(m.Expected) == 1 && m.Expected[0].Text == "0"
+	return absence != m.Not
+}
+
+// needsContent reports whether a matcher can only hold if the page has something of the app's.
+func needsContent(m page.Matcher) bool { return m.Name != "toHaveURL" && !isAbsence(m) }

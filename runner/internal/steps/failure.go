@@ -47,6 +47,12 @@ const (
 
 // fail ends the attempt at a step. Only the first failure counts; one in the clean-up after it is a warning.
 func (a *attempt) fail(ctx context.Context, s *step, err error) {
+	f := a.explain(err)
+	var facts classify.Facts
+	if a.passing() && ctx.Err() == nil {
+		facts = a.facts(ctx, f)
+	}
+	// A look at the page that was cut short would take a frozen page or an interstitial for a finding.
 	if ctx.Err() != nil {
 		s.record.Status = "interrupted"
 		if a.passing() {
@@ -54,21 +60,22 @@ func (a *attempt) fail(ctx context.Context, s *step, err error) {
 		}
 		return
 	}
-	f := a.explain(err)
 	s.record.Status, s.record.Error = "failed", f.message
 	if !a.passing() {
 		a.warn(fmt.Sprintf("the clean-up failed too, at %s: %s", s.record.Place, f.message))
 		return
 	}
 	o := &a.outcome
-	o.Status, o.Covered, o.Permanent = classify.StatusFailed, s.covered, f.invalid
+	o.Status, o.Covered = classify.StatusFailed, s.covered
+	// A test that says it must not be retried outranks the budgets of single causes.
+	o.Permanent = f.invalid || a.Spec.Retries != nil && *a.Spec.Retries == 0
 	o.Signature = classify.Signature(s.key, f.kind, f.locator, f.expected)
 	o.Failure = &evidence.Failure{
 		Place: s.record.Place, Step: s.record.Title, Kind: f.kind, Locator: f.locator,
 		Expected: cmp.Or(f.shown, f.expected), Received: f.received, Message: f.message, Detail: f.detail,
 		JustBefore: a.Recorder.JustBefore(), Refusal: a.refusal(ctx, s, f),
 	}
-	o.Facts = a.facts(ctx, f)
+	o.Facts = facts
 	if o.Facts.Frozen || a.Recorder.Navigation(a.page.ID()).Pending {
 		briefly, cancel := context.WithTimeout(ctx, probeTimeout)
 		a.page.Halt(briefly)
@@ -102,16 +109,16 @@ func (a *attempt) facts(ctx context.Context, f *failure) classify.Facts {
 	facts := a.Recorder.Facts(a.page.ID())
 	if f.offPage {
 		facts = classify.Facts{Harness: facts.Harness, Crash: facts.Crash}
-	} else if a.Stage.Fresh() && !a.Recorder.Navigation(a.page.ID()).Pending {
+	} else if n := a.Recorder.Navigation(a.page.ID()); a.Stage.Fresh() && (!n.Pending || n.Answered) {
 		// One look tells both whether the page still answers and whether it is the app at all.
 		briefly, cancel := context.WithTimeout(ctx, probeTimeout)
 		sign, err := page.Challenge(briefly, a.page)
 		cancel()
 		facts.Document.Challenge = cmp.Or(facts.Document.Challenge, sign)
 		facts.Frozen = f.wait != nil && (f.silent || errors.Is(err, context.DeadlineExceeded))
-		later := a.Recorder.Facts(a.page.ID()) // news of a death can trail the failure that it caused
-		facts.Harness, facts.Crash = later.Harness, later.Crash
 	}
+	later := a.Recorder.Facts(a.page.ID()) // news of a death can trail the failure that it caused
+	facts.Harness, facts.Crash = later.Harness, later.Crash
 	facts.Wait, facts.Navigation = f.wait, cmp.Or(facts.Navigation, f.loading)
 	if f.document != nil {
 		facts.Document = *f.document

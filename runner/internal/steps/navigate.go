@@ -67,6 +67,9 @@ func (a *attempt) load(ctx context.Context, s *step, what string, navigation fun
 	switch {
 	case errors.As(orTimeout(err, "navigation", what+" did not load"), &f):
 		f.loading = what
+		if open := a.Recorder.Loading(a.page.ID()); len(open) > 0 && !after.Pending {
+			f.message += "; it was still waiting for " + strings.Join(open, ", ")
+		}
 		return f
 	case err != nil && !errors.Is(err, driver.ErrNavigation):
 		return err

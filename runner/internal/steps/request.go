@@ -22,7 +22,13 @@ import (
 	"retrial/runner/internal/record"
 )
 
-const maxReply = 16 << 20
+const (
+	maxReply     = 16 << 20
+	maxRedirects = 20 // as in a browser
+)
+
+// errRedirectLoop is in a browser's words, so that it gets the same cause as a page's.
+var errRedirectLoop = errors.New("net::ERR_TOO_MANY_REDIRECTS")
 
 // request makes an HTTP call with the context's cookies. Its answer takes the main document's place in the
 // facts only when it shows an outage: an API's 403 or 500 is a finding.
@@ -77,6 +83,7 @@ func (a *attempt) send(ctx context.Context, s *step, address string) (classify.D
 		(auth.Origin == "" || auth.Origin == record.Origin(address)) {
 		request.SetBasicAuth(auth.Username, auth.Password)
 	}
+	a.learnCredentials(flatten(request.Header))
 	cookies, err := a.Stage.session.Cookies(ctx)
 	if err != nil {
 		return answer, nil, err
@@ -84,10 +91,15 @@ func (a *attempt) send(ctx context.Context, s *step, address string) (classify.D
 	jar := newJar(cookies)
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{InsecureSkipVerify: options.IgnoreHTTPSErrors}}
 	defer transport.CloseIdleConnections()
-	client := http.Client{Jar: jar, Transport: transport}
-	if r.Status/100 == 3 {
-		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	}
+	client := http.Client{Jar: jar, Transport: transport, CheckRedirect: func(_ *http.Request, via []*http.Request) error {
+		switch {
+		case r.Status/100 == 3:
+			return http.ErrUseLastResponse
+		case len(via) > maxRedirects:
+			return errRedirectLoop
+		}
+		return nil
+	}}
 
 	id := "step:" + s.key
 	a.Recorder.Event(driver.RequestStarted{ID: id, Method: request.Method, URL: address, Type: "fetch", Headers: flatten(request.Header)})
@@ -98,6 +110,7 @@ func (a *attempt) send(ctx context.Context, s *step, address string) (classify.D
 		headers := flatten(response.Header)
 		answer.Status, answer.Challenge = response.StatusCode, classify.ChallengeHeader(headers)
 		a.Recorder.Event(driver.RequestAnswered{ID: id, Status: response.StatusCode, Headers: headers, EndIsCertain: true})
+		a.Recorder.StandIn(id)
 		body, err = io.ReadAll(io.LimitReader(response.Body, maxReply))
 	}
 	if ctx.Err() != nil {

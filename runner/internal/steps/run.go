@@ -101,6 +101,7 @@ func Run(ctx context.Context, settings Settings, job Job) trial.Outcome {
 	}
 	maps.Copy(a.variables, settings.Variables)
 	maps.Copy(a.variables, job.Saved)
+	a.learnCredentials(job.Stage.options.Headers)
 	job.Stage.record(job.Recorder)
 	pages := job.Stage.session.Pages()
 	if !job.Stage.Fresh() || len(pages) == 0 {

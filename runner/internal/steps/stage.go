@@ -80,7 +80,9 @@ func (s *Stage) download(n int) download {
 type listener Stage
 
 func (l *listener) Event(event driver.Event) {
+	// Under one lock, so that whoever finds the stage spoilt also finds the reason in the recorder.
 	l.mu.Lock()
+	defer l.mu.Unlock()
 	switch e := event.(type) {
 	case driver.Crashed, driver.Lost:
 		l.spoilt = true
@@ -91,9 +93,7 @@ func (l *listener) Event(event driver.Event) {
 			l.downloads[i].end = &e
 		}
 	}
-	recorder := l.recorder
-	l.mu.Unlock()
-	if recorder != nil {
-		recorder.Event(event)
+	if l.recorder != nil {
+		l.recorder.Event(event)
 	}
 }

@@ -13,10 +13,21 @@ import (
 	"retrial/runner/internal/page"
 )
 
-var secretName = regexp.MustCompile(`(?i)passw(or)?d|secret|token|api_?key`)
+var secretName = regexp.MustCompile(`(?i)passw(or)?d|secret|token|api[-_]?key`)
 
 // LooksSecret reports whether a variable's name says that its value must be masked.
 func LooksSecret(name string) bool { return secretName.MatchString(name) }
+
+// learnCredentials has the credentials among headers masked wherever a reply or a page repeats them.
+func (a *attempt) learnCredentials(headers map[string]string) {
+	const shortest = 10 // less is a switch such as "required", not a credential
+	for name, value := range headers {
+		credential := value[strings.LastIndex(value, " ")+1:] // without a scheme such as Bearer
+		if len(credential) >= shortest && (LooksSecret(name) || strings.HasSuffix(strings.ToLower(name), "authorization")) {
+			a.Redactor.Add(credential)
+		}
+	}
+}
 
 func (a *attempt) set(name, value string) {
 	a.variables[name] = value

@@ -63,17 +63,23 @@ func (t *Trial) Number() int { return len(t.attempts) }
 // bodyGrace is how long a passing retry waits for replies whose heads have arrived.
 const bodyGrace = 500 * time.Millisecond
 
-// LeftPending returns the requests that a passing attempt leaves open. Ask before its pages close. It matters
+// LeftPending returns the requests that a passing attempt did without: those that it leaves open, and those that
+// an earlier attempt waited for and this one gave up or never made. Ask before its pages close. It matters
 // only after a timeout, and then it briefly waits for the ends of replies, which can be reported late.
 func (t *Trial) LeftPending(recorder *record.Recorder) []string {
-	if !slices.ContainsFunc(t.attempts, func(a evidence.Attempt) bool { return len(a.Awaited) > 0 }) {
+	var awaited []string
+	for _, a := range t.attempts {
+		awaited = append(awaited, a.Awaited...)
+	}
+	if len(awaited) == 0 {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(t.session.ctx, bodyGrace)
 	defer cancel()
 	unanswered := recorder.Pending(true)
 	_ = recorder.Await(ctx, func() bool { return slices.Equal(recorder.Pending(true), recorder.Pending(false)) })
-	return slices.Compact(slices.Sorted(slices.Values(append(unanswered, recorder.Pending(false)...))))
+	left := slices.Concat(unanswered, recorder.Pending(false), slices.DeleteFunc(awaited, recorder.Answered))
+	return slices.Compact(slices.Sorted(slices.Values(left)))
 }
 
 // End gives the attempt its cause, writes its evidence, and says whether to try again.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"net"
 	"net/http"
 	"os"
 	"sync/atomic"
@@ -18,6 +19,7 @@ import (
 const (
 	defaultTimeout = time.Minute
 	pollInterval   = 50 * time.Millisecond
+	connectTimeout = 2 * time.Second
 	stopGrace      = time.Second
 )
 
@@ -39,7 +41,11 @@ func Start(ctx context.Context, config specs.WebServer, notice func(string)) (*S
 	timeout := cmp.Or(config.Timeout, defaultTimeout)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	briefly, cancelProbe := context.WithTimeout(limited, 2*time.Second)
+	patience := connectTimeout
+	if config.ReuseExisting {
+		patience = timeout // a development server may be compiling its first page
+	}
+	briefly, cancelProbe := context.WithTimeout(limited, patience)
 	defer cancelProbe()
 	if ready, _ := probe(briefly, config.URL); ready {
 		if config.ReuseExisting {
@@ -100,7 +106,10 @@ func probe(ctx context.Context, url string) (ready bool, answer string) {
 	if err != nil {
 		return false, ""
 	}
-	transport := &http.Transport{DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
+	transport := &http.Transport{
+		DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true},
+		DialContext: (&net.Dialer{Timeout: connectTimeout}).DialContext,
+	}
 	response, err := transport.RoundTrip(request)
 	if err != nil {
 		return false, ""
