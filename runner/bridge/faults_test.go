@@ -63,7 +63,7 @@ func TestHealing(t *testing.T) {
 	}
 	result := resultOf(t, report, "page object")
 	healed := result.Heals[0]
-	equal(t, "place", healed.Place.String(), "cart.ts:7")
+	equal(t, "place", healed.String(), "cart.ts:7")
 	equal(t, "repair", healed.Syntax+": "+healed.From+" → "+healed.To,
 		"playwright: locator('#apply') → getByRole('button', { name: 'Apply' })")
 	if _, err := os.Stat(filepath.Join(result.Evidence, "attempt-0", healed.Screenshot)); err != nil || healed.Screenshot == "" {

@@ -87,7 +87,7 @@ func (a *attempt) failure(m message) trial.Outcome {
 		f.Place = sources.placeOf(in.Thrown)
 		f.Step = cmp.Or(f.Step, sources.line(sources.absolute(f.Place)), "the test")
 	}
-	if f.Place.File == "" {
+	if f.File == "" {
 		f.Place = sources.relative(a.test.Place)
 	}
 	if in.step.Assertion {

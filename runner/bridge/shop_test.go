@@ -76,7 +76,7 @@ SECURE 1 lists both`)
 	equal(t, "where", broken.File+" "+broken.Browser+" "+broken.Device, "tests/cart.spec.ts chromium shop")
 	equal(t, "command", broken.Reproduce, "retrial playwright test cart.spec.ts:14 --project=shop")
 	failure := failureOf(t, report, "always fails")
-	equal(t, "place", failure.Place.String(), "tests/cart.spec.ts:15")
+	equal(t, "place", failure.String(), "tests/cart.spec.ts:15")
 	contains(t, "message", failure.Message, `getByTestId('total') to have text "$1.00"`)
 	equal(t, "note", resultOf(t, report, "is known to fail").Note, "totals ignore tax")
 	for _, file := range []string{"report.md", "raw-data.json", "screenshot.png", "video.webm", "attempt-0/raw-data.json"} {
