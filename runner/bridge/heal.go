@@ -72,8 +72,8 @@ func (a *attempt) heal(m message, engine heal.Call) (held *int, later bool) {
 		return nil, false
 	}
 	id, repair, refusal := a.healer.Heal(m.Locator, heal.Playwright, engine)
-	a.refuse(m.Locator, refusal)
 	if repair == nil {
+		a.refuse(m.Locator, refusal)
 		return nil, false
 	}
 	var screenshot []byte
@@ -96,6 +96,8 @@ func (a *attempt) healed(s *openStep, m message, repair evidence.Heal, screensho
 	}
 	s.record.Status = "healed"
 	a.heals = append(a.heals, repair)
+	// This is read only if the step fails after all.
+	a.refusals[m.Locator] = &evidence.Refusal{Reason: repair.To + " took its place, but the action failed there too"}
 }
 
 // lookFurther gathers what can be had only while the page is open.

@@ -18,7 +18,7 @@ test('AUTO_RECOVER in a frame, after a timeout', async ({ page }) => {
   await page.setContent(`<iframe src="${page.url()}" width="900" height="500"></iframe>`);
   const frame = page.frameLocator('body > iframe');
   await frame.getByTestId('total').waitFor();
-  await frame.locator('#apply').click(briefOnceDead);
+  await frame.locator('#apply').click({ timeout: redesigned ? 6000 : 60_000 });
   await expect(frame.getByTestId('total')).toHaveText('$90.00');
 });
 
