@@ -40,7 +40,7 @@ func (p *pauser) pause(ctx context.Context, test evidence.Test, failure evidence
 	defer p.mu.Unlock()
 	defer p.console.Pause()()
 	fmt.Fprintf(p.out, "paused: %s\n  %s  %s\n  Look at the browser, then press Enter to go on.\n",
-		report.Printable(test.Title()), report.Printable(failure.Place.String()), report.Printable(failure.Message))
+		report.Printable(test.Title()), report.Printable(failure.String()), report.Printable(failure.Message))
 	select {
 	case <-enter():
 	case <-ctx.Done():

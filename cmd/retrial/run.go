@@ -41,7 +41,7 @@ func runCommand(a *app) *cobra.Command {
 			"  retrial run checkout.spec.yaml:12 --headed --slow-mo 300ms\n" +
 			"  retrial run --browser chromium,firefox --device desktop,phone --junit junit.xml",
 		ValidArgsFunction: cobra.FixedCompletions([]string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt),
-		RunE: func(cmd *cobra.Command, paths []string) error {
+		RunE: func(_ *cobra.Command, paths []string) error {
 			f.selection.Paths = paths
 			if f.list {
 				return a.list(f)

@@ -19,7 +19,7 @@ func (a *attempt) tab(ctx context.Context, s *step) error {
 		}
 		return a.open(ctx, s, a.expand(*t.Open))
 	case t.Index != nil:
-		return a.findTab(ctx, s, fmt.Sprintf("there was no tab %d", *t.Index), func(pages []driver.Page) int { return *t.Index })
+		return a.findTab(ctx, s, fmt.Sprintf("there was no tab %d", *t.Index), func([]driver.Page) int { return *t.Index })
 	}
 	return a.findTab(ctx, s, "no new tab opened", func(pages []driver.Page) int {
 		return slices.IndexFunc(pages, func(p driver.Page) bool { return !a.visited[p.ID()] })
