@@ -20,7 +20,7 @@ func stuckRun(t *testing.T, args ...string) (*workspace, *family, *invocation) {
 		neverAnswers(w, r)
 	}}
 	site := newScriptedSite(t, map[string][]act{"second": {wrong, hangs}})
-	w := newWorkspace(t, map[string]string{"a.spec.yaml": specOf("first", "second", "third")})
+	w := newWorkspace(t, map[string]string{"a.spec.yaml": specOf("first", "second", "third"), "junit.xml": "<testsuite/>"})
 	w.withWebServer("")
 	f := w.family()
 	run := w.start(append([]string{"run", "--base-url", site.URL, "--workers=1", "--navigation-timeout=10m", "--timeout=10m",
@@ -67,6 +67,9 @@ func TestAKilledRunLeavesNoProcessAndCanBeRebuilt(t *testing.T) {
 			_ = run.cmd.Process.Kill()
 			<-run.done
 			f.awaitNone()
+			if _, err := os.Stat(w.path("junit.xml")); err == nil {
+				t.Error("an earlier run's report stands in for the killed one's")
+			}
 			checkStopped(w, w.retrial(1, "merge", "--json=results.json", "--junit=junit.xml"))
 		})
 	}

@@ -14,8 +14,6 @@ import (
 	"retrial/specs"
 )
 
-func init() { register(checkCommand) }
-
 func checkCommand(a *app) *cobra.Command {
 	var asJSON bool
 	var schema string

@@ -20,12 +20,10 @@ import (
 	"retrial/specs/demo"
 )
 
-func init() { register(demoCommand) }
-
 func demoCommand(a *app) *cobra.Command {
 	f := &runFlags{sessionFlags: defaultSessionFlags(), order: "file"}
 	f.retries = 1
-	f.options = runner.Options{Workers: 4, StepTimeout: 2 * time.Second, NavigationTimeout: 3 * time.Second}
+	f.options = runner.Options{Workers: 4, StepTimeout: 2 * time.Second}
 	cmd := &cobra.Command{
 		Use:         "demo",
 		Short:       "Run specs against a small built-in shop whose faults show the verdicts",
@@ -89,7 +87,7 @@ func (a *app) demo(ctx context.Context, f *runFlags) error {
 // rehearse quietly runs the tests that the redesign will break, so that there are fingerprints to heal from.
 func (a *app) rehearse(ctx context.Context, f runFlags) error {
 	f.selection.Tags = []string{"redesign"}
-	f.options.StepTimeout, f.options.NavigationTimeout = 0, 0 // a first start of the browser can be slow
+	f.options.StepTimeout = 0 // a first start of the browser can be slow
 	settings, settingsErr := a.settings(f.sessionFlags, "specs")
 	settings.StateDir = filepath.Join(a.config.Root, ".rehearsal")
 	defer os.RemoveAll(settings.StateDir)

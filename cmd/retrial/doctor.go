@@ -15,8 +15,6 @@ import (
 	"retrial/runner"
 )
 
-func init() { register(doctorCommand) }
-
 func doctorCommand(a *app) *cobra.Command {
 	var install, listDevices bool
 	cmd := &cobra.Command{

@@ -19,8 +19,6 @@ import (
 	"retrial/evidence/report"
 )
 
-func init() { register(healCommand) }
-
 func healCommand(a *app) *cobra.Command {
 	var apply bool
 	cmd := &cobra.Command{

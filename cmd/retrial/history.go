@@ -15,8 +15,6 @@ import (
 	"retrial/evidence/history"
 )
 
-func init() { register(historyCommand) }
-
 type historyFlags struct {
 	by, branch string
 	last       int

@@ -20,8 +20,6 @@ import (
 	"retrial/specs"
 )
 
-func init() { register(initCommand) }
-
 var (
 	//go:embed starter/retrial.yaml
 	starterConfig string

@@ -23,8 +23,6 @@ import (
 	"retrial/evidence/report"
 )
 
-func init() { register(lockerCommand) }
-
 // lockerPort is fixed so that links stay valid from one day to the next.
 const lockerPort = 7387
 

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"retrial/classify"
+	"retrial/evidence"
 	"retrial/evidence/report"
 	"retrial/specs"
 )
@@ -44,10 +45,6 @@ func (e exitError) Error() string {
 	return e.err.Error()
 }
 
-var commands []func(*app) *cobra.Command
-
-func register(command func(*app) *cobra.Command) { commands = append(commands, command) }
-
 func main() { os.Exit(execute(os.Args[1:], os.Stdout, os.Stderr)) }
 
 func execute(args []string, stdout, stderr io.Writer) int {
@@ -76,10 +73,17 @@ func rootCommand(a *app) *cobra.Command {
 		Long: "retrial runs browser tests and answers for each: is this flaky, or a real bug?\n\n" +
 			"Try it with `retrial demo`; start a suite of your own with `retrial init`.\n" +
 			"Each flag can also be set by a variable, such as RETRIAL_BASE_URL for --base-url, or in retrial.yaml.",
-		Version:           ownVersion(),
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.configure(cmd) },
+		Version:       ownVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := a.configure(cmd)
+			if flags := cmd.Flags(); err != nil && flags.Lookup("junit") != nil {
+				o := outputs{json: flags.Lookup("json").Value.String(), junit: flags.Lookup("junit").Value.String()}
+				_, err = a.refuse(o, evidence.NewRun("specs", ownVersion(), ""), err)
+			}
+			return err
+		},
 	}
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
@@ -88,10 +92,18 @@ func rootCommand(a *app) *cobra.Command {
 	flags.StringVar(&a.configPath, "config", "", "the `file` of settings (default: the nearest retrial.yaml)")
 	flags.StringVar(&a.stateDir, "state-dir", ".retrial", "the `folder` of history and evidence")
 	flags.StringVar(&a.logLevel, "log-level", "off", "diagnostics on standard error: off, error, warn, info, debug or trace")
-	for _, command := range commands {
-		root.AddCommand(command(a))
-	}
+	addGroup(root, "Run tests:", runCommand(a), playwrightCommand(a), patrolCommand(a), demoCommand(a))
+	addGroup(root, "Use the results:", lockerCommand(a), historyCommand(a), riskCommand(a), healCommand(a), mergeCommand(a))
+	addGroup(root, "Set up:", initCommand(a), checkCommand(a), doctorCommand(a))
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+	}
+	root.AddCommand(commands...)
 }
 
 func ownVersion() string {

@@ -16,8 +16,6 @@ import (
 	"retrial/evidence/report"
 )
 
-func init() { register(mergeCommand) }
-
 func mergeCommand(a *app) *cobra.Command {
 	var o outputs
 	cmd := &cobra.Command{

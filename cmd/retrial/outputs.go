@@ -40,6 +40,15 @@ func (o outputs) check() error {
 	return nil
 }
 
+// removeOld keeps an earlier run's reports from passing for this one's, should this one be killed.
+func (o outputs) removeOld() {
+	for _, path := range []string{o.json, o.junit} {
+		if info, err := os.Lstat(path); err == nil && path != "-" && info.Mode().IsRegular() {
+			_ = os.Remove(path)
+		}
+	}
+}
+
 // terminal is where the words for people go: standard error when a report has standard output.
 func (o outputs) terminal(a *app) io.Writer {
 	if o.json == "-" || o.junit == "-" {

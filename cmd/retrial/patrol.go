@@ -16,8 +16,6 @@ import (
 	"retrial/evidence/report"
 )
 
-func init() { register(patrolCommand) }
-
 // patrol runs a suite again and again, and tells what changes.
 type patrol struct {
 	*app

@@ -17,8 +17,6 @@ import (
 	"retrial/runner/bridge"
 )
 
-func init() { register(playwrightCommand) }
-
 func playwrightCommand(a *app) *cobra.Command {
 	var flags sessionFlags
 	cmd := &cobra.Command{

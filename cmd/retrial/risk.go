@@ -16,8 +16,6 @@ import (
 	"retrial/specs"
 )
 
-func init() { register(riskCommand) }
-
 var riskColumns = map[string]func(history.Ranked) float64{
 	"risk":   func(r history.Ranked) float64 { return r.PredictedRisk },
 	"flips":  func(r history.Ranked) float64 { return r.FlipRate },

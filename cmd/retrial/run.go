@@ -16,8 +16,6 @@ import (
 	"retrial/specs"
 )
 
-func init() { register(runCommand) }
-
 // runFlags are the flags of `retrial run`. Those that the runner takes as they are go straight into options.
 type runFlags struct {
 	sessionFlags

@@ -132,6 +132,9 @@ func (a *app) session(ctx context.Context, f sessionFlags, kind string, run runF
 
 	settings, err := a.settings(f, kind)
 	settings.Observer = func(event evidence.Event) {
+		if _, started := event.(evidence.RunStarted); started {
+			f.removeOld()
+		}
 		console.Observe(event)
 		past.observe(event)
 	}

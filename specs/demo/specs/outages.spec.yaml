@@ -12,5 +12,5 @@ tests:
 
   - name: opens while the database is locked
     steps:
-      - goto: /locked/
+      - goto: {url: /locked/, timeout: 2s}
       - expect: {role: heading, name: Your cart, toBeVisible: true}
