@@ -63,6 +63,7 @@ func (t *target) frameNavigated(e struct {
 		if main {
 			t.page.commits++
 			t.page.isLoaded = false
+			t.page.film() // the blank page before the first document is not worth a frame
 		}
 	})
 }

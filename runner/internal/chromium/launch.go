@@ -36,6 +36,8 @@ var flags = []string{
 	"--disable-popup-blocking", "--disable-prompt-on-repost", "--allow-pre-commit-input",
 	// An error page that reloads itself would load the app on the browser's own account.
 	"--enable-automation", "--disable-auto-reload",
+	// Each new context and request would otherwise be a conversation with one more process.
+	"--enable-features=NetworkServiceInProcess2",
 	"--force-color-profile=srgb", "--disable-features=" + strings.Join(disabledFeatures, ","),
 }
 
@@ -86,6 +88,9 @@ func arguments(headed bool, profile string) []string {
 	args := append([]string{"--user-data-dir=" + profile}, flags...)
 	if !headed {
 		args = append(args, headlessFlags...)
+	}
+	if !headed && runtime.GOOS == "linux" {
+		args = append(args, "--in-process-gpu") // drawing is done in software there, so no driver needs fencing off
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to run as root with its sandbox

@@ -26,6 +26,7 @@ type page struct {
 	crashed   bool
 	authTried map[string]bool
 	drag      *proto.InputDragData
+	camera    camera
 
 	input inputState
 }
@@ -155,12 +156,13 @@ func (p *page) Halt(ctx context.Context) {
 
 func (p *page) Activate(ctx context.Context) error {
 	s := p.session
-	var previous *page
-	s.update(func() { previous, s.filmed = s.filmed, p })
-	if s.options.Screencast && previous != p {
-		previous.target.send(proto.PageStopScreencast{})
-		p.target.send(startScreencast())
-	}
+	s.update(func() {
+		if s.filmed != p {
+			s.filmed.stopFilming()
+			s.filmed, p.camera.last = p, nil
+			p.film()
+		}
+	})
 	return p.target.call(ctx, proto.PageBringToFront{}, nil)
 }
 

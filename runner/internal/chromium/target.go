@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
@@ -49,9 +48,6 @@ func (t *target) setUp() []proto.Request {
 	commands = append(commands, emulation(s.options, s.browser.agent, t.isPage())...)
 	if t.page.own || s.answer != nil || s.options.BasicAuth != nil {
 		commands = append(commands, s.interception())
-	}
-	if s.options.Screencast && s.filmed == t.page && t.isPage() {
-		commands = append(commands, startScreencast())
 	}
 	return append(commands, proto.RuntimeRunIfWaitingForDebugger{})
 }
@@ -100,25 +96,6 @@ func (t *target) detached() {
 func (t *target) dialogOpened(e proto.PageJavascriptDialogOpening) {
 	accept, answer := t.session.listener.Dialog(string(e.Type), e.Message)
 	t.send(proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: answer})
-}
-
-// frameInterval paces the screencast: the browser sends no further frame until the last is acknowledged.
-const frameInterval = 100 * time.Millisecond
-
-func startScreencast() proto.Request {
-	quality, side := 60, 800
-	return proto.PageStartScreencast{
-		Format: proto.PageStartScreencastFormatJpeg, Quality: &quality, MaxWidth: &side, MaxHeight: &side,
-	}
-}
-
-func (t *target) pictured(e proto.PageScreencastFrame) {
-	t.emit(driver.Picture{JPEG: e.Data})
-	time.AfterFunc(frameInterval, func() {
-		if t.life.Err() == nil {
-			t.send(proto.PageScreencastFrameAck{SessionID: e.SessionID})
-		}
-	})
 }
 
 // remoteObject is a value in the page.
