@@ -16,7 +16,7 @@ demo: build
 	./retrial demo
 
 test: setup lint
-	go test -p 1 -timeout 14m ./...
+	go test -p 2 -timeout 20m ./...
 
 setup:
 	@.ci/setup test

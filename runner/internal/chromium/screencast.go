@@ -9,8 +9,10 @@ import (
 	"retrial/runner/internal/driver"
 )
 
-// frameInterval is the shortest time between two frames of video.
-const frameInterval = 200 * time.Millisecond
+const (
+	frameInterval = 200 * time.Millisecond // the shortest time between two frames of video
+	startAgain    = 20 * time.Millisecond
+)
 
 // camera is a page's screencast. A running one captures and scales every frame that the page draws, whether or not
 // it is acknowledged, and that costs more than a short test does. So it is stopped after each new picture, and
@@ -29,8 +31,26 @@ func (p *page) film() {
 	}
 	c.rolling = true
 	quality, side := 60, 800
-	p.target.send(proto.PageStartScreencast{
-		Format: proto.PageStartScreencastFormatJpeg, Quality: &quality, MaxWidth: &side, MaxHeight: &side,
+	start := proto.PageStartScreencast{Format: proto.PageStartScreencastFormatJpeg, Quality: &quality, MaxWidth: &side, MaxHeight: &side}
+	go func() {
+		// A page that is between two documents refuses.
+		if p.target.call(p.target.life, start, nil) != nil {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			p.rest(startAgain)
+		}
+	}()
+}
+
+// rest stops the screencast for a while. It runs under the session's lock.
+func (p *page) rest(d time.Duration) {
+	p.stopFilming()
+	p.camera.resting = true
+	time.AfterFunc(d, func() {
+		p.session.mu.Lock()
+		defer p.session.mu.Unlock()
+		p.camera.resting = false
+		p.film()
 	})
 }
 
@@ -49,14 +69,8 @@ func (t *target) pictured(e proto.PageScreencastFrame) {
 	isNew := c.rolling && !bytes.Equal(e.Data, c.last)
 	t.send(proto.PageScreencastFrameAck{SessionID: e.SessionID})
 	if isNew {
-		c.last, c.resting = e.Data, true
-		p.stopFilming()
-		time.AfterFunc(frameInterval, func() {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			c.resting = false
-			p.film()
-		})
+		c.last = e.Data
+		p.rest(frameInterval)
 	}
 	s.mu.Unlock()
 	if isNew {
