@@ -34,11 +34,13 @@ lint-js:
 		$(NODE_TOOLS)/.bin/tsc -p "$$config" --checkJs --strict --noEmit --typeRoots $(NODE_TOOLS)/@types || exit 1; \
 	done
 
-# Run it on an idle machine. BENCH narrows it, as in: make bench BENCH=Versus/green
-BENCH ?= .
+# Run it on an idle machine. docs/performance.md has the command for each figure alone.
+BENCH := go test -p 1 -timeout 2h -run '^$$'
 bench:
 	@.ci/setup bench
-	go test -p 1 -timeout 2h -run '^$$' -bench '$(BENCH)' -benchtime 3x ./cmd/retrial ./runner/bridge
+	$(BENCH) -bench Versus -benchtime 3x ./cmd/retrial
+	$(BENCH) -bench 'Scale|Soak' -benchtime 1x ./cmd/retrial
+	$(BENCH) -bench . -benchtime 3x ./runner/bridge ./runner/internal/heal ./evidence/history ./evidence/locker
 
 dist:
 	rm -rf dist

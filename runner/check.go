@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	_ "time/tzdata" // to check a time zone's name on a machine that has no database of them
@@ -57,9 +59,10 @@ func checkURL(what, address, example string, schemes ...string) error {
 		return nil
 	}
 	u, err := url.Parse(address)
-	if err == nil && slices.Contains(schemes, u.Scheme) && (u.Hostname() != "" || u.Scheme == "file") &&
-		!(len(u.Port()) > 5 || len(u.Port()) == 5 && u.Port() > "65535") {
-		return nil
+	if err == nil && slices.Contains(schemes, u.Scheme) && (u.Hostname() != "" || u.Scheme == "file") {
+		if _, err := strconv.ParseUint(cmp.Or(u.Port(), "0"), 10, 16); err == nil {
+			return nil
+		}
 	}
 	if !strings.Contains(address, "://") && !strings.ContainsAny(address, " @") && !strings.HasPrefix(address, "/") {
 		example = schemes[0] + "://" + address

@@ -80,6 +80,7 @@ func BenchmarkVersusPlaywright(b *testing.B) {
 			} else if url = serveTodoMVC(b); os.CopyFS(w.dir, os.DirFS("testdata/todomvc")) != nil {
 				b.Fatal("the TodoMVC specs could not be copied")
 			}
+			_ = os.Remove(w.path("tour.spec.yaml")) // the same steps again, in one test
 			use := map[string]any{"baseURL": url, "browserName": c.browser, "video": c.video, "screenshot": "only-on-failure"}
 			path := program(b, "chromium-headless-shell", "chromium")
 			if c.browser == "firefox" {

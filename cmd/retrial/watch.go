@@ -117,7 +117,7 @@ func (w *watcher) dropOwnChanges() {
 		select {
 		case event := <-w.Events:
 			w.note(event)
-		case <-w.Errors: //nolint:errcheck // a lost event costs one rerun, which Enter makes up for
+		case <-w.Errors: // a lost event costs one rerun, which Enter makes up for
 		case <-enough:
 			w.changed = slices.DeleteFunc(w.changed, func(path string) bool {
 				return !strings.HasSuffix(path, ".yaml") && !strings.HasSuffix(path, ".yml")
@@ -139,7 +139,7 @@ func (w *watcher) await(ctx context.Context) (changed []string, ok bool) {
 		select {
 		case event := <-w.Events:
 			w.note(event)
-		case <-w.Errors: //nolint:errcheck // a lost event costs one rerun, which Enter makes up for
+		case <-w.Errors: // a lost event costs one rerun, which Enter makes up for
 		case <-quiet:
 			return w.changed, true
 		case _, pressed := <-lines:
