@@ -90,6 +90,9 @@ func BenchmarkVersusPlaywright(b *testing.B) {
 			}
 			use["launchOptions"] = map[string]string{"executablePath": path}
 			shared := []string{"--workers=2", "--retries=1"}
+			if c.browser == "firefox" && c.tests == 0 {
+				shared = append(shared, "--grep=adds|completes|filters|deletes|clears") // Playwright cannot double-click in stock Firefox
+			}
 			commands := [][]string{
 				append(w.writePeerSuite(use), shared...),
 				append([]string{"retrial", "run", "--base-url", url, "--browser", c.browser, "--browser-path", path}, shared...),
