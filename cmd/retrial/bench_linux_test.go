@@ -70,7 +70,6 @@ func BenchmarkVersusPlaywright(b *testing.B) {
 		{"one-test", "chromium", "retain-on-failure", 1, 0},
 		{"todomvc", "chromium", "retain-on-failure", 0, 0},
 		{"firefox", "firefox", "retain-on-failure", 20, 0},
-		{"firefox-todomvc", "firefox", "retain-on-failure", 0, 0},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			site := newScriptedSite(b, nil)
@@ -90,9 +89,6 @@ func BenchmarkVersusPlaywright(b *testing.B) {
 			}
 			use["launchOptions"] = map[string]string{"executablePath": path}
 			shared := []string{"--workers=2", "--retries=1"}
-			if c.browser == "firefox" && c.tests == 0 {
-				shared = append(shared, "--grep=adds|completes|filters|deletes|clears") // Playwright cannot double-click in stock Firefox
-			}
 			commands := [][]string{
 				append(w.writePeerSuite(use), shared...),
 				append([]string{"retrial", "run", "--base-url", url, "--browser", c.browser, "--browser-path", path}, shared...),
