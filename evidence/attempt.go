@@ -42,7 +42,7 @@ func (s *Store) testFolder(t Test) *testFolder {
 // SaveAttempt writes an attempt's files as soon as it has ended. It masks the attempt in place, and fills its Files
 // and Missing. A clean pass is not written unless the settings, an attachment or a later attempt call for it.
 func (s *Store) SaveAttempt(t Test, a *Attempt, c Capture) {
-	masked := s.redactor.attempt(*a)
+	masked := s.redactor.knowing(c.Raw.Requests).attempt(*a)
 	// The verdict compares these across attempts, so they stay as they are until there is one.
 	masked.Awaited, masked.LeftPending = a.Awaited, a.LeftPending
 	*a = masked
@@ -108,13 +108,14 @@ func (s *Store) writeAttempt(f *testFolder, a *Attempt, c Capture) {
 		return
 	}
 	frames, end, dropped := c.Video.cut()
-	raw := s.redactor.rawData(c.Raw)
+	redactor := s.redactor.knowing(c.Raw.Requests)
+	raw := redactor.rawData(c.Raw)
 	raw.SchemaVersion, raw.Attempt = SchemaVersion, a.Number
 	if dropped > 0 {
 		raw.Caps = append(slices.Clip(raw.Caps), fmt.Sprintf("video: %d of %d frames were left out, none of them near the end",
 			dropped, dropped+len(frames)))
 	}
-	s.writeAttachments(dir, a, c.Attachments)
+	s.writeAttachments(dir, a, c.Attachments, redactor)
 	for i, step := range raw.Steps {
 		if !slices.Contains(a.Files, step.Screenshot) {
 			raw.Steps[i].Screenshot = ""
@@ -159,7 +160,7 @@ func (s *Store) writeFrames(dir string, a *Attempt, video film) {
 	}
 }
 
-func (s *Store) writeAttachments(dir string, a *Attempt, attachments []Attachment) {
+func (s *Store) writeAttachments(dir string, a *Attempt, attachments []Attachment, redactor *Redactor) {
 	names := nameSet{}
 	for _, ours := range []string{rawDataFile, screenshotFile, videoFile, playerFile, framesFile} {
 		names.take(ours, "")
@@ -168,7 +169,7 @@ func (s *Store) writeAttachments(dir string, a *Attempt, attachments []Attachmen
 		name := SafeName(file.Name, 200)
 		extension := filepath.Ext(name)
 		name = names.take(strings.TrimSuffix(name, extension), extension)
-		if data, err := s.attachmentContent(file); err != nil {
+		if data, err := s.attachmentContent(file, redactor); err != nil {
 			a.miss(name, why(err))
 		} else {
 			s.keep(a, name, writeFile(filepath.Join(dir, name), data))
@@ -176,7 +177,7 @@ func (s *Store) writeAttachments(dir string, a *Attempt, attachments []Attachmen
 	}
 }
 
-func (s *Store) attachmentContent(file Attachment) ([]byte, error) {
+func (s *Store) attachmentContent(file Attachment, redactor *Redactor) ([]byte, error) {
 	data, size := file.Data, int64(len(file.Data))
 	onDisk := data == nil && file.Path != ""
 	if onDisk {
@@ -200,7 +201,7 @@ func (s *Store) attachmentContent(file Attachment) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return s.redactor.content(data)
+	return redactor.content(data)
 }
 
 // maskAgain rewrites an attempt's files. One that cannot be rewritten is removed rather than left with a secret.

@@ -224,35 +224,3 @@ func base64Forms(secret string) []string {
 	slices.Sort(forms)
 	return slices.Compact(forms)
 }
-
-const headerValueStart = `\\?["']?\s*:\s*\\?["']?`
-
-// credentials are secret whatever their value. Each pattern's group is masked.
-var credentials = []struct {
-	hint    string
-	pattern *regexp.Regexp
-}{
-	{"@", regexp.MustCompile(`://([^\s/?#"<>:]*:[^\s/?#"<>]*)@`)},
-	{"authorization", regexp.MustCompile(`(?i)authorization` + headerValueStart +
-		`((?:basic|bearer|token|negotiate|ntlm) +[\w.~+/=-]+|(?:digest|oauth|aws4-hmac-sha256) +[^\r\n]+|[\w.~+/=-]{20,})`)},
-	{"cookie", regexp.MustCompile(`(?i)cookie` + headerValueStart + `([\w.-]+=[^\r\n"'\\]*)`)},
-	{"key", regexp.MustCompile(`(?i)api-?key` + headerValueStart + `([\w.~+/=-]{12,})`)},
-}
-
-func credentialSpans(text string) []span {
-	if !strings.Contains(text, ":") {
-		return nil
-	}
-	var spans []span
-	lower := strings.ToLower(text)
-	for _, c := range credentials {
-		if strings.Contains(lower, c.hint) {
-			for _, at := range c.pattern.FindAllStringSubmatchIndex(text, -1) {
-				spans = append(spans, span{at[2], at[3]})
-			}
-		}
-	}
-	return spans
-}
-
-var secretHeader = regexp.MustCompile(`(?i)cookie$|authorization|api[-_]?key|token|secret|password|-auth$|-key$|-jwt`)

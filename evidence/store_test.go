@@ -146,6 +146,31 @@ func TestASecretLearntLaterLeavesEarlierFiles(t *testing.T) {
 	}
 }
 
+func TestACredentialThatThePageSendsIsMaskedWhereItIsRepeated(t *testing.T) {
+	const bearer, session, other = "eyJhbGciOi.4711.c2lnbmVk", "9f8e7d6c5b4a39281706", "0a1b2c3d4e5f60718293"
+	const all = bearer + " " + session + " " + other + " dark"
+	b := openBench(t, noVideo)
+	a := finding()
+	a.Failure.Received = all
+	b.SaveAttempt(named("t"), &a, Capture{
+		Raw: RawData{Console: []Message{{Text: all}}, Requests: []Request{{
+			URL:             "http://shop.test/?t=" + bearer,
+			RequestHeaders:  map[string]string{"authorization": "Bearer " + bearer, "cookie": "theme=dark; sid=" + session},
+			ResponseHeaders: map[string]string{"set-cookie": "theme=dark\nnext=" + other + "; Path=/"},
+		}}},
+		Attachments: []Attachment{{Name: "log.txt", Data: []byte(all)}},
+	})
+	r := b.conclude(named("t"), a)
+	for _, name := range []string{metadataFile, rawDataFile, reportFile, "attempt-0/log.txt"} {
+		if text := read(t, r.Evidence, name); strings.Contains(text, bearer) || !strings.Contains(text, "*** *** *** dark") {
+			t.Errorf("%s:\n%s", name, text)
+		}
+	}
+	if b.redactor.generation() != 0 {
+		t.Error("the run's redactor grows with each attempt")
+	}
+}
+
 func TestMaskingCannotChangeAVerdict(t *testing.T) {
 	b := openBench(t, noVideo)
 	first, second := failure(classify.Facts{Wait: &classify.Wait{},
