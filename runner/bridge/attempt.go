@@ -1,11 +1,8 @@
 package bridge
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"image/jpeg"
-	"image/png"
 	"slices"
 	"strings"
 	"sync"
@@ -13,7 +10,6 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
-	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
 	"retrial/runner/internal/record"
 )
@@ -173,24 +169,12 @@ func (a *attempt) take(m message) {
 			later := a.recorder.Facts("")
 			at.seen, at.facts.Crash, at.facts.Harness = m, later.Crash, later.Harness
 		}
-		if m.Screenshot != nil && a.run.settings.Evidence.Video != "off" {
-			// The screencast is throttled and starts late, so it may have missed what the test ended on.
-			a.recorder.Event(driver.Picture{JPEG: asJPEG(m.Screenshot)})
-		}
 	case "failed":
 		a.failures = append(a.failures, m)
 	case "done":
 		a.ended = time.Now()
 		a.finish()
 	}
-}
-
-func asJPEG(screenshot []byte) []byte {
-	var out bytes.Buffer
-	if picture, err := png.Decode(bytes.NewReader(screenshot)); err != nil || jpeg.Encode(&out, picture, nil) != nil {
-		return nil
-	}
-	return out.Bytes()
 }
 
 func (a *attempt) now(page string) *moment {
