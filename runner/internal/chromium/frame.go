@@ -57,12 +57,12 @@ func (t *target) frameNavigated(e struct {
 	}
 	s.update(func() {
 		s.frames[f.ID] = &frameState{target: t}
-		if o := origin(f.URL); o != "" {
+		if o := driver.OriginOf(f.URL); o != "" {
 			s.origins[o] = true
 		}
 		if main {
 			t.page.commits++
-			t.page.isLoaded = false
+			t.page.shown, t.page.isLoaded = f.LoaderID, false
 			t.page.film() // the blank page before the first document is not worth a frame
 		}
 	})
@@ -140,7 +140,7 @@ func (t *target) evaluate(ctx context.Context, request proto.RuntimeEvaluate) (r
 var staleMessages = []string{
 	"Cannot find context", "Cannot find default execution context", "Execution context was destroyed",
 	"Inspected target navigated or closed", "No frame for given id", "Could not find object with given id",
-	"Could not create isolated world", "Not attached to an active page", "Promise was collected",
+	"Could not create isolated world", betweenDocuments, "Promise was collected",
 }
 
 func (t *target) documentError(err error) error {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 
@@ -63,6 +62,9 @@ func (t *target) requestStarted(e requestEvent) {
 		r.id += "/" + strconv.Itoa(r.hop)
 	}
 	s.requests[e.RequestID] = r
+	if r.main {
+		t.page.requested = r.loader
+	}
 	s.mu.Unlock()
 	if previous != nil {
 		if redirect := e.RedirectResponse; redirect != nil {
@@ -195,7 +197,7 @@ func (t *target) authRequired(e requestEvent) {
 	p.authTried[e.RequestID] = true
 	s.mu.Unlock()
 	answer := &proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseCancelAuth}
-	if auth := s.options.BasicAuth; auth != nil && !again && (auth.Origin == "" || auth.Origin == origin(e.Request.URL)) {
+	if auth := s.options.BasicAuth; auth != nil && !again && (auth.Origin == "" || auth.Origin == driver.OriginOf(e.Request.URL)) {
 		answer.Response = proto.FetchAuthChallengeResponseResponseProvideCredentials
 		answer.Username, answer.Password = auth.Username, auth.Password
 	}
@@ -203,10 +205,3 @@ func (t *target) authRequired(e requestEvent) {
 }
 
 // origin is empty for an address that is not on the web.
-func origin(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
-		return ""
-	}
-	return u.Scheme + "://" + u.Host
-}

@@ -19,8 +19,10 @@ type page struct {
 	own    bool // the driver's scratch page, of which the listener hears nothing
 
 	// Guarded by the session's mutex.
-	commits   int // main documents so far
-	moves     int // navigations within a document so far
+	commits   int    // main documents so far
+	moves     int    // navigations within a document so far
+	requested string // the loader of the latest request for a main document
+	shown     string // the loader of the main document
 	isLoaded  bool
 	failed    failedLoad
 	crashed   bool
@@ -57,13 +59,17 @@ func (t *target) navigatedWithin(e struct{ FrameID string }) {
 	}
 }
 
-// progress is a page's counters before a navigation.
-type progress struct{ commits, moves, failures int }
+// progress is how a page stood before a navigation.
+type progress struct {
+	commits, moves, failures int
+	// earlier is the loader of the navigation before. Its document, mostly an error page, may be yet to come.
+	earlier string
+}
 
 func (p *page) progress() progress {
 	p.session.mu.Lock()
 	defer p.session.mu.Unlock()
-	return progress{p.commits, p.moves, p.failed.count}
+	return progress{p.commits, p.moves, p.failed.count, p.requested}
 }
 
 func (p *page) Goto(ctx context.Context, url string) error {
@@ -120,11 +126,11 @@ func (p *page) Back(ctx context.Context) error {
 func (p *page) awaitLoad(ctx context.Context, before progress, withinDocument bool) error {
 	var failure error
 	err := p.session.await(ctx, p.target.life, func() bool {
-		if f := p.failed; f.count > before.failures && !f.cancelled && f.text != emptyErrorPage {
+		if f := p.failed; f.count > before.failures && f.loader != before.earlier && !f.cancelled && f.text != emptyErrorPage {
 			failure = fmt.Errorf("%w: %s", driver.ErrNavigation, f.text)
 			return true
 		}
-		if p.commits > before.commits {
+		if p.commits > before.commits && p.shown != before.earlier {
 			return p.isLoaded
 		}
 		return withinDocument && p.moves > before.moves

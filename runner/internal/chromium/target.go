@@ -3,8 +3,10 @@ package chromium
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
@@ -24,8 +26,17 @@ type target struct {
 
 func (t *target) send(requests ...proto.Request) { t.session.browser.send(t.id, requests...) }
 
+// betweenDocuments is the browser's refusal of a command that it has not begun, while a page commits a navigation.
+const betweenDocuments = "Not attached to an active page"
+
 func (t *target) call(ctx context.Context, request proto.Request, result any) error {
-	return t.session.browser.callWhile(ctx, t.life, t.id, request, result)
+	for {
+		err := t.session.browser.callWhile(ctx, t.life, t.id, request, result)
+		if refusal, ok := errors.AsType[*protocolError](err); !ok || refusal.message != betweenDocuments || !t.isPage() {
+			return err
+		}
+		time.Sleep(startAgain)
+	}
 }
 
 func (t *target) emit(event driver.Event) {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/url"
 )
 
 // Errors at the driver's edge. Drivers wrap them, and callers test with errors.Is.
@@ -177,4 +178,13 @@ type Mouse struct {
 	X, Y   float64
 	Button string // "left", "right" or "middle"; empty for a move
 	Clicks int    // 1, or 2 for the second half of a double click
+}
+
+// OriginOf returns a web address's scheme, host and port, or "" for any other address.
+func OriginOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host
 }

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"retrial/runner/internal/driver"
 )
@@ -163,6 +164,28 @@ func TestNetworkFailures(t *testing.T) {
 		broken.Store(true)
 		if err := t.Reload(r.ctx); !errors.Is(err, driver.ErrNavigation) {
 			r.Errorf("a failed reload gave %v", err)
+		}
+	})
+}
+
+// A failed navigation ends before its error page is shown, so that page can arrive during the next one.
+func TestALateErrorPageIsNotTheNextDocument(t *testing.T) {
+	contract(t, func(r *rig) {
+		t := r.open(driver.Options{})
+		dead := r.handle(reset)
+		for range 3 {
+			if err := t.Goto(r.ctx, dead); !errors.Is(err, driver.ErrNavigation) {
+				r.Fatalf("a reset gave %v", err)
+			}
+			var served atomic.Bool
+			image := r.handle(func(http.ResponseWriter, *http.Request) { served.Store(true) })
+			r.must(t.Goto(r.ctx, r.handle(func(w http.ResponseWriter, _ *http.Request) {
+				time.Sleep(100 * time.Millisecond) // a slow server, which the error page overtakes
+				_, _ = io.WriteString(w, `<!doctype html><img src="`+image+`">`)
+			})))
+			if !served.Load() {
+				r.Fatal("Goto returned before its page had loaded")
+			}
 		}
 	})
 }

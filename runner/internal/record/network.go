@@ -3,7 +3,6 @@ package record
 import (
 	"cmp"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -97,7 +96,7 @@ func (r *Recorder) requestAnswered(at time.Duration, e driver.RequestAnswered) {
 // served notes what a document's answer says of its server.
 func (r *Recorder) served(q *request) {
 	if q.Status < http.StatusBadGateway || q.Status > http.StatusGatewayTimeout {
-		r.reached[Origin(q.URL)] = true
+		r.reached[driver.OriginOf(q.URL)] = true
 	}
 	r.retryAfter = cmp.Or(q.ResponseHeaders["retry-after"], r.retryAfter)
 }
@@ -152,7 +151,7 @@ func (r *Recorder) committed(at time.Duration, e driver.Committed) {
 	errorPage := strings.HasPrefix(e.URL, "chrome-error:") || strings.HasPrefix(e.URL, "about:neterror") ||
 		strings.HasPrefix(e.URL, "about:certerror") || strings.HasPrefix(e.URL, "about:httpsonlyerror")
 	switch {
-	case t.navigation == nil && Origin(e.URL) == "" && !errorPage:
+	case t.navigation == nil && driver.OriginOf(e.URL) == "" && !errorPage:
 		t.document = nil
 	case t.navigation != nil && t.navigation != t.document:
 		return // an earlier document, such as a popup's blank one: the navigation is still under way
@@ -177,13 +176,4 @@ func (q *request) record(now time.Duration) evidence.Request {
 
 func (q *request) fact() classify.Request {
 	return classify.Request{Method: q.Method, URL: q.URL, Background: q.Background, Pending: !q.done, Span: q.Span}
-}
-
-// Origin returns a web address's scheme, host and port, or "" for any other address.
-func Origin(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
-		return ""
-	}
-	return u.Scheme + "://" + u.Host
 }

@@ -80,7 +80,7 @@ func (a *attempt) send(ctx context.Context, s *step, address string) (classify.D
 		}
 	}
 	if auth := options.BasicAuth; auth != nil && request.Header.Get("Authorization") == "" &&
-		(auth.Origin == "" || auth.Origin == record.Origin(address)) {
+		(auth.Origin == "" || auth.Origin == driver.OriginOf(address)) {
 		request.SetBasicAuth(auth.Username, auth.Password)
 	}
 	a.learnCredentials(flatten(request.Header))

@@ -2,7 +2,7 @@ package trial
 
 import (
 	"retrial/classify"
-	"retrial/runner/internal/record"
+	"retrial/runner/internal/driver"
 )
 
 // outageTests is how many tests in a row must fail to reach an origin before the run gives up on it.
@@ -37,9 +37,9 @@ func (o *outage) confirmedBy(origin string) bool {
 func silentOrigin(cause classify.Cause, facts classify.Facts) string {
 	switch cause {
 	case classify.Unreachable:
-		return record.Origin(facts.Document.URL)
+		return driver.OriginOf(facts.Document.URL)
 	case classify.Timeout:
-		return record.Origin(facts.Navigation)
+		return driver.OriginOf(facts.Navigation)
 	default:
 		return ""
 	}
