@@ -43,12 +43,17 @@ func (o *Options) check() error {
 	refuse(isCDP(o.Connect) && slices.ContainsFunc(o.Browsers, func(name string) bool { return !isChromium(name) }),
 		"--connect names a CDP endpoint, which only Chromium has: for Firefox or WebKit, give a Playwright server's ws:// URL")
 	if o.Timezone != "" {
-		_, err := time.LoadLocation(o.Timezone)
-		refuse(err != nil || o.Timezone == "Local", "there is no time zone %q: write an IANA name such as Europe/Paris", o.Timezone)
+		if _, err := time.LoadLocation(o.Timezone); err != nil || o.Timezone == "Local" {
+			problems = append(problems, o.Config.Refuse(o.Timezone,
+				fmt.Sprintf("there is no time zone %q", o.Timezone), "write an IANA name such as Europe/Paris"))
+		}
 	}
 	if o.Locale != "" {
 		tag, err := language.Parse(o.Locale)
-		refuse(err != nil, "there is no locale %q: write a language tag such as fr-FR", o.Locale)
+		if err != nil {
+			problems = append(problems, o.Config.Refuse(o.Locale,
+				fmt.Sprintf("there is no locale %q", o.Locale), "write a language tag such as fr-FR"))
+		}
 		o.Locale = tag.String()
 	}
 	return errors.Join(problems...)

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"retrial/runner/internal/chromium"
-	"retrial/runner/internal/devices"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/playwright"
 )
@@ -138,22 +137,4 @@ func Install(ctx context.Context, names []string, progress io.Writer) error {
 		}
 	}
 	return ctx.Err()
-}
-
-// Screen is a built-in device.
-type Screen struct {
-	Name          string
-	Width, Height int
-	Scale         float64
-	Touch         bool
-}
-
-// Screens returns the built-in devices.
-func Screens() []Screen {
-	var screens []Screen
-	for _, name := range devices.Names() {
-		_, o, _ := devices.Lookup(name, "", nil)
-		screens = append(screens, Screen{name, o.Width, o.Height, o.Scale, o.Touch})
-	}
-	return screens
 }

@@ -59,8 +59,22 @@ type Options struct {
 // Browsers lists the names that Options.Browsers takes.
 func Browsers() []string { return []string{"chromium", "chrome", "edge", "firefox", "webkit"} }
 
-// Devices lists the built-in devices that Options.Devices takes.
-func Devices() []string { return devices.Names() }
+// Device is a built-in screen.
+type Device struct {
+	Name          string
+	Width, Height int
+	Scale         float64
+	Touch         bool
+}
+
+// Devices lists the built-in devices, whose names Options.Devices takes.
+func Devices() []Device {
+	var all []Device
+	for name, o := range devices.BuiltIn() {
+		all = append(all, Device{name, o.Width, o.Height, o.Scale, o.Touch})
+	}
+	return all
+}
 
 // memoryPerWorker is room for a test's page, the next one being made ready, and a share of the browser.
 const memoryPerWorker = 512 << 20

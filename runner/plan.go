@@ -11,7 +11,6 @@ import (
 	"retrial/evidence/report"
 	"retrial/runner/internal/devices"
 	"retrial/runner/internal/driver"
-	"retrial/runner/internal/record"
 	"retrial/runner/internal/steps"
 	"retrial/runner/internal/trial"
 	"retrial/specs"
@@ -44,7 +43,7 @@ func List(suite specs.Suite, options Options) ([]evidence.Test, error) {
 // plan completes and checks the options, and returns the jobs in the order of the specs.
 func plan(suite specs.Suite, o *Options) ([]*job, error) {
 	if o.BaseURL == "" && len(o.Config.WebServers) > 0 {
-		o.BaseURL = record.Origin(o.Config.WebServers[0].URL)
+		o.BaseURL = driver.OriginOf(o.Config.WebServers[0].URL)
 	}
 	if len(o.Browsers) == 0 {
 		o.Browsers = []string{"chromium"}
@@ -92,7 +91,7 @@ func matrix(o Options) ([]*cell, error) {
 	}
 	var auth *driver.BasicAuth
 	if a := o.Config.BasicAuth; a != nil {
-		auth = &driver.BasicAuth{Username: a.Username, Password: a.Password, Origin: record.Origin(o.BaseURL)}
+		auth = &driver.BasicAuth{Username: a.Username, Password: a.Password, Origin: driver.OriginOf(o.BaseURL)}
 	}
 	names := o.Devices
 	if len(names) == 0 {
@@ -102,8 +101,8 @@ func matrix(o Options) ([]*cell, error) {
 	for _, browser := range o.Browsers {
 		for _, name := range names {
 			device, options, err := devices.Lookup(name, browser, o.Config.Custom)
-			if err != nil {
-				return nil, err
+			if refusal, ok := errors.AsType[*devices.Refusal](err); ok {
+				return nil, o.Config.Refuse(name, refusal.Title, refusal.Fix)
 			}
 			options.Locale, options.Timezone, options.ColorScheme = o.Locale, o.Timezone, o.ColorScheme
 			options.Headers, options.BasicAuth, options.IgnoreHTTPSErrors = o.Config.Headers, auth, o.Config.IgnoreHTTPSErrors

@@ -47,7 +47,8 @@ type Config struct {
 	WebServers        []WebServer
 	Evidence          EvidenceConfig
 
-	env *dotEnv
+	env     *dotEnv
+	written map[string]Position // of the names that only a runner can judge: devices, the locale and the time zone
 }
 
 // Device is a custom screen.

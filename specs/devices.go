@@ -17,7 +17,7 @@ func (r *reader) devices(v value, c *Config) []string {
 	for _, item := range v.list() {
 		if item.Kind != yaml.MappingNode {
 			for _, word := range r.words(item) {
-				names = append(names, word.Value)
+				names = append(names, r.name(word, c))
 			}
 			continue
 		}

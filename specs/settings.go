@@ -101,7 +101,7 @@ func (f *fields) whatToRun(c *Config) {
 	c.Connect = f.absoluteURL(f.take("connect"), "ws", "wss", "http", "https")
 	c.Devices = f.devices(f.take("devices", "device"), c)
 	f.devices(f.take("customDevices", "custom"), c)
-	c.Locale, c.Timezone = f.word(f.take("locale")), f.word(f.take("timezone", "timezoneId"))
+	c.Locale, c.Timezone = f.name(f.take("locale"), c), f.name(f.take("timezone", "timezoneId"), c)
 	c.ColorScheme = f.choice(f.take("colorScheme", "colourScheme"), "light", "dark")
 }
 

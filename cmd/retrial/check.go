@@ -71,10 +71,10 @@ func readProject(configPath string, paths []string) (project, error) {
 			Config: c, BaseURL: c.BaseURL, Browsers: c.Browsers, Connect: c.Connect,
 			Devices: c.Devices, Locale: c.Locale, Timezone: c.Timezone,
 		})
-		_, backgroundErr := runner.Background(c.Background, c.BaseURL)
-		if err := errors.Join(planErr, backgroundErr); err != nil {
+		if _, err := runner.Background(c.Background, c.BaseURL); err != nil {
 			configErr = fmt.Errorf("%s: %w", c.Path, err)
 		}
+		configErr = errors.Join(planErr, configErr)
 	}
 	var all error
 	for _, err := range []error{configErr, specsErr, quarantineErr} {

@@ -15,8 +15,9 @@ func TestCheckReportsTheMistakesOfAllFilesTogether(t *testing.T) {
 	w.retrial(2, "check").prints("retrial.yaml:1:1: unknown key", "did you mean retries?\n\na.spec.yaml:4:16: this step has no target",
 		"retrial-quarantine.yaml:1:3: this entry has no reason")
 
-	w.write("retrial.yaml", "devices: [iPhone 99]\n")
-	w.retrial(2, "check").prints("retrial.yaml: ", "iPhone 99")
+	w.write("retrial.yaml", "devices: [desktop, iPhone 99]\nlocale: fr FR\ntimezone: Mars/Olympus\n")
+	w.retrial(2, "check").prints(`retrial.yaml:1:20: unknown device "iPhone 99"`, "did you mean",
+		"retrial.yaml:2:9: there is no locale", "retrial.yaml:3:11: there is no time zone")
 }
 
 func TestCheckNotesQuarantineEntriesThatDoNothing(t *testing.T) {

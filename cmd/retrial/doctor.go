@@ -121,7 +121,7 @@ func (a *app) prognosis(tools []runner.Tool, named []string) error {
 func (a *app) printDevices() error {
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "DEVICE\tVIEWPORT\tSCALE\tINPUT")
-	for _, s := range runner.Screens() {
+	for _, s := range runner.Devices() {
 		input := "mouse"
 		if s.Touch {
 			input = "touch"

@@ -63,7 +63,11 @@ func (f *runFlags) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&o.BaseURL, "base-url", "", "the `URL` that paths in specs are resolved against")
 	choicesFlag(cmd, &o.Browsers, "browser", "the browsers to run on (default chromium)", runner.Browsers()...)
 	flags.StringSliceVar(&o.Devices, "device", nil, "the `devices` to run on: names or sizes (default desktop)")
-	offer(cmd, "device", runner.Devices())
+	var devices []string
+	for _, d := range runner.Devices() {
+		devices = append(devices, d.Name)
+	}
+	offer(cmd, "device", devices)
 	flags.StringVar(&o.BrowserPath, "browser-path", "", "the browser's executable `file`")
 	flags.StringVar(&o.Connect, "connect", "", "use the remote browser at this `URL`: a CDP endpoint or a Playwright server")
 	flags.StringVar(&o.Locale, "locale", "", "the browser's language `tag`, such as fr-FR")

@@ -4,6 +4,7 @@ package devices
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -27,6 +28,11 @@ type device struct {
 	options driver.Options
 }
 
+// Refusal is the error of Lookup.
+type Refusal struct{ Title, Fix string }
+
+func (r *Refusal) Error() string { return r.Title + ": " + r.Fix }
+
 // Lookup finds a device by its name, in any case and with any punctuation, or by a size such as 1440x900.
 // A custom device hides a built-in one of the same name. It returns the name to show and to store.
 func Lookup(name, browser string, custom map[string]specs.Device) (string, driver.Options, error) {
@@ -47,17 +53,19 @@ func Lookup(name, browser string, custom map[string]specs.Device) (string, drive
 			return d.name, d.options, nil
 		}
 	}
-	return "", driver.Options{}, fmt.Errorf("unknown device %q: %suse a name from `retrial doctor --devices`, "+
-		"a size such as 1440x900, or a device defined in retrial.yaml", name, suggest(name, known))
+	return "", driver.Options{}, &Refusal{fmt.Sprintf("unknown device %q", name),
+		suggest(name, known) + "use a name from `retrial doctor --devices`, a size such as 1440x900, or a device defined in retrial.yaml"}
 }
 
-// Names returns the built-in devices, landscape forms too.
-func Names() []string {
-	var names []string
-	for _, d := range builtIn("") {
-		names = append(names, d.name)
+// BuiltIn yields the built-in devices by name, landscape forms too.
+func BuiltIn() iter.Seq2[string, driver.Options] {
+	return func(yield func(string, driver.Options) bool) {
+		for _, d := range builtIn("") {
+			if !yield(d.name, d.options) {
+				return
+			}
+		}
 	}
-	return names
 }
 
 func builtIn(browser string) []device {
@@ -100,8 +108,8 @@ func sized(widthText, heightText string) (string, driver.Options, error) {
 	width, _ := strconv.Atoi(widthText)
 	height, _ := strconv.Atoi(heightText)
 	if min(width, height) < minSide || max(width, height) > maxSide {
-		return "", driver.Options{}, fmt.Errorf("device %sx%s: width and height must be from %d to %d pixels",
-			widthText, heightText, minSide, maxSide)
+		return "", driver.Options{}, &Refusal{fmt.Sprintf("device %sx%s", widthText, heightText),
+			fmt.Sprintf("width and height must be from %d to %d pixels", minSide, maxSide)}
 	}
 	return fmt.Sprintf("%dx%d", width, height), driver.Options{Width: width, Height: height, Scale: 1}, nil
 }

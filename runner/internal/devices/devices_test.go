@@ -51,7 +51,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestEveryNameFindsItself(t *testing.T) {
-	for _, name := range Names() {
+	for name := range BuiltIn() {
 		if got, _, err := Lookup(name, "firefox", nil); got != name {
 			t.Errorf("Lookup(%q) = %q, %v", name, got, err)
 		}
