@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -45,7 +46,10 @@ func median(values []float64) float64 { return slices.Sorted(slices.Values(value
 // timed runs a command from a cold project: no history and no fingerprints.
 func (w *workspace) timed(command ...string) float64 {
 	_, _ = os.RemoveAll(w.path(".retrial")), os.RemoveAll(w.path(".retrial-fingerprints"))
-	cmd := exec.Command(command[0], command[1:]...)
+	ctx, cancel := context.WithTimeout(w.t.Context(), hangLimit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.Dir, cmd.Env = w.dir, append(os.Environ(), w.env...)
 	began := time.Now()
 	if output, err := cmd.CombinedOutput(); err != nil {
@@ -70,6 +74,7 @@ func BenchmarkVersusPlaywright(b *testing.B) {
 		{"one-test", "chromium", "retain-on-failure", 1, 0},
 		{"todomvc", "chromium", "retain-on-failure", 0, 0},
 		{"firefox", "firefox", "retain-on-failure", 20, 0},
+		{"todomvc-on-firefox", "firefox", "retain-on-failure", 0, 0},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			site := newScriptedSite(b, nil)
@@ -89,6 +94,12 @@ func BenchmarkVersusPlaywright(b *testing.B) {
 			}
 			use["launchOptions"] = map[string]string{"executablePath": path}
 			shared := []string{"--workers=2", "--retries=1"}
+			if c.browser == "firefox" && c.tests == 0 {
+				// On stock Firefox, Playwright Test cannot double-click, and its fill brings no change event,
+				// without which the default build adds no item.
+				b.Setenv("BUILD", "backbone")
+				shared = append(shared, "--grep=adds|completes|filters|deletes|clears")
+			}
 			commands := [][]string{
 				append(w.writePeerSuite(use), shared...),
 				append([]string{"retrial", "run", "--base-url", url, "--browser", c.browser, "--browser-path", path}, shared...),
