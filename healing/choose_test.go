@@ -56,6 +56,8 @@ func TestChoose(t *testing.T) {
 		{"row gained a cell", list(milk, eggs), list(button("Delete", "", row("Milk", "Dairy")), eggs), ""},
 		{"link renamed", list(button("Docs", "", link("/docs"))), list(button("Guides", "", link("/docs"))), ""},
 		{"field renamed", list(button("Coupon", "code", field("text"))), list(button("Voucher", "code", field("text"))), ""},
+		{"link moved to an address with its name", list(button("Pricing", "", link("/plans"))), list(button("Pricing", "", link("/pricing"))), ""},
+		{"longer name and id, about its section", list(button("Apply", "apply", under("Coupon"))), list(button("Apply coupon", "apply-coupon", under("Coupon"))), ""},
 		{"icon kept", list(button("", "a", icon("fa-trash"))), list(button("", "b", icon("fa-trash"))), ""},
 
 		{"empty page", list(apply), nil, "nothing like it"},
@@ -79,6 +81,12 @@ func TestChoose(t *testing.T) {
 		{"labels swapped", list(button("City", "city", field("")), button("Street", "street", field(""), second)), list(button("City", "street", field(""))), "already there"},
 		{"icon replaced", list(button("", "act", icon("fa-pencil"))), list(button("", "act", icon("fa-trash"))), "another icon"},
 		{"link to another record", list(button("Edit", "", link("/users/1"))), list(button("Edit", "", link("/users/2"))), "leads to /users/2"},
+		{"link to another page", list(button("Download", "", link("/invoice"))), list(button("Download", "", link("/app-store"))), "leads to /app-store"},
+		{"link to no page", list(button("Edit", "e", link("/users/ann"))), list(button("Edit", "e", link("/users/undefined"))), `"undefined"`},
+		{"link shows another user", list(button("Ada", "", link("/profile"))), list(button("Guest", "", link("/profile"))), "nothing shows"},
+		{"option replaced", list(button("Express", "ship", field("radio"))), list(button("Pickup", "ship", field("radio"))), "nothing shows"},
+		{"tick box replaced", list(button("Insure", "extra", field("checkbox"))), list(button("Donate", "extra", field("checkbox"))), "nothing shows"},
+		{"longer name and id, about something else", list(apply), list(button("Apply for credit", "apply-credit")), "shares no id"},
 		{"renamed with nothing kept", list(apply), list(button("Redeem", "redeem")), "shares no id"},
 		{"numbered id inherited", list(button("Name", "field-1", field(""))), list(button("Town", "field-1", field(""))), "shares no id"},
 	} {
@@ -102,6 +110,7 @@ func TestNewLabelOnTheSameID(t *testing.T) {
 		"Delete>Delete all": false, "Follow>Unfollow": false, "Log in>Log out": false, "Sign in>Sign up": false, "Next>Back": false,
 		"Accept>Reject": false, "Add to cart>Sold out": false, "Add to cart>Add to wishlist": false, "Pay $90>Pay $100": false,
 		"Alice>Bob": false, "Apply>Chat with us": false, "Hello ‹1›>Hello": false, "+>−": false, "Place order>Cancel order": false,
+		"Apply>Use code": true, "Delete photo>Remove photo": true, "Delete photo>Delete account": false, "Add to cart>Add to compare": false,
 	} {
 		old, renamed, _ := strings.Cut(labels, ">")
 		for _, names := range [][2]string{{old, renamed}, {renamed, old}} {
@@ -109,6 +118,22 @@ func TestNewLabelOnTheSameID(t *testing.T) {
 			if (d.Refusal == "") != heals || d.Renamed != heals {
 				t.Errorf("%q: want heal and renamed to be %v, got %+v", names, heals, d)
 			}
+		}
+	}
+}
+
+func TestALabelThatIsAFaultOfThePage(t *testing.T) {
+	for _, label := range []string{
+		"undefined", "Coupon null", "Coupon NaN", "[object Object]", "{{coupon}}", "${coupon}", "Coupon {name}", "Coupon %s",
+		"cart.form.coupon", "COUPON_LABEL", "translation missing: coupon",
+	} {
+		broken := button(label, "code", field("text"))
+		d := Choose(Fingerprint{Screen: cart, Element: button("Coupon", "code", field("text"))}, Page{cart, list(broken)})
+		if !strings.Contains(d.Refusal, "a fault of the page") {
+			t.Errorf("%q: got %+v", label, d)
+		}
+		if d := Choose(Fingerprint{Screen: cart, Element: button(label, "old", field("text"))}, Page{cart, list(broken)}); d.Refusal != "" {
+			t.Errorf("%q was its label all along, but got %+v", label, d)
 		}
 	}
 }

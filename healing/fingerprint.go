@@ -3,6 +3,7 @@
 package healing
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -75,11 +76,16 @@ func (e Element) Label() string {
 type kind string
 
 const (
-	plain   kind = "plain text"
-	control kind = "a button or link"
+	plain    kind = "plain text"
+	control  kind = "a button or link"
+	checkbox kind = "a checkbox"
+	radio    kind = "a radio button"
 )
 
 func (k kind) isField() bool { return k != plain && k != control }
+
+// takesValue reports whether the test says what goes in. A checkbox's or a radio button's own label says that.
+func (k kind) takesValue() bool { return k.isField() && k != checkbox && k != radio }
 
 var (
 	controlRoles = []string{"button", "link", "clickable", "tab", "menuitem", "option", "treeitem"}
@@ -92,9 +98,9 @@ func (e Element) kind() kind {
 	case e.Type == "password" || e.Type == "file":
 		return kind("a " + e.Type + " field")
 	case e.Type == "checkbox" || e.Role == "checkbox" || e.Role == "switch" || e.Role == "menuitemcheckbox":
-		return "a checkbox"
+		return checkbox
 	case e.Type == "radio" || e.Role == "radio" || e.Role == "menuitemradio":
-		return "a radio button"
+		return radio
 	case slices.Contains(controlTypes, e.Type) || slices.Contains(controlRoles, e.Role):
 		return control
 	case e.Tag == "input" && !slices.Contains(textTypes, e.Type):
@@ -112,4 +118,17 @@ func (e Element) kind() kind {
 // contains reports whether inner is e or lies inside it.
 func (e Element) contains(inner Element) bool {
 	return e.Path != "" && (e.Path == inner.Path || strings.HasPrefix(inner.Path, e.Path+"/"))
+}
+
+var formPath = regexp.MustCompile(`^(.*/)?form(\[\d+\])?/`)
+
+// form is the path of the form that holds the element, or "".
+func (e Element) form() string { return formPath.FindString(e.Path) }
+
+// section is the nearest heading above the element, or "".
+func (e Element) section() string {
+	if len(e.Sections) == 0 {
+		return ""
+	}
+	return e.Sections[0]
 }

@@ -70,6 +70,18 @@ func sameIntent(a, b []string) bool {
 	return slices.ContainsFunc(a, func(word string) bool { return echoed(word, b) })
 }
 
+var prepositions = []string{"to", "for", "of", "from", "with", "in", "on", "as", "this"}
+
+// objects picks the words of a label that say what it acts on.
+func objects(label []string) []string {
+	return slices.DeleteFunc(without(label, prepositions), func(word string) bool { return len(meanings[word]) > 0 })
+}
+
+// otherObject reports whether each label names a thing that the other does not, as "Delete photo" and "Delete account" do.
+func otherObject(a, b []string) bool {
+	return len(objects(without(a, b))) > 0 && len(objects(without(b, a))) > 0
+}
+
 // contradicts reports whether either label asks for something that the other does not.
 func contradicts(a, b []string) bool { return adds(a, b) || adds(b, a) }
 

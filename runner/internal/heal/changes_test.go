@@ -12,6 +12,10 @@ func shop(controls, footer string) string {
 		controls + `</form><p>Total <output>$100</output></p></main><footer style="margin-top:400px">` + footer + `</footer>`
 }
 
+func withMore(page, content string) string {
+	return strings.Replace(page, "</main>", content+"</main>", 1)
+}
+
 // rows repeats a pattern for each name. A name that begins with * gets the attribute `it` in place of the @.
 func rows(pattern string, names ...string) string {
 	var html strings.Builder
@@ -75,6 +79,8 @@ var changes = []change{
 	{name: "renamed beside a longer name", before: shop(apply+`<button>Apply all</button>`, ""), after: shop(moved+`<button>Apply all</button>`, ""), want: `getByRole('button', { name: 'Apply', exact: true })`},
 	{name: "renamed beside the footer's copy", before: shop(apply, twin), after: shop(moved, twin), want: `getByRole('main').` + byName},
 	{name: "renamed beside a closed dialog's copy", before: shop(apply, "") + "<dialog>" + twin + "</dialog>", after: shop(moved, "") + "<dialog>" + twin + "</dialog>", want: byName},
+	{name: "moved below its form", before: shop(apply, ""), after: withMore(shop("", ""), moved), want: byName},
+	{name: "its form gained a heading", before: shop(apply, ""), after: strings.Replace(shop(moved, ""), "<form>", "<h2>Savings</h2><form>", 1), want: byName},
 	{name: "in a shadow root", before: shop(shadow(apply), ""), after: shop(shadow(moved), ""), want: byName},
 	{name: "with no headings", before: `<input name="q">` + apply, after: `<input name="q">` + moved, want: byName},
 	{name: "plain text", before: `<h1>Mail</h1><p it class="a">It's here</p><p>Other</p>`, after: `<h1>Mail</h1><div><span it>It's here</span></div><p>Other</p>`, want: `getByText('It\'s here')`},
@@ -91,6 +97,8 @@ var changes = []change{
 	{name: "neighbour slid in", before: shop(apply+empty, ""), after: shop(empty, ""), want: "already there"},
 	{name: "only the footer's copy is left", before: shop(apply, twin), after: shop("", twin), want: "already there"},
 	{name: "a new copy in the footer", before: shop(apply, ""), after: shop("", twin), want: "in the footer"},
+	{name: "a new copy in another form", before: shop(apply, ""), after: withMore(shop("", ""), `<form><label>Gift card <input></label>`+twin+`</form>`), want: "another form or section"},
+	{name: "a new copy under a new heading", before: shop(apply, ""), after: withMore(shop("", ""), `<h2>Work with us</h2>`+twin), want: "another form or section"},
 	{name: "a new copy in a dialog", before: shop(apply, ""), after: shop("", "") + "<dialog open>" + twin + "</dialog>", want: "in a dialog"},
 	{name: "the twin beside it is left", before: shop(apply+twin, ""), after: shop(twin, ""), want: "twin"},
 	{name: "a synonym further off is left", before: shop(`<button it>Sign in</button>`+empty+empty+empty+`<button>Log in now</button>`, ""), after: shop(`<button>Log in now</button>`+empty, ""), want: "twin"},
