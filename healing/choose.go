@@ -164,6 +164,7 @@ func takesAfter(c, first, second *profile) bool {
 }
 
 var traits = []func(was, now *profile) bool{
+	func(was, now *profile) bool { return was.Name == now.Name },
 	func(was, now *profile) bool { return slices.Equal(was.name, now.name) },
 	func(was, now *profile) bool { return was.kind() == now.kind() && was.Href == now.Href },
 	func(was, now *profile) bool { return was.Icon == now.Icon },

@@ -64,6 +64,7 @@ func TestChoose(t *testing.T) {
 		{"neighbour slid in", list(apply, button("Empty", "empty", second)), list(button("Empty", "empty")), "already there"},
 		{"neighbour took the id", list(apply, button("Update", "", second)), list(button("Update", "apply")), "already there"},
 		{"old copy", list(apply, button("Apply", "", in("footer"))), list(button("Apply", "", in("footer"))), "already there"},
+		{"old copy that only punctuation told apart", list(button("orders", ""), button("/orders", "", second, under("All"))), list(button("/orders", "")), "already there"},
 		{"new copy in the footer", list(apply), list(button("Apply", "", in("footer"))), "in the footer"},
 		{"copy in a dialog", list(apply), list(button("Apply", "apply", in("dialog"))), "in a dialog"},
 		{"copy in another section", list(button("Save", "a", under("Billing"))), list(button("Save", "b", under("Shipping"))), `under "Billing"`},

@@ -70,8 +70,8 @@ func (b *tab) call(method string, argument, result any) error {
 }
 
 // remember snapshots the element that a CSS selector finds, as an action on key would.
-func (b *tab) remember(t testing.TB, a *Attempt, key, css string) {
-	_, err := page.Act(b.ctx, b.Page, &page.Locator{Kind: "css", Value: page.Pattern{Text: css}}, page.Action{
+func (b *tab) remember(t testing.TB, a *Attempt, key, selector string) {
+	_, err := page.Act(b.ctx, b.Page, css(selector), page.Action{
 		Verb: "press", Text: "Shift", Snapshot: true, Before: func(found page.Found) { a.Remember(key, found.Snapshot) },
 	})
 	must(t, err)
