@@ -172,7 +172,7 @@ func unfinishedResults(dir string) []Result {
 func stoppedResult(run Run, t Test, attempts []Attempt) Result {
 	facts := classify.Test{Stopped: true}
 	for _, a := range attempts {
-		facts.Attempts = append(facts.Attempts, a.Attempt)
+		facts.Attempts, facts.Marked = append(facts.Attempts, a.Attempt), facts.Marked || a.Covered
 	}
 	return NewResult(t, attempts, classify.Decide(facts, run.Rule), run.FailOn)
 }
