@@ -9,6 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // The files of a run's folder, and of a test's folder inside it.
@@ -62,11 +65,14 @@ func readJSON(path string, into any) error {
 	if err != nil {
 		return err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	// What Windows PowerShell saves of --json - is UTF-16.
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	var head struct {
 		SchemaVersion int `json:"schema_version"`
 	}
 	switch err = json.Unmarshal(data, &head); {
+	case bytes.HasPrefix(data, []byte("<")):
+		return fmt.Errorf("%s is not JSON: use the file that --json writes", path)
 	case err != nil:
 	case head.SchemaVersion > SchemaVersion:
 		return fmt.Errorf("%s has format version %d, and this retrial reads up to %d: use a newer retrial",

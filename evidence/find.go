@@ -157,7 +157,7 @@ func readFolderPart(dir string) (Part, error) {
 
 // readFilePart reads a JSON report, and looks for its evidence beside it before it looks where that used to be.
 func readFilePart(file string) (Part, error) {
-	report, err := readReport(file)
+	report, err := ReadReport(file)
 	for i, r := range report.Results {
 		if r.Evidence == "" {
 			continue

@@ -60,7 +60,7 @@ func isRunning(dir string) bool {
 // is still going it rebuilds the report: a test without a result gets the verdict that its attempts so far give.
 func ReadRun(dir string) (Report, error) {
 	dir = absolute(dir)
-	report, err := readReport(filepath.Join(dir, resultsFile))
+	report, err := ReadReport(filepath.Join(dir, resultsFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		report, err = rebuild(dir)
 	}
@@ -73,7 +73,8 @@ func ReadRun(dir string) (Report, error) {
 	return report, nil
 }
 
-func readReport(path string) (Report, error) {
+// ReadReport reads the file that --json writes.
+func ReadReport(path string) (Report, error) {
 	var report Report
 	if err := readJSON(path, &report); err != nil {
 		return Report{}, err

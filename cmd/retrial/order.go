@@ -2,12 +2,12 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+	"slices"
 	"time"
 
+	"retrial/classify"
 	"retrial/evidence"
 	"retrial/evidence/history"
 	"retrial/runner"
@@ -71,19 +71,15 @@ func readDurations(path string) (map[string]time.Duration, error) {
 	if path == "" {
 		return nil, nil
 	}
-	data, err := os.ReadFile(path)
-	var r evidence.Report
-	if err == nil {
-		err = json.Unmarshal(data, &r)
-	}
-	if err == nil && r.SchemaVersion == 0 {
-		err = errors.New("it has no schema_version")
-	}
+	r, err := evidence.ReadReport(path)
 	if err != nil {
-		return nil, fmt.Errorf("--durations %s: %w\n  give the --json file of an earlier run or merge", path, err)
+		return nil, fmt.Errorf("--durations: %w\n  give the JSON report of an earlier run or merge", err)
 	}
 	durations := map[string]time.Duration{}
 	for _, result := range r.Results {
+		if slices.Contains([]classify.Verdict{classify.Interrupted, classify.NotReachable, classify.Blocked}, result.Verdict) {
+			continue // cut short, so its time says nothing
+		}
 		ms := result.DurationMS
 		if last := len(result.AttemptList) - 1; last >= 0 && result.AttemptList[last].Failure == nil {
 			ms = result.AttemptList[last].DurationMS
