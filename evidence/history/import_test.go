@@ -43,17 +43,17 @@ func lastResults(db *DB) string {
 func TestImportSamples(t *testing.T) {
 	for name, want := range map[string]string{
 		"playwright.xml": `
-BREACHED cart/coupon.spec.js › reads the reply [chromium] ×2 16ms Cannot read properties of null (reading 'total')
-BREACHED cart/coupon.spec.js › checkout › with a coupon › takes 10% off @smoke [chromium] ×2 46ms expect(received).toBe(expected) // Object.is equality
+BREACHED cart/coupon.spec.js › reads the reply [chromium] ×2 16ms TypeError: Cannot read properties of null (reading 'total')
+BREACHED cart/coupon.spec.js › checkout › with a coupon › takes 10% off @smoke [chromium] ×2 46ms expect(received).toBe(expected) // Object.is equality; expected "$90.00"; received "$100.00"
 FLAKY cart/coupon.spec.js › checkout › with a coupon › shows the café’s name [chromium] ×2 36ms attempt 0 failed (a finding), and attempt 1 passed
 KNOWN_ISSUE cart/coupon.spec.js › rounds cents [chromium] ×1 26ms marked as a known issue, and it still fails
 SECURE login.spec.js › signs in [chromium] ×1 7ms
 SECURE login.spec.js › signs in [Mobile Safari] ×1 7ms
 SKIPPED cart/coupon.spec.js › pays by invoice [chromium] ×0 0ms skipped on purpose`,
 		"playwright-retries.xml": `
-BREACHED cart/coupon.spec.js › reads the reply [chromium] ×2 12ms Cannot read properties of null (reading 'total')
-BREACHED cart/coupon.spec.js › checkout › with a coupon › takes 10% off @smoke [chromium] ×2 44ms expect(received).toBe(expected) // Object.is equality
-FLAKY cart/coupon.spec.js › checkout › with a coupon › shows the café’s name [chromium] ×2 37ms expect(received).toBe(expected) // Object.is equality
+BREACHED cart/coupon.spec.js › reads the reply [chromium] ×2 12ms TypeError: Cannot read properties of null (reading 'total')
+BREACHED cart/coupon.spec.js › checkout › with a coupon › takes 10% off @smoke [chromium] ×2 44ms expect(received).toBe(expected) // Object.is equality; expected "$90.00"; received "$100.00"
+FLAKY cart/coupon.spec.js › checkout › with a coupon › shows the café’s name [chromium] ×2 37ms expect(received).toBe(expected) // Object.is equality; expected 1; received 0
 KNOWN_ISSUE cart/coupon.spec.js › rounds cents [chromium] ×1 17ms marked as a known issue, and it still fails
 SECURE login.spec.js › signs in [chromium] ×1 6ms
 SECURE login.spec.js › signs in [Mobile Safari] ×1 5ms
@@ -211,6 +211,46 @@ func TestImportOwnReports(t *testing.T) {
 		equal(t, rows(db), rows(recorded))
 		equal(t, must(importText(t, recorded, file.String())), Imported{15, 0})
 	}
+}
+
+func TestAMergedRunsJUnitStandsForItsShards(t *testing.T) {
+	a, b := result("a", '.'), result("b", 'B')
+	whole := reportAt(2, a, b)
+	whole.Run.MergedFrom = []string{"run-0", "run-1"}
+	var file bytes.Buffer
+	check(t, report.JUnit(&file, whole))
+	db := newDB(t)
+	must(db.Add(reportAt(0, a)))
+	equal(t, must(importText(t, db, file.String())), Imported{2, 1})
+	equal(t, must(db.Add(reportAt(1, b))), 0)
+	equal(t, must(db.Runs(Page{})).Total, 1)
+}
+
+func TestPlaywrightsFailuresAreToldApartByLocatorAndExpectation(t *testing.T) {
+	const text = "Error: expect(locator).toHaveText(expected) failed\n\nLocator:  getByTestId('%s')\nExpected string: \"$90\"\nReceived string: %q"
+	var cases string
+	for name, failure := range map[string]string{
+		"a": fmt.Sprintf(text, "total", "$100"), "b": fmt.Sprintf(text, "total", ""), "c": fmt.Sprintf(text, "tax", "$100"),
+		"d": "TimeoutError: locator.click: Timeout 500ms exceeded.\nCall log:\n  - waiting for getByText('Pay')",
+	} {
+		cases += fmt.Sprintf(`<testcase classname="a.spec.ts" name=%q><failure message="a.spec.ts:3:1 %[1]s" type="FAILURE">
+			[chromium] › a.spec.ts:3:1 › %[1]s ────
+
+			%s
+
+			> 3 | Expected: nothing</failure></testcase>`, name, failure)
+	}
+	db := newDB(t)
+	must(importText(t, db, `<testsuites id=""><testsuite name="a.spec.ts" hostname="">`+cases+`</testsuite></testsuites>`))
+	var got []string
+	for _, g := range must(db.Results(must(db.Runs(Page{})).Runs[0].ID, ResultQuery{})).Groups {
+		got = append(got, fmt.Sprint(g.Count, " ", g.Message))
+	}
+	equal(t, got, []string{
+		`2 expect(locator).toHaveText(expected) failed; locator getByTestId('total'); expected "$90"; received "$100"`,
+		`1 expect(locator).toHaveText(expected) failed; locator getByTestId('tax'); expected "$90"; received "$100"`,
+		`1 TimeoutError: locator.click: Timeout 500ms exceeded.; locator getByText('Pay')`,
+	})
 }
 
 func TestPlaywrightsPastJoinsItsFuture(t *testing.T) {

@@ -99,7 +99,7 @@ func JUnit(w io.Writer, r evidence.Report) error {
 
 func (j *junitReport) add(run evidence.Run, name string, cases []junitCase, ms int64) {
 	suite := junitSuite{Name: text.Visible(name), Cases: cases,
-		Properties: properties("run", run.ID, "commit", run.Commit, "branch", run.Branch)}
+		Properties: properties("run", run.ID, "commit", run.Commit, "branch", run.Branch, "merged_from", strings.Join(run.MergedFrom, " "))}
 	if suite.Time = seconds(ms); !run.StartedAt.IsZero() {
 		suite.Timestamp = run.StartedAt.UTC().Format("2006-01-02T15:04:05.000Z")
 	}

@@ -73,11 +73,11 @@ func (t *trial) add(c *testCase, last bool) {
 		t.known(problem{Message: c.Properties.get("fail")})
 	case t.from == pytest && !last:
 		// pytest-rerunfailures leaves an empty testcase for each attempt that it reran.
-		t.attempts = append(t.attempts, failed(problem{}))
+		t.attempts = append(t.attempts, t.failed(problem{}))
 	default:
 		t.fail(slices.Concat(flakes, c.RerunFailures, c.RerunErrors)...)
 		if t.from == playwright && len(t.attempts) == 0 && failureAttachment.MatchString(c.Output) {
-			t.attempts = append(t.attempts, failed(problem{}))
+			t.attempts = append(t.attempts, t.failed(problem{}))
 		}
 		t.pass()
 	}
@@ -95,15 +95,15 @@ func (t *trial) addFailed(c *testCase, p problem, flakes []problem) {
 	// The last word is a failure. What looked like a pass before it, such as a rerun's empty testcase, does not excuse it.
 	for i, a := range t.attempts {
 		if a.Status == classify.StatusPassed || a.Signature == "" {
-			t.attempts[i] = failed(p)
+			t.attempts[i] = t.failed(p)
 		}
 	}
 	reruns := slices.Concat(flakes, c.RerunFailures, c.RerunErrors)
-	t.attempts = append(t.attempts, failed(p))
+	t.attempts = append(t.attempts, t.failed(p))
 	t.fail(reruns...)
 	if t.from == playwright && len(reruns) == 0 {
 		for range retryHeading.FindAllString(p.Text, -1) {
-			t.attempts = append(t.attempts, failed(p))
+			t.attempts = append(t.attempts, t.failed(p))
 		}
 	}
 }
@@ -112,7 +112,7 @@ func (t *trial) addFailed(c *testCase, p problem, flakes []problem) {
 func (t *trial) fail(problems ...problem) {
 	for _, p := range problems {
 		took, _ := milliseconds(p.Time)
-		t.attempts, t.duration = append(t.attempts, failed(p)), t.duration+took
+		t.attempts, t.duration = append(t.attempts, t.failed(p)), t.duration+took
 	}
 }
 
@@ -123,7 +123,7 @@ func (t *trial) pass() {
 }
 
 func (t *trial) known(p problem) {
-	a := failed(p)
+	a := t.failed(p)
 	a.Covered, t.marked = true, true
 	t.attempts = append(t.attempts, a)
 }
@@ -131,10 +131,15 @@ func (t *trial) known(p problem) {
 // What was received varies between attempts of one failure, so it is kept out of the signature as far as words allow.
 var received = regexp.MustCompile(`(?i)\b(?:but was|but got|but found|received|actual)\b.*|\d+`)
 
-func failed(p problem) evidence.Attempt {
+func (t *trial) failed(p problem) evidence.Attempt {
 	a := evidence.Attempt{Attempt: classify.Attempt{Status: classify.StatusFailed, Diagnosis: classify.Diagnosis{Cause: classify.Finding}}}
-	if message := p.headline(); message != "" {
-		a.Signature = classify.Signature("", p.Type, "", received.ReplaceAllString(message, ""))
+	message := p.headline()
+	same := received.ReplaceAllString(message, "")
+	if t.from == playwright {
+		message, same = playwrightFailure(p)
+	}
+	if message != "" {
+		a.Signature = classify.Signature("", p.Type, "", same)
 		a.Failure = &evidence.Failure{Message: message}
 	}
 	return a

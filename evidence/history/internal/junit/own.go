@@ -47,7 +47,7 @@ func (r *reader) ownRun(s *suite) (*evidence.Report, error) {
 	start, startErr := timestamp(s.Timestamp)
 	duration, err := milliseconds(r.root.Time)
 	r.Own = append(r.Own, evidence.Report{Run: evidence.Run{ID: id, Kind: "import", StartedAt: start, DurationMS: duration,
-		Commit: s.Properties.get("commit"), Branch: s.Properties.get("branch")}})
+		Commit: s.Properties.get("commit"), Branch: s.Properties.get("branch"), MergedFrom: strings.Fields(s.Properties.get("merged_from"))}})
 	return &r.Own[len(r.Own)-1], cmp.Or(startErr, err)
 }
 
