@@ -151,9 +151,9 @@ func (p *patrol) conclude(number int, round patrolRound) {
 	for _, line := range news.lines(0) {
 		fmt.Fprintln(p.stdout, "  "+line)
 	}
-	if len(ranking.Tests) > 0 && (number == 1 || len(news.tests) > 0) {
+	if own := round.among(ranking.Tests); len(own) > 0 && (number == 1 || len(news.tests) > 0) {
 		fmt.Fprintln(p.stdout)
-		printRankingTable(p.stdout, ranking, p.top)
+		printRankingTable(p.stdout, own, p.top)
 		fmt.Fprintln(p.stdout)
 	}
 	if news.isEmpty() {

@@ -15,6 +15,7 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/evidence/history"
 )
 
 // patrolRound is what one round came to. Its report is empty if its process wrote none.
@@ -56,6 +57,15 @@ func (p *patrol) runRound(ctx context.Context, args []string) patrolRound {
 	}
 	round.refused = cmd.ProcessState.ExitCode() == classify.ExitUsage && len(round.Results) == 0 && round.output != ""
 	return round
+}
+
+// among picks the round's tests from a ranking, which also has those of other suites and of the past.
+func (r patrolRound) among(ranked []history.Ranked) []history.Ranked {
+	own := map[string]bool{}
+	for _, result := range r.Results {
+		own[seriesKey(result.Test)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(ranked), func(t history.Ranked) bool { return !own[t.Key()] })
 }
 
 // lastOutput keeps the end of a program's output.

@@ -78,12 +78,15 @@ func TestPatrolReportsOnlyChanges(t *testing.T) {
 	app, hook := patrolledApp(t, func(n int, _ *http.Request) int { return statuses[n] }), newMockWebhook(t, 2)
 	w := newWorkspace(t, map[string]string{"shop.spec.yaml": patrolSpec, "other.spec.yaml": "not a spec"})
 	w.env = []string{"RETRIAL_WEBHOOK=" + hook.url}
+	w.write("past.xml", `<testsuite><testcase name="of another suite"><failure/></testcase></testsuite>`)
+	w.retrial(0, "history", "import", "past.xml")
 	patrol := w.retrial(0, "patrol", "--every=1ms", "--rounds=6", "--keep-rounds=1", "--base-url", app, "--retries", "0", "--video=off",
 		"--json", "results.json", "shop.spec.yaml").prints("RISK  FLIPS", "round 3: 1 BREACHED", "round 6: 1 SECURE", "  evidence: ")
 
 	const title = "shop.spec.yaml › opens &lt;!channel&gt; &amp; @\u200bhere [chromium]"
 	hook.received(t, "Regressed: "+title+": ", "The app is down: ", "The app is up again\nRecovered: "+title)
-	for text, want := range map[string]int{"Regressed": 1, "The app is down": 1, "Recovered": 1, "the webhook answered 302": 1, "s3cr3t": 0} {
+	for text, want := range map[string]int{"Regressed": 1, "The app is down": 1, "Recovered": 1, "the webhook answered 302": 1, "s3cr3t": 0,
+		"another suite": 0} {
 		if got := strings.Count(patrol.output(), text); got != want {
 			t.Errorf("%q was printed %d times, want %d:\n%s", text, got, want, patrol.output())
 		}

@@ -16,13 +16,6 @@ import (
 	"retrial/specs"
 )
 
-var riskColumns = map[string]func(history.Ranked) float64{
-	"risk":   func(r history.Ranked) float64 { return r.PredictedRisk },
-	"flips":  func(r history.Ranked) float64 { return r.FlipRate },
-	"breaks": func(r history.Ranked) float64 { return r.BreakRate },
-	"time":   func(r history.Ranked) float64 { return r.TimeShare },
-}
-
 func riskCommand(a *app) *cobra.Command {
 	top, column, quarantine := 20, "risk", ""
 	var output listingJSON
@@ -39,8 +32,7 @@ func riskCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			value := riskColumns[column]
-			slices.SortStableFunc(ranking.Tests, func(a, b history.Ranked) int { return cmp.Compare(value(b), value(a)) })
+			ranking.Sort(column)
 			document := struct {
 				versioned
 				history.Ranking
@@ -63,13 +55,17 @@ func riskCommand(a *app) *cobra.Command {
 }
 
 func printRanking(w io.Writer, ranking history.Ranking, top int) {
-	printRankingTable(w, ranking, top)
+	current := ranking.Current()
+	printRankingTable(w, current, top)
+	if retired := len(ranking.Tests) - len(current); retired > 0 {
+		fmt.Fprintf(w, "Left out: %s that recent runs no longer have; --json holds all.\n", howMany(retired, "test"))
+	}
 	fmt.Fprintf(w, "\nRisk is the chance that the next first attempt fails. Flips, breaks and time cover a test's last %d runs.\n", risk.Window)
 	fmt.Fprintf(w, "Predicted by %s.\n", ranking.Explanation)
 }
 
-func printRankingTable(w io.Writer, ranking history.Ranking, top int) {
-	shown := ranking.Tests[:min(cmp.Or(top, len(ranking.Tests)), len(ranking.Tests))]
+func printRankingTable(w io.Writer, tests []history.Ranked, top int) {
+	shown := tests[:min(cmp.Or(top, len(tests)), len(tests))]
 	rows := [][]string{{"RISK", "FLIPS", "BREAKS", "TIME", "RUNS", "TEST"}}
 	for _, t := range shown {
 		rows = append(rows, []string{percent(t.PredictedRisk), percent(t.FlipRate), percent(t.BreakRate),
@@ -81,7 +77,7 @@ func printRankingTable(w io.Writer, ranking history.Ranking, top int) {
 		}
 	}
 	printColumns(w, rows)
-	if more := len(ranking.Tests) - len(shown); more > 0 {
+	if more := len(tests) - len(shown); more > 0 {
 		fmt.Fprintf(w, "and %d more; `retrial risk --top 0` shows all\n", more)
 	}
 }

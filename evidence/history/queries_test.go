@@ -2,6 +2,7 @@ package history
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -150,4 +151,18 @@ func TestRankingSuggestsOnlyUnstableTests(t *testing.T) {
 		got = append(got, r.Name, r.Runs, r.Quarantine, r.Signature)
 	}
 	equal(t, got, "[steady 8 false  new 3 false  flaky 8 true 5160a7e outage 4 false ]")
+}
+
+func TestATestThatLeftTheSuiteRetires(t *testing.T) {
+	db := newDB(t)
+	play(db, map[string]string{"deleted": ".f.f.f", "kept": "..........."})
+	describe := func() string {
+		ranking, first := must(db.Ranking()), must(db.Tests(TestQuery{})).Tests[0]
+		gone := ranking.Tests[0]
+		_, note, _ := strings.Cut(gone.Why, "flaky in 3")
+		return fmt.Sprint(gone.Name, note, ": ", gone.Quarantine, len(ranking.Current()), ranking.Tests[1].TimeShare, " ", first.Name)
+	}
+	equal(t, describe(), "deleted; not in the last 5 runs: true 2 0.5 deleted")
+	must(db.Add(reportAt(15*24, result("kept", '.'))))
+	equal(t, describe(), "deleted; not in the last 6 runs: false 1 1 kept")
 }

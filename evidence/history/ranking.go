@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -15,6 +16,8 @@ type Ranked struct {
 	risk.Score
 	LastVerdict classify.Verdict `json:"last_verdict"`
 	LastRunAt   time.Time        `json:"last_run_at"`
+	// Retired means that it has not run for so long that it has probably been deleted or renamed.
+	Retired bool `json:"retired"`
 	// Signature is set for a quarantine candidate whose recent failures were all the same.
 	Signature string `json:"signature,omitempty"`
 }
@@ -32,6 +35,27 @@ func (r Ranking) Risks() map[string]float64 {
 		risks[r.Tests[i].Key()] = r.Tests[i].PredictedRisk
 	}
 	return risks
+}
+
+// Sort ranks the tests by "flips", "breaks" or "time". By any other column they stay as they are.
+func (r Ranking) Sort(column string) {
+	value := func(t *Ranked) float64 {
+		switch column {
+		case "flips":
+			return t.FlipRate
+		case "breaks":
+			return t.BreakRate
+		case "time":
+			return t.TimeShare
+		}
+		return 0
+	}
+	slices.SortStableFunc(r.Tests, func(a, b Ranked) int { return cmp.Compare(value(&b), value(&a)) })
+}
+
+// Current returns the tests that are not retired.
+func (r Ranking) Current() []Ranked {
+	return slices.DeleteFunc(slices.Clone(r.Tests), func(t Ranked) bool { return t.Retired })
 }
 
 // telling is false for the results that say nothing of a test: it did not run, was meant to fail, or met an outage.
@@ -59,11 +83,13 @@ func (db *DB) Ranking() (ranking Ranking, err error) {
 		var runs []risk.Run
 		var results int
 		var moments []moment
-		last, lastAt := make([]mark, len(catalog)), make([]int64, len(catalog))
+		var gap absence
+		last, absent := make([]mark, len(catalog)), make([]absence, len(catalog))
 		err = db.replay(catalog, newestFirst, nil, func(when moment, marks []mark) error {
+			gap.back(when)
 			eachTest(marks, func(series int, repeats []mark) {
-				if lastAt[series] == 0 {
-					last[series], lastAt[series] = worst(repeats), when.at
+				if absent[series].at == 0 {
+					last[series], absent[series] = worst(repeats), gap
 				}
 			})
 			runs, moments = append(runs, riskRun(marks)), append(moments, when)
@@ -80,12 +106,32 @@ func (db *DB) Ranking() (ranking Ranking, err error) {
 		method, scores := risk.Rank(runs)
 		ranking = Ranking{Method: method, Tests: []Ranked{}}
 		for _, series := range likeliestFirst(catalog, scores) {
-			ranking.Tests = append(ranking.Tests, Ranked{Test: catalog[series].Test, Score: scores[series],
-				LastVerdict: last[series].verdict(), LastRunAt: timeOf(lastAt[series])})
+			t := Ranked{Test: catalog[series].Test, Score: scores[series], LastVerdict: last[series].verdict(),
+				LastRunAt: timeOf(absent[series].at), Retired: absent[series].retired()}
+			if missed := absent[series].runs; missed >= retiredRuns {
+				t.Why += fmt.Sprintf("; not in the last %d runs", missed)
+			}
+			t.Quarantine = t.Quarantine && !t.Retired
+			ranking.Tests = append(ranking.Tests, t)
 		}
+		shareTime(ranking.Tests)
 		return db.pinSignatures(ranking.Tests, runs, moments)
 	})
 	return ranking, err
+}
+
+// shareTime leaves the retired tests out of the suite's time.
+func shareTime(tests []Ranked) {
+	var total float64
+	for i := range tests {
+		if tests[i].Retired {
+			tests[i].TimeShare = 0
+		}
+		total += tests[i].TimeShare
+	}
+	for i := range tests {
+		tests[i].TimeShare /= cmp.Or(total, 1)
+	}
 }
 
 func riskRun(marks []mark) risk.Run {

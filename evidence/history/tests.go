@@ -28,11 +28,13 @@ type Cell struct {
 // TestRow is a test and its last verdicts.
 type TestRow struct {
 	Test
-	Runs  int    `json:"runs"`
-	Strip []Cell `json:"strip"` // oldest first
+	Runs    int    `json:"runs"`
+	Retired bool   `json:"retired"` // as in Ranked
+	Strip   []Cell `json:"strip"`   // oldest first
 }
 
-// TestPage is part of the list of tests: those whose last verdict is gravest first, then by file and name.
+// TestPage is part of the list of tests: those whose last verdict is gravest first, then by file and name. The retired
+// come last.
 type TestPage struct {
 	Total    int       `json:"total"`
 	Tests    []TestRow `json:"tests"`
@@ -44,7 +46,15 @@ type strip struct {
 	test    *Test
 	runs    int
 	gravity int // the place of its last verdict in gravestFirst
+	retired bool
 	cells   []stripCell
+}
+
+func (s *strip) place() int {
+	if s.retired {
+		return len(gravestFirst)
+	}
+	return s.gravity
 }
 
 type stripCell struct {
@@ -66,8 +76,8 @@ func (db *DB) Tests(q TestQuery) (page TestPage, err error) {
 			return !q.admits(s.test, gravestFirst[s.gravity]) || !words.finds(s.test)
 		})
 		slices.SortFunc(all, func(a, b *strip) int {
-			if a.gravity != b.gravity {
-				return a.gravity - b.gravity
+			if a.place() != b.place() {
+				return a.place() - b.place()
 			}
 			return compareTests(a.test, b.test)
 		})
@@ -75,7 +85,7 @@ func (db *DB) Tests(q TestQuery) (page TestPage, err error) {
 		page.Browsers, page.Devices = places.sorted()
 		names := db.runNames()
 		for _, s := range pageOf(all, q.Page) {
-			row := TestRow{Test: *s.test, Runs: s.runs}
+			row := TestRow{Test: *s.test, Runs: s.runs, Retired: s.retired}
 			for _, cell := range slices.Backward(s.cells) {
 				run := names.of(cell.run)
 				row.Strip = append(row.Strip, Cell{run.ID, run.StartedAt, cell.mark.verdict()})
@@ -95,12 +105,14 @@ func (db *DB) strips(length int) ([]*strip, error) {
 	}
 	strips := make([]strip, len(catalog))
 	var all []*strip
+	var gap absence
 	err = db.replay(catalog, newestFirst, nil, func(when moment, marks []mark) error {
+		gap.back(when)
 		eachTest(marks, func(series int, repeats []mark) {
 			s := &strips[series]
 			if s.runs++; s.runs == 1 {
 				s.test, s.gravity = &catalog[series].Test, slices.Index(gravestFirst, worst(repeats).verdict())
-				all = append(all, s)
+				s.retired, all = gap.retired(), append(all, s)
 			}
 			if len(s.cells) < length {
 				s.cells = append(s.cells, stripCell{when.run, worst(repeats)})

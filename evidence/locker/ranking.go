@@ -1,7 +1,6 @@
 package locker
 
 import (
-	"cmp"
 	"slices"
 
 	"retrial/evidence/history"
@@ -10,10 +9,11 @@ import (
 
 type riskPage struct {
 	risk.Method
-	Query, Sort string
-	Columns     []choice
-	Rows        []riskRow
-	Pager       pager
+	Query, Sort     string
+	Window, Retired int
+	Columns         []choice
+	Rows            []riskRow
+	Pager           pager
 }
 
 type riskRow struct {
@@ -22,27 +22,18 @@ type riskRow struct {
 	Rank int
 }
 
-type riskColumn struct {
-	name, heading string
-	value         func(risk.Score) float64
-}
-
-var riskColumns = []riskColumn{
-	{"", "Risk", func(s risk.Score) float64 { return s.PredictedRisk }},
-	{"flips", "Flips", func(s risk.Score) float64 { return s.FlipRate }},
-	{"breaks", "Breaks", func(s risk.Score) float64 { return s.BreakRate }},
-	{"time", "Time", func(s risk.Score) float64 { return s.TimeShare }},
-}
+// riskColumns are the columns to sort by, as history.Ranking.Sort names them, with their headings.
+var riskColumns = [][2]string{{"", "Risk"}, {"flips", "Flips"}, {"breaks", "Breaks"}, {"time", "Time"}}
 
 func riskView(v *visit) (view, error) {
 	ranking, _ := ask(v, (*history.DB).Ranking)
-	by := riskColumns[max(0, slices.IndexFunc(riskColumns, func(c riskColumn) bool { return c.name == v.query.Get("sort") }))]
-	p := riskPage{Method: ranking.Method, Query: v.query.Get("q"), Sort: by.name}
+	by := riskColumns[max(0, slices.IndexFunc(riskColumns, func(c [2]string) bool { return c[0] == v.query.Get("sort") }))][0]
+	ranking.Sort(by)
+	tests := ranking.Current()
+	p := riskPage{Method: ranking.Method, Query: v.query.Get("q"), Sort: by, Window: risk.Window, Retired: len(ranking.Tests) - len(tests)}
 	for _, c := range riskColumns {
-		p.Columns = append(p.Columns, choice{c.heading, with(v.query, "sort", c.name), c.name == by.name})
+		p.Columns = append(p.Columns, choice{c[1], with(v.query, "sort", c[0]), c[0] == by})
 	}
-	tests := ranking.Tests
-	slices.SortStableFunc(tests, func(a, b history.Ranked) int { return cmp.Compare(by.value(b.Score), by.value(a.Score)) })
 	var matches []int
 	for i, t := range tests {
 		if hasWords(p.Query, t.Title(), t.Browser, t.Device) {

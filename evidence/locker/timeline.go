@@ -101,9 +101,10 @@ type testsPage struct {
 
 type testRow struct {
 	named
-	Last  classify.Verdict
-	Runs  int
-	Strip []mark
+	Last    classify.Verdict
+	Runs    int
+	Retired bool
+	Strip   []mark
 }
 
 func testsView(v *visit) (view, error) {
@@ -126,7 +127,8 @@ func testsView(v *visit) (view, error) {
 	p.Browsers, p.Devices = tests.Browsers, tests.Devices
 	for _, row := range tests.Tests {
 		t := testOf(row.Test, 0)
-		p.Rows = append(p.Rows, testRow{nameOf(t, timelineHref(t)), row.Strip[len(row.Strip)-1].Verdict, row.Runs, stripOf(t, row.Strip, "")})
+		p.Rows = append(p.Rows, testRow{nameOf(t, timelineHref(t)), row.Strip[len(row.Strip)-1].Verdict, row.Runs, row.Retired,
+			stripOf(t, row.Strip, "")})
 	}
 	return view{"Tests", listTemplates(), "tests", p}, nil
 }
