@@ -1,6 +1,10 @@
 package locker
 
-import "slices"
+import (
+	"slices"
+
+	"retrial/evidence/internal/text"
+)
 
 // chart is a row of stacked columns. Its measures are percentages, so that it fits any width and its text keeps
 // its size.
@@ -31,11 +35,39 @@ type tick struct {
 	Label string
 }
 
+// axis rounds a chart's highest value up, and names the values on it.
+type axis struct {
+	top   func(highest int64) int64
+	label func(int64) string
+}
+
+var (
+	countAxis = axis{roundUp, func(n int64) string { return number(int(n)) }}
+	timeAxis  = axis{roundUpTime, timeLabel}
+)
+
+const minuteMS = 60_000
+
+// roundUpTime counts in minutes once the time is more than one.
+func roundUpTime(ms int64) int64 {
+	if ms <= minuteMS {
+		return roundUp(ms)
+	}
+	return minuteMS * roundUp((ms+minuteMS-1)/minuteMS)
+}
+
+func timeLabel(ms int64) string {
+	if ms < minuteMS {
+		return text.Duration(ms)
+	}
+	return number(int(ms/minuteMS)) + "m"
+}
+
 // leastSlots keeps a short history from getting columns as wide as the chart.
 const leastSlots = 16
 
 // newChart lays out one column or more.
-func newChart(title string, columns []column, label func(int64) string) chart {
+func newChart(title string, columns []column, scale axis) chart {
 	slot := 100 / float64(max(len(columns), leastSlots))
 	c := chart{Title: title, Columns: columns, Slot: slot, BlockWidth: slot * 0.7, From: columns[0].When}
 	if len(columns) >= leastSlots/2 {
@@ -49,8 +81,8 @@ func newChart(title string, columns []column, label func(int64) string) chart {
 		}
 		highest = max(highest, sum)
 	}
-	top := roundUp(highest)
-	c.Ticks = []tick{{100, "0"}, {50, label(top / 2)}, {0, label(top)}}
+	top := scale.top(highest)
+	c.Ticks = []tick{{100, "0"}, {50, scale.label(top / 2)}, {0, scale.label(top)}}
 	for i := range columns {
 		col := &columns[i]
 		col.X, col.BlockX = slot*float64(i), slot*(float64(i)+0.15)

@@ -177,6 +177,14 @@ func TestRunsThatAreCopiedInOrStillGoing(t *testing.T) {
 	a.lists("/runs/run-0008", "results", "done", "later")
 }
 
+func TestAMergeWithoutAShardSaysSoInTheList(t *testing.T) {
+	a := withPast(t)
+	half, _, err := evidence.Merge([]evidence.Part{{Report: evidence.Report{Run: evidence.Run{ID: "a", Shard: &evidence.Shard{Index: 1, Count: 2}}}}})
+	a.must(err)
+	evidence.Gather(a.dir, &half, evidence.Settings{}, nil).Close(&half)
+	a.page("/").shows(t, "shard 2 of 2 is missing")
+}
+
 func TestAbsentEvidenceIsExplained(t *testing.T) {
 	a := withPast(t)
 	a.must(os.RemoveAll(filepath.Join(a.dir, "runs/run-0005")))
@@ -277,11 +285,17 @@ func TestEveryLinkWorksAndTextStaysText(t *testing.T) {
 }
 
 func TestChartsFitTheirValues(t *testing.T) {
-	c := newChart("", []column{{Blocks: []block{{value: 3}, {value: 2}}}, {}}, func(n int64) string { return number(int(n)) })
+	c := newChart("", []column{{Blocks: []block{{value: 3}, {value: 2}}}, {}}, countAxis)
 	if want := []tick{{100, "0"}, {50, "3"}, {0, "6"}}; !slices.Equal(c.Ticks, want) {
 		t.Errorf("the ticks are %v, want %v", c.Ticks, want)
 	}
 	if got := fmt.Sprintf("%.0f %.0f", c.Columns[0].Blocks[0].Y, c.Columns[0].Blocks[1].Y); got != "50 17" {
 		t.Errorf("the blocks begin at %s", got)
+	}
+	for ms, want := range map[int64]string{2200: "1.5s 3.0s", 55_000: "30.0s 1m", 61_000: "1m 2m", 1_251_000: "15m 30m"} {
+		ticks := newChart("", []column{{Blocks: []block{{value: ms}}}}, timeAxis).Ticks
+		if got := ticks[1].Label + " " + ticks[2].Label; got != want {
+			t.Errorf("the ticks for %d ms are %s, want %s", ms, got, want)
+		}
 	}
 }

@@ -29,7 +29,7 @@ func templates(names ...string) func() *template.Template {
 			paths = append(paths, "templates/"+name+".html")
 		}
 		return template.Must(template.New("").Funcs(template.FuncMap{
-			"tone": tone, "duration": text.Duration, "count": count, "number": number, "clip": clip,
+			"tone": tone, "duration": text.Duration, "count": count, "plural": plural, "number": number, "clip": clip,
 			"short": shortCommit, "percent": percent, "stamp": stamp,
 		}).ParseFS(templateFiles, paths...))
 	})

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"retrial/classify"
 	"retrial/evidence"
 	"retrial/evidence/history"
 )
@@ -163,7 +164,8 @@ func (v *visit) folderSummary(dir string) (storedRun, error) {
 			delete(wanted, key)
 		}
 	}
-	if err != nil || run.SchemaVersion != evidence.SchemaVersion {
+	// A merge that lacks a shard is in no history, and only its errors say so.
+	if err != nil || run.SchemaVersion != evidence.SchemaVersion || run.Run.Kind == "merge" && run.ExitCode != classify.ExitOK {
 		return v.readFolder(dir)
 	}
 	return run, nil

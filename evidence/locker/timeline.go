@@ -86,7 +86,7 @@ func timelineView(v *visit) (view, error) {
 			Blocks: []block{{Tone: tone(row.Verdict), value: row.DurationMS}}})
 	}
 	if len(columns) > 1 {
-		p.Charts = []chart{newChart("Time in each run, with retries", columns, text.Duration)}
+		p.Charts = []chart{newChart("Time in each run, with retries", columns, timeAxis)}
 	}
 	return view{p.Title, listTemplates(), "timeline", p}, nil
 }

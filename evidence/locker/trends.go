@@ -131,7 +131,7 @@ func trendCharts(buckets []history.Bucket, by history.Period, href func(history.
 		timeTitle = "Time of each run"
 	}
 	return []chart{
-		newChart("Results other than a pass", verdicts, func(n int64) string { return number(int(n)) }),
-		newChart(timeTitle, times, text.Duration),
+		newChart("Results that need a look", verdicts, countAxis),
+		newChart(timeTitle, times, timeAxis),
 	}
 }
