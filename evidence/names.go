@@ -80,7 +80,7 @@ var testFileEnding = regexp.MustCompile(`(?i)(\.(spec|test))?\.(ya?ml|[cm]?[jt]s
 // Title names a test for people: "checkout › applies a coupon".
 func (t Test) Title() string {
 	parts := slices.Concat([]string{testFileEnding.ReplaceAllString(baseName(t.File), "")}, t.Suite, []string{t.Name})
-	if t.File == "" {
+	if t.File == "" || len(t.Suite) > 0 && strings.EqualFold(parts[0], t.Suite[0]) { // a group is often named like its file
 		parts = parts[1:]
 	}
 	return strings.Join(parts, " › ")

@@ -55,7 +55,9 @@ func TestFolderNamesAreUnique(t *testing.T) {
 }
 
 func TestTitle(t *testing.T) {
-	if got := (Test{File: "e2e/cart.spec.ts", Suite: []string{"guest"}, Name: "pays"}).Title(); got != "cart › guest › pays" {
-		t.Error(got)
+	for group, want := range map[string]string{"guest": "cart › guest › pays", "Cart": "Cart › pays"} {
+		if got := (Test{File: "e2e/cart.spec.ts", Suite: []string{group}, Name: "pays"}).Title(); got != want {
+			t.Error(got)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +33,10 @@ func historyCommand(a *app) *cobra.Command {
 		Example: "  retrial history --by day\n  retrial history \"applies a coupon\"\n  retrial history import results/",
 		Args:    cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if args = f.json.take(args); len(args) == 0 {
+			if next := f.json.next; next >= 0 && next < len(args) && namesJSONFile(args[next]) {
+				args = f.json.take(args)
+			}
+			if len(args) == 0 {
 				return a.showTrends(f)
 			}
 			if cmd.Flags().Changed("by") || cmd.Flags().Changed("branch") {
@@ -48,6 +52,11 @@ func historyCommand(a *app) *cobra.Command {
 	f.json.addFlag(cmd)
 	cmd.AddCommand(importCommand(a))
 	return cmd
+}
+
+// namesJSONFile tells the file of `--json FILE` from the test of `--json TEST`.
+func namesJSONFile(arg string) bool {
+	return arg == "-" || filepath.IsAbs(arg) || strings.EqualFold(filepath.Ext(arg), ".json")
 }
 
 func (a *app) showTrends(f historyFlags) error {

@@ -56,7 +56,10 @@ In the run of 2026-03-09 09:00
 	w.retrial(0, "history", "--by=week", "--all").prints("2026-03-02  7     26", "In the week of 2026-03-02", "In the week of 2026-03-09")
 	w.retrial(0, "history", "--branch=next").prints(`no run of branch "next"`)
 	w.retrial(0, "history", "pays").prints("8 runs: 6 SECURE, 2 BREACHED", "2026-03-08 09:00  -       BREACHED  1         1.0s  Regressed     no total")
-	w.retrial(0, "history", "searches", "--json").prints(`{"schema_version":1,"timelines":[`, `"change":"recovered"`)
+	w.retrial(0, "history", "--json", "searches").prints(`{"schema_version":1,"timelines":[`, `"change":"recovered"`)
+	if w.retrial(0, "history", "--json", "a.json", "searches"); !strings.Contains(w.read("a.json"), `"timelines"`) {
+		t.Errorf("a.json is %s", w.read("a.json"))
+	}
 	w.retrial(2, "history", "PAY").prints("matches 2 tests", "shop › pays twice")
 	w.retrial(2, "history", "refunds").prints("no test in the history")
 }

@@ -140,10 +140,13 @@ func (a *app) runToExport(id string) (evidence.Report, error) {
 	switch dir := evidence.RunDir(a.stateDir, id); {
 	case id == "":
 		return evidence.LastRun(a.stateDir)
-	case !fileExists(dir) && fileExists(id):
+	case fileExists(dir):
+		return evidence.ReadRun(dir)
+	case fileExists(id):
 		return evidence.ReadRun(id)
 	default:
-		return evidence.ReadRun(dir)
+		return evidence.Report{}, fmt.Errorf("%s has no run %q: its folder may have been pruned\n  give the name of a folder in %s",
+			a.stateDir, id, filepath.Dir(dir))
 	}
 }
 
@@ -207,6 +210,7 @@ func (a *app) writeExport(run evidence.Run, result evidence.Result, output strin
 	case output == "-":
 		_, err = archive.WriteTo(a.stdout)
 	default:
+		_ = os.MkdirAll(filepath.Dir(output), 0o777) // writing the file gives the better error
 		if err = os.WriteFile(output, archive.Bytes(), 0o666); err == nil {
 			fmt.Fprintln(a.stdout, "wrote", report.ShellQuote(report.Printable(output)))
 		}

@@ -94,16 +94,16 @@ func TestLockerOnRealEvidence(t *testing.T) {
 
 		w.retrial(0, "locker", "export", "--run", runID, "FLAKY", "shows", "-o", "words.zip")
 		holds("words.zip", "attempt-1/raw-data.json", "/price")
-		w.retrial(0, "locker", "export", flaky.Evidence, "-o", "folder.zip")
-		holds("folder.zip", "index.html", "answered 500")
+		w.retrial(0, "locker", "export", flaky.Evidence, "-o", "new/folder.zip")
+		holds("new/folder.zip", "index.html", "answered 500")
 		w.write("piped.zip", w.retrial(0, "locker", "export", "-o", "-").output())
 		holds("piped.zip", "report.md", "greets")
 
 		w.retrial(2, "locker", "export", "--run", runID).prints("2 tests", "[FLAKY]", "[BREACHED]")
 		w.retrial(2, "locker", "export", "--run", runID, "opens").prints("kept no evidence", "--evidence all")
 		w.retrial(2, "locker", "export", "nothing").prints(`fits "nothing"`, "[BREACHED]")
-		w.retrial(2, "locker", "export", "--run", "none").prints("no run found")
-		w.retrial(3, "locker", "export", "-o", "no/folder.zip").prints("cannot export", "no/folder.zip")
+		w.retrial(2, "locker", "export", "--run", "none").prints("may have been pruned")
+		w.retrial(3, "locker", "export", "-o", "words.zip/in-a-file.zip").prints("cannot export", "in-a-file.zip")
 	})
 }
 

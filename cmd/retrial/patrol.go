@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -94,7 +95,10 @@ func (p *patrol) roundArgs(flags, args []string) []string {
 	if p.configPath != "" {
 		flags = append(flags, "--config="+p.configPath)
 	}
-	if len(args) > 1 && args[0] == "playwright" && args[1] == "test" {
+	if len(args) > 1 && args[0] == "npx" && args[1] == "playwright" {
+		args = args[1:]
+	}
+	if len(args) > 1 && args[0] == "playwright" && slices.Contains(args, "test") {
 		return slices.Concat(args[:1], flags, args[1:])
 	}
 	return slices.Concat([]string{"run", "--order=risk"}, flags, []string{"--"}, args)
@@ -117,7 +121,7 @@ func (p *patrol) start(ctx context.Context, args []string) (err error) {
 		return troubleWith(err)
 	}
 	defer p.memory.close()
-	fmt.Fprintf(p.stdout, "Patrolling every %s. Ctrl+C stops it.\n", briefDuration(p.every.Milliseconds()))
+	fmt.Fprintf(p.stdout, "Patrolling every %s. Ctrl-C stops it.\n", asTyped(p.every))
 	p.memory.seed(p.ranking())
 	for number := 1; ctx.Err() == nil; number++ {
 		next := time.Now().Add(p.every)
@@ -136,6 +140,11 @@ func (p *patrol) start(ctx context.Context, args []string) (err error) {
 	}
 	fmt.Fprintln(p.stdout, "The patrol was stopped.")
 	return exitError{classify.ExitSignal, p.undelivered()}
+}
+
+// asTyped leaves the zeros off the end of a time: 10m, not 10m0s.
+func asTyped(d time.Duration) string {
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
 }
 
 // conclude tells a round's news, and puts them on disk before any is sent.

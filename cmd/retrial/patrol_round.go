@@ -53,7 +53,7 @@ func (p *patrol) runRound(ctx context.Context, args []string) patrolRound {
 		round.failure = strings.TrimSuffix(fmt.Sprintf("it ended without a report (%v): %s", err, first), ": ")
 	}
 	if ctx.Err() != nil {
-		round.failure = "it took longer than --round-timeout, which is " + briefDuration(p.roundTimeout.Milliseconds())
+		round.failure = "it took longer than --round-timeout, which is " + asTyped(p.roundTimeout)
 	}
 	round.refused = cmd.ProcessState.ExitCode() == classify.ExitUsage && len(round.Results) == 0 && round.output != ""
 	return round

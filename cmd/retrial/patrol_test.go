@@ -234,8 +234,8 @@ func TestPatrolOfAPlaywrightSuiteContinuesItsImportedPast(t *testing.T) {
 	w.retrial(0, "playwright", "--state-dir=elsewhere", "test")
 	w.retrial(0, "history", "import", "own.xml").prints("Imported 1 result")
 	w.env = []string{"TOTAL=100"}
-	w.retrial(0, "patrol", "--rounds=1", "--retries=0", "--", "playwright", "test", "--project=shop").
-		prints("Regressed: e2e/cart.spec.js › cart › adds up")
+	w.retrial(0, "patrol", "--rounds=1", "--", "npx", "playwright", "--retries=0", "test", "--project=shop").
+		prints("every 10m. ", "Regressed: e2e/cart.spec.js › cart › adds up")
 	w.retrial(0, "history", "import", "own.xml").prints("Imported 0 results")
 	w.retrial(0, "history", "adds up").prints("2 runs: 1 SECURE, 1 BREACHED")
 }
