@@ -18,13 +18,14 @@ import (
 // Merge joins runs into one report; a single whole run stays itself. Shards that are missing are returned, and are an
 // error in the report, so that what the others found is not lost. Parts that do not belong together are an error.
 func Merge(parts []Part) (report Report, missing []int, err error) {
+	parts, refusals := withoutRefused(parts)
 	if parts, err = distinct(parts); err != nil {
 		return Report{}, nil, err
 	}
-	if missing = missingShards(parts); len(parts) == 1 && len(missing) == 0 {
+	if missing = missingShards(parts); len(parts) == 1 && len(missing)+len(refusals) == 0 {
 		return parts[0].Report, nil, nil
 	}
-	report = Report{Run: mergedRun(parts)}
+	report = Report{Run: mergedRun(parts), Errors: refusals}
 	if report.Results, err = joinResults(parts); err != nil {
 		return Report{}, nil, err
 	}
@@ -41,6 +42,25 @@ func Merge(parts []Part) (report Report, missing []int, err error) {
 	}
 	report.Tally()
 	return report, missing, nil
+}
+
+// withoutRefused sets apart the errors of runs that were refused, as for an invalid spec, among runs that began. Such a
+// run does not know which shard it was to be.
+func withoutRefused(parts []Part) (begun []Part, refusals []RunError) {
+	for _, p := range parts {
+		if p.ExitCode != classify.ExitUsage || p.Run.Shard != nil || len(p.Results) > 0 || len(p.Errors) == 0 {
+			begun = append(begun, p)
+			continue
+		}
+		for _, e := range p.Errors {
+			e.Message, e.ExitCode = p.Path+" ran no test: "+e.Message, classify.ExitEnvironment
+			refusals = append(refusals, e)
+		}
+	}
+	if len(begun) == 0 {
+		return parts, nil
+	}
+	return begun, refusals
 }
 
 // maxShards is far above any CI service's limit. It keeps a damaged report from asking for billions.

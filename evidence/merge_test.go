@@ -143,6 +143,15 @@ func TestAMergeIsGreenOnlyIfEveryShardIs(t *testing.T) {
 	}
 }
 
+func TestARefusedShardCostsNoOtherShardsFindings(t *testing.T) {
+	refused := Part{Report: Report{Run: Run{ID: "b"}, Errors: []RunError{{Message: "BASE is not set", ExitCode: 2}}}, Path: "b.json"}
+	refused.Tally()
+	report, missing, err := Merge([]Part{refused, part("a", shardRun(1, 2, 0), stoppedResult(Run{}, named("t"), []Attempt{finding()}))})
+	if err != nil || !slices.Equal(missing, []int{2}) || report.ExitCode != 1 || report.Errors[0].Message != "b.json ran no test: BASE is not set" {
+		t.Errorf("got %+v, %v, %v", report, missing, err)
+	}
+}
+
 func TestASetUpProjectCountsOnceAtItsWorst(t *testing.T) {
 	var parts []Part
 	for i, a := range []Attempt{pass(), finding(), pass()} {
