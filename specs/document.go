@@ -40,7 +40,8 @@ func parseYAML(s *source, ps *problems) *yaml.Node {
 	}
 	documents, err := decodeAll(s.text)
 	if err != nil {
-		if documents = explainSyntax(s, ps, err); documents == nil {
+		var mended bool
+		if documents, mended = explainSyntax(s, ps, err); !mended {
 			return nil
 		}
 	}

@@ -96,6 +96,7 @@ func FuzzSpec(f *testing.F) {
 			f.Add(string(file.Data))
 		}
 	}
+	f.Add("\t") // not YAML, and yet only an empty file
 	f.Add(read(f, "testdata/project/shop.spec.yaml"))
 	f.Add(read(f, "testdata/project/retrial.yaml"))
 	f.Add(specWith("click: &t {role: button, name: 'a \"b\"', within: {css: li, nth: 1}}", "hover: {<<: *t, name: c}"))

@@ -10,27 +10,27 @@ import (
 
 // explainSyntax says why YAML refused a file. Where all that is wrong is missing quotes, it also returns the
 // documents as they were meant, so that the file's other mistakes are found in the same go.
-func explainSyntax(s *source, ps *problems, err error) []*yaml.Node {
+func explainSyntax(s *source, ps *problems, err error) (documents []*yaml.Node, mended bool) {
 	if strings.Contains(err.Error(), "exceeded max depth") {
 		ps.addAt(s, Position{s.name, max(1, lineOf(err)), 1},
 			fmt.Sprintf("this file is nested deeper than the limit of %d levels", maxDepth), "", "flatten it")
-		return nil
+		return nil, false
 	}
 	scan := scanner{source: s, problems: ps, anchors: map[string]bool{}}
 	scan.run()
 	if scan.broken || ps.overflow {
-		return nil
+		return nil, false
 	}
 	text := scan.masked()
-	documents, err := decodeAll(text)
+	documents, err = decodeAll(text)
 	if err != nil {
 		reportSyntax(s, ps, text, err)
-		return nil
+		return nil, false
 	}
 	for _, document := range documents {
 		unmask(document)
 	}
-	return documents
+	return documents, true
 }
 
 // maskBase is a private-use page that stands in for ASCII characters. One character replaces one, so columns hold.
