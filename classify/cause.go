@@ -136,8 +136,7 @@ func blocked(f Facts) (string, bool) {
 func unreachable(f Facts) (string, bool) {
 	d := f.Document
 	switch {
-	case d.Status == http.StatusBadGateway, d.Status == http.StatusServiceUnavailable,
-		d.Status == http.StatusGatewayTimeout:
+	case isGatewayError(d.Status):
 		return d.String(), !d.Expected
 	case d.Status >= http.StatusBadRequest:
 		// Browsers also report an error status with an empty body as a network failure.
@@ -146,6 +145,10 @@ func unreachable(f Facts) (string, bool) {
 		return d.String(), false
 	}
 	return d.String(), d.NetworkError != ""
+}
+
+func isGatewayError(status int) bool {
+	return status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
 }
 
 // faultyReplies are the codes with which browsers refuse an answer that arrived, but that the app got wrong.
@@ -161,19 +164,45 @@ func (d Document) refusedReply() bool {
 	return slices.ContainsFunc(faultyReplies, func(code string) bool { return strings.HasPrefix(d.NetworkError, code) })
 }
 
-// navigationLoop is more documents than any chain of script redirects has. Such a page is always in the middle
-// of a navigation, and more time would not help it.
-const navigationLoop = 10
+// A page in a loop is always in the middle of a navigation, and more time would not help it.
+const (
+	navigationLoop = 10 // more documents than any chain of script redirects has
+	reloadLoop     = 2  // answers from the address that is being loaded yet again
+)
+
+func (f Facts) loops() bool {
+	answers := 0
+	for _, r := range f.Requests {
+		if r.URL == f.Navigation && r.Start >= f.Action.Start && !r.Pending {
+			answers++
+		}
+	}
+	return f.Documents >= navigationLoop || f.Documents >= reloadLoop && answers >= reloadLoop
+}
+
+// onErrorPage reports whether the page shows an error that no step asked for, and is not on its way elsewhere.
+func (f Facts) onErrorPage() bool {
+	d := f.Document
+	return d.Status >= http.StatusBadRequest && !d.Expected && (f.Navigation == "" || f.Navigation == d.URL)
+}
 
 func timedOut(f Facts) (string, bool) {
 	if f.Wait == nil {
 		return "the step failed at once, before any time ran out", false
 	}
-	if f.Documents >= navigationLoop {
+	if f.loops() {
 		return fmt.Sprintf("the page was in a loop: it had loaded %d times since the latest action", f.Documents), false
+	}
+	if f.onErrorPage() && !f.Wait.cutShort() {
+		return f.Document.String() + ", and more time would not mend an error page", false
 	}
 	if what := stillRunning(f); what != "" {
 		return what, true
+	}
+	for _, r := range consequences(f.Requests, f.Action) {
+		if r.Status >= http.StatusInternalServerError && !isGatewayError(r.Status) {
+			return fmt.Sprintf("%s, set off by the latest action, had already answered %d", r.Key(), r.Status), false
+		}
 	}
 	pending := SetOff(f.Requests, f.Action)
 	if len(pending) == 0 {

@@ -25,33 +25,47 @@ func TestCauses(t *testing.T) {
 	wait := &Wait{Waited: 5 * time.Second, StepBudget: 5 * time.Second}
 	status := func(code int) Document { return Document{URL: "http://shop/", Status: code} }
 	slowAPI := []Request{open("/api", 1005*ms)}
+	beside := func(status int) Facts {
+		other := answered("/other", 1005*ms, 1100*ms)
+		other.Status = status
+		return Facts{Wait: wait, Action: click, Requests: append(slowAPI, other)}
+	}
+	reloads := []Request{answered("/", 1005*ms, 2000*ms), answered("/", 3000*ms, 4000*ms)}
 	for name, c := range map[string]struct {
 		facts Facts
 		want  Cause
 	}{
-		"harness outranks a crash":      {Facts{Harness: "x", Crash: "y"}, Harness},
-		"a crash outranks a block":      {Facts{Crash: "y", Document: status(403)}, Crash},
-		"429":                           {Facts{Document: status(429)}, Block},
-		"an empty 403":                  {Facts{Document: Document{Status: 403, NetworkError: "net::ERR"}}, Block},
-		"an empty 500":                  {Facts{Document: Document{Status: 500, NetworkError: "net::ERR"}}, Finding},
-		"an expected 403":               {Facts{Document: Document{Status: 403, Expected: true}}, Finding},
-		"an expected 503":               {Facts{Document: Document{Status: 503, Expected: true}}, Finding},
-		"a challenge as a 503":          {Facts{Document: Document{Status: 503, Challenge: "x"}}, Block},
-		"a challenge as expected 403":   {Facts{Document: Document{Status: 403, Expected: true, Challenge: "x"}}, Block},
-		"a body that broke off":         {Facts{Document: Document{Status: 200, NetworkError: "net::ERR"}, Wait: wait}, Unreachable},
-		"502 with a request pending":    {Facts{Document: status(502), Wait: wait, Action: click, Requests: slowAPI}, Unreachable},
-		"a redirect loop":               {Facts{Document: Document{NetworkError: "net::ERR_TOO_MANY_REDIRECTS"}}, Finding},
-		"a body in the wrong encoding":  {Facts{Document: Document{Status: 200, NetworkError: "NS_ERROR_INVALID_CONTENT_ENCODING"}}, Finding},
-		"404":                           {Facts{Document: status(404)}, Finding},
-		"a wait on a settled page":      {Facts{Wait: wait}, Finding},
-		"a pending request":             {Facts{Wait: wait, Action: click, Requests: slowAPI}, Timeout},
-		"failing at once beside it":     {Facts{Action: click, Requests: slowAPI}, Finding},
-		"a navigation":                  {Facts{Wait: wait, Navigation: "http://shop/"}, Timeout},
-		"a page that keeps reloading":   {Facts{Wait: wait, Navigation: "http://shop/", Documents: 30}, Finding},
-		"a frozen page":                 {Facts{Wait: wait, Frozen: true}, Timeout},
-		"steps that kept passing":       {Facts{Wait: &Wait{time.Second, 5 * time.Second, time.Minute}}, Timeout},
-		"one wait took the test's time": {Facts{Wait: &Wait{29 * time.Second, 0, 30 * time.Second}}, Finding},
-		"a test shorter than a step":    {Facts{Wait: &Wait{2900 * ms, 5 * time.Second, 3 * time.Second}}, Finding},
+		"harness outranks a crash":       {Facts{Harness: "x", Crash: "y"}, Harness},
+		"a crash outranks a block":       {Facts{Crash: "y", Document: status(403)}, Crash},
+		"429":                            {Facts{Document: status(429)}, Block},
+		"an empty 403":                   {Facts{Document: Document{Status: 403, NetworkError: "net::ERR"}}, Block},
+		"an empty 500":                   {Facts{Document: Document{Status: 500, NetworkError: "net::ERR"}}, Finding},
+		"an expected 403":                {Facts{Document: Document{Status: 403, Expected: true}}, Finding},
+		"an expected 503":                {Facts{Document: Document{Status: 503, Expected: true}}, Finding},
+		"a challenge as a 503":           {Facts{Document: Document{Status: 503, Challenge: "x"}}, Block},
+		"a challenge as expected 403":    {Facts{Document: Document{Status: 403, Expected: true, Challenge: "x"}}, Block},
+		"a body that broke off":          {Facts{Document: Document{Status: 200, NetworkError: "net::ERR"}, Wait: wait}, Unreachable},
+		"502 with a request pending":     {Facts{Document: status(502), Wait: wait, Action: click, Requests: slowAPI}, Unreachable},
+		"a redirect loop":                {Facts{Document: Document{NetworkError: "net::ERR_TOO_MANY_REDIRECTS"}}, Finding},
+		"a body in the wrong encoding":   {Facts{Document: Document{Status: 200, NetworkError: "NS_ERROR_INVALID_CONTENT_ENCODING"}}, Finding},
+		"404":                            {Facts{Document: status(404)}, Finding},
+		"a wait on a settled page":       {Facts{Wait: wait}, Finding},
+		"a pending request":              {Facts{Wait: wait, Action: click, Requests: slowAPI}, Timeout},
+		"failing at once beside it":      {Facts{Action: click, Requests: slowAPI}, Finding},
+		"a navigation":                   {Facts{Wait: wait, Navigation: "http://shop/"}, Timeout},
+		"a page that keeps reloading":    {Facts{Wait: wait, Navigation: "http://shop/", Documents: 30}, Finding},
+		"one that reloads slowly":        {Facts{Wait: wait, Navigation: "http://shop/", Documents: 2, Action: click, Requests: reloads}, Finding},
+		"one that reloads once":          {Facts{Wait: wait, Navigation: "http://shop/", Documents: 1, Action: click, Requests: reloads[:1]}, Timeout},
+		"a 500 with a request pending":   {Facts{Document: status(500), Wait: wait, Action: click, Requests: slowAPI}, Finding},
+		"a 500 that never ends":          {Facts{Document: status(500), Wait: wait, Navigation: "http://shop/"}, Finding},
+		"a slow way out of a 404":        {Facts{Document: status(404), Wait: wait, Navigation: "http://shop/next"}, Timeout},
+		"an API's 500 beside a slow one": {beside(500), Finding},
+		"a gateway's 504 beside it":      {beside(504), Timeout},
+		"a 401 beside it":                {beside(401), Timeout},
+		"a frozen page":                  {Facts{Wait: wait, Frozen: true}, Timeout},
+		"steps that kept passing":        {Facts{Wait: &Wait{time.Second, 5 * time.Second, time.Minute}}, Timeout},
+		"one wait took the test's time":  {Facts{Wait: &Wait{29 * time.Second, 0, 30 * time.Second}}, Finding},
+		"a test shorter than a step":     {Facts{Wait: &Wait{2900 * ms, 5 * time.Second, 3 * time.Second}}, Finding},
 	} {
 		d := Diagnose(c.facts)
 		last := d.Checks[len(d.Checks)-1]
@@ -79,6 +93,10 @@ func TestSetOff(t *testing.T) {
 		"a poll that began":  {[]Request{answered("/job", 1005*ms, 1100*ms), open("/job", 1600*ms)}, nil},
 		"a cursor in a path": {[]Request{answered("/poll/1", 500*ms, 1200*ms), open("/poll/2", 1201*ms)}, nil},
 		"and one that began": {[]Request{answered("/poll/1/x", 1005*ms, 1200*ms), open("/poll/2/x", 1201*ms)}, nil},
+		"a token in a path":  {[]Request{answered("/poll/k3jfhsuwyeb", 1005*ms, 1200*ms), open("/poll/c59593", 1201*ms)}, nil},
+		"two stages":         {[]Request{answered("/step1", 1005*ms, 1200*ms), open("/step2", 1201*ms)}, []string{"GET shop/step2"}},
+		"two chunks":         {[]Request{answered("/a1234.js", 1005*ms, 1200*ms), open("/b5678.js", 1201*ms)}, []string{"GET shop/b5678.js"}},
+		"polls that overlap": {[]Request{answered("/poll", 1100*ms, 1800*ms), answered("/poll", 1600*ms, 2300*ms), open("/poll", 2100*ms)}, nil},
 		"a numbered item":    {[]Request{open("/v2/items/7", 1005*ms)}, []string{"GET shop/v2/items/<id>"}},
 		"long afterwards":    {[]Request{open("/refresh", 4000*ms)}, nil},
 	} {

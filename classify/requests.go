@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -14,7 +15,8 @@ type Request struct {
 	URL        string
 	Background bool // traffic that no step waits for: see IsBackground
 	Pending    bool
-	Span       // End means nothing while it is pending
+	Status     int // of a reply to the page; 0 for a main document, and until there is one
+	Span           // End means nothing while it is pending
 }
 
 // Key names a request across attempts: its method and URL, without the query, the port and ids.
@@ -23,13 +25,24 @@ func (r Request) Key() string {
 	if u, err := url.Parse(r.URL); err == nil {
 		address = u.Hostname() + u.EscapedPath()
 	}
-	return r.Method + " " + withoutCounters(withoutIDs(address))
+	return r.Method + " " + withoutCursors(withoutIDs(address))
 }
 
-var counter = regexp.MustCompile(`/\d+(/|$)`)
+var (
+	counter = regexp.MustCompile(`^\d+$|^[\w-]*\d{3}[\w-]*$`)
+	token   = regexp.MustCompile(`^\w{10,}$`)
+)
 
-// withoutCounters takes out the numbers of a path, where some polls keep their cursors.
-func withoutCounters(address string) string { return counter.ReplaceAllString(address, "/<id>$1") }
+// withoutCursors takes out the numbers and the generated words of a path, where some polls keep their cursors.
+func withoutCursors(address string) string {
+	parts := strings.Split(address, "/")
+	for i, part := range parts {
+		if i > 0 && (counter.MatchString(part) || token.MatchString(part) && strings.ContainsAny(part, "0123456789")) {
+			parts[i] = "<id>"
+		}
+	}
+	return strings.Join(parts, "/")
+}
 
 // reaction is how long after an action, or after a reply, a new request still counts as its consequence.
 // It is long enough for a debounced input.
@@ -39,9 +52,14 @@ const reaction = time.Second
 // Long polls are left out: a request that was already open when the action began, or that is merely the
 // repeat of one that has been answered since.
 func SetOff(requests []Request, action Span) []Request {
+	return slices.DeleteFunc(consequences(requests, action), func(r Request) bool { return !r.Pending })
+}
+
+// consequences is SetOff with the requests that have ended.
+func consequences(requests []Request, action Span) []Request {
 	requests = slices.Clone(requests)
-	slices.SortStableFunc(requests, func(a, b Request) int { return int(a.Start - b.Start) })
-	var pending []Request
+	slices.SortStableFunc(requests, func(a, b Request) int { return cmp.Compare(a.Start, b.Start) })
+	var found []Request
 	polls := map[string]bool{}
 	answered := map[string]time.Duration{}
 	horizon := action.End + reaction
@@ -54,20 +72,21 @@ func SetOff(requests []Request, action Span) []Request {
 		if r.Background || polls[r.Key()] || r.Start > horizon || seen && answeredAt <= r.Start {
 			continue
 		}
-		if r.Pending {
-			pending = append(pending, r)
+		if found = append(found, r); r.Pending {
 			continue
 		}
-		answered[r.address()] = r.End
+		if !seen || r.End < answeredAt {
+			answered[r.address()] = r.End
+		}
 		horizon = max(horizon, r.End+reaction)
 	}
-	return pending
+	return found
 }
 
 // address is the request without its query, where polls keep their cursors and cache busters.
 func (r Request) address() string {
 	address, _, _ := strings.Cut(r.URL, "?")
-	return r.Method + " " + withoutCounters(address)
+	return r.Method + " " + withoutCursors(address)
 }
 
 var (

@@ -75,11 +75,14 @@ func Start(ctx context.Context, l driver.Launch) (driver.Browser, error) {
 	return b, nil
 }
 
-// autoAttach has new targets of one type wait until they are set up, so that their first requests are seen.
-func autoAttach(targetType string) proto.Request {
+// autoAttach has new targets of these types wait until they are set up, so that their first requests are seen.
+func autoAttach(types ...string) proto.Request {
+	filter := make([]map[string]string, len(types))
+	for i, targetType := range types {
+		filter[i] = map[string]string{"type": targetType}
+	}
 	return command{"Target.setAutoAttach", map[string]any{
-		"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true,
-		"filter": []map[string]string{{"type": targetType}},
+		"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter,
 	}}
 }
 
@@ -216,6 +219,10 @@ func (b *browser) attached(parent *target, parentID string, e proto.TargetAttach
 	if s == nil { // someone else's page, on a shared browser
 		b.send(string(e.SessionID), proto.RuntimeRunIfWaitingForDebugger{})
 		b.send(parentID, proto.TargetDetachFromTarget{SessionID: e.SessionID})
+		return
+	}
+	if parent != nil && e.TargetInfo.Type == "worker" {
+		parent.adoptWorker(string(e.SessionID))
 		return
 	}
 	s.adopt(parent, string(e.SessionID), string(e.TargetInfo.TargetID))

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -48,12 +49,14 @@ func (t *target) frameDetached(e struct{ FrameID, Reason string }) {
 
 func (t *target) frameNavigated(e struct {
 	Frame struct{ ID, LoaderID, URL string }
+	Type  string
 }) {
 	s, f := t.session, e.Frame
 	s.endRequests(func(r *request) bool { return r.frameID == f.ID && r.loader != f.LoaderID && !r.main })
 	main := f.ID == t.page.id
+	restored := e.Type == "BackForwardCacheRestore" // a remote browser may have that cache on
 	if main {
-		t.emit(driver.Committed{Page: f.ID, URL: f.URL})
+		t.emit(driver.Committed{Page: f.ID, URL: f.URL, Restored: restored})
 	}
 	s.update(func() {
 		s.frames[f.ID] = &frameState{target: t}
@@ -66,6 +69,9 @@ func (t *target) frameNavigated(e struct {
 			t.page.film() // the blank page before the first document is not worth a frame
 		}
 	})
+	if main && restored {
+		t.loaded()
+	}
 }
 
 func (f frame) Call(ctx context.Context, method string, argument, result any) error {
@@ -158,6 +164,9 @@ func (t *target) documentError(err error) error {
 	return err
 }
 
+// noJSONMessages are the browser's refusals of a result, such as a circular one, after the script has run.
+var noJSONMessages = []string{"Object reference chain is too long", "Object couldn't be returned by value"}
+
 func (f frame) Evaluate(ctx context.Context, expression string) (json.RawMessage, error) {
 	state := f.session.frameState(f.id)
 	if state == nil {
@@ -174,7 +183,8 @@ func (f frame) Evaluate(ctx context.Context, expression string) (json.RawMessage
 		}
 	}
 	value, err := t.evaluate(ctx, request)
-	if err == nil && value.Value == nil {
+	refusal, refused := errors.AsType[*protocolError](err)
+	if err == nil && value.Value == nil || refused && slices.Contains(noJSONMessages, refusal.message) {
 		return json.RawMessage("null"), nil
 	}
 	return value.Value, err

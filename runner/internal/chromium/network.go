@@ -40,6 +40,11 @@ type requestEvent struct {
 	DataLength                 int
 }
 
+func watchNetwork() proto.Request {
+	noBodies := 0
+	return proto.NetworkEnable{MaxTotalBufferSize: &noBodies, MaxResourceBufferSize: &noBodies}
+}
+
 func lowerKeys(headers map[string]string) map[string]string {
 	lower := make(map[string]string, len(headers))
 	for name, value := range headers {
@@ -73,8 +78,8 @@ func (t *target) requestStarted(e requestEvent) {
 		t.emit(driver.RequestEnded{ID: previous.id})
 	}
 	kind := strings.ToLower(e.Type)
-	if e.LoaderID == "" {
-		kind = "other" // a worker's script: only the worker hears of its end
+	if e.LoaderID == "" && t.frameID != "" {
+		kind = "other" // a worker's script: a shared or a service worker does not tell of its end
 	}
 	t.emit(driver.RequestStarted{ID: r.id, Page: t.page.id, Method: e.Request.Method, URL: e.Request.URL,
 		Type: kind, Main: r.main, Headers: lowerKeys(e.Request.Headers)})
@@ -136,6 +141,12 @@ func (s *session) endRequests(gone func(*request) bool) {
 	for _, r := range ended {
 		r.target.emit(driver.RequestEnded{ID: r.id, Error: "net::ERR_ABORTED", Cancelled: true})
 	}
+}
+
+// isNavigating runs under the session's lock.
+func (s *session) isNavigating(p *page) bool {
+	r := s.requests[p.requested] // a main document's request has its loader's id
+	return r != nil && r.loader != p.shown
 }
 
 func (s *session) interception() proto.Request {
@@ -203,5 +214,3 @@ func (t *target) authRequired(e requestEvent) {
 	}
 	t.send(proto.FetchContinueWithAuth{RequestID: proto.FetchRequestID(e.RequestID), AuthChallengeResponse: answer})
 }
-
-// origin is empty for an address that is not on the web.

@@ -53,6 +53,17 @@ func (t *target) loaded() {
 	}
 }
 
+// stoppedLoading stands in for the load event of a document that was cut short and yet stays, as when its script
+// begins a download.
+func (t *target) stoppedLoading(e struct{ FrameID string }) {
+	t.session.mu.Lock()
+	cutShort := e.FrameID == t.page.id && !t.page.isLoaded && !t.session.isNavigating(t.page)
+	t.session.mu.Unlock()
+	if cutShort {
+		t.loaded()
+	}
+}
+
 func (t *target) navigatedWithin(e struct{ FrameID string }) {
 	if e.FrameID == t.page.id {
 		t.session.update(func() { t.page.moves++ })

@@ -14,12 +14,12 @@ import (
 	"retrial/runner/internal/driver"
 )
 
-// target is one protocol session: a page, or an iframe in a process of its own.
+// target is one protocol session: a page, an iframe in a process of its own, or a worker.
 type target struct {
 	session *session
 	page    *page
 	id      string
-	frameID string // of its topmost frame
+	frameID string // of its topmost frame; empty for a worker
 	life    context.Context
 	end     context.CancelFunc
 }
@@ -50,17 +50,23 @@ func (t *target) isPage() bool { return t.page.target == t }
 // setUp lists the commands that a new target gets. It runs under the session's lock.
 func (t *target) setUp() []proto.Request {
 	s := t.session
-	noBodies := 0
-	commands := []proto.Request{
-		proto.PageEnable{}, proto.RuntimeEnable{},
-		proto.NetworkEnable{MaxTotalBufferSize: &noBodies, MaxResourceBufferSize: &noBodies},
-		autoAttach("iframe"),
-	}
+	commands := []proto.Request{proto.PageEnable{}, proto.RuntimeEnable{}, watchNetwork(), autoAttach("iframe", "worker")}
 	commands = append(commands, emulation(s.options, s.browser.agent, t.isPage())...)
 	if t.page.own || s.answer != nil || s.options.BasicAuth != nil {
 		commands = append(commands, s.interception())
 	}
 	return append(commands, proto.RuntimeRunIfWaitingForDebugger{})
+}
+
+// adoptWorker listens to the requests of a worker, which its page hears nothing of, and lets it run.
+func (t *target) adoptWorker(sessionID string) {
+	worker := &target{session: t.session, page: t.page, id: sessionID}
+	worker.life, worker.end = context.WithCancel(t.life)
+	b := t.session.browser
+	b.mu.Lock()
+	b.targets[sessionID] = worker
+	b.mu.Unlock()
+	worker.send(watchNetwork(), proto.RuntimeRunIfWaitingForDebugger{})
 }
 
 var targetEvents = map[string]func(*target, *cdp.Event){
@@ -76,6 +82,7 @@ var targetEvents = map[string]func(*target, *cdp.Event){
 	"Page.frameAttached":              handler((*target).frameAttached),
 	"Page.frameDetached":              handler((*target).frameDetached),
 	"Page.frameNavigated":             handler((*target).frameNavigated),
+	"Page.frameStoppedLoading":        handler((*target).stoppedLoading),
 	"Page.javascriptDialogOpening":    handler((*target).dialogOpened),
 	"Page.loadEventFired":             func(t *target, _ *cdp.Event) { t.loaded() },
 	"Page.navigatedWithinDocument":    handler((*target).navigatedWithin),
@@ -100,7 +107,7 @@ func (t *target) detached() {
 		t.session.remove(t.page)
 		t.emit(driver.PageClosed{Page: t.frameID})
 	}
-	t.session.endRequests(func(r *request) bool { return r.frameID == t.frameID })
+	t.session.endRequests(func(r *request) bool { return r.target == t || t.frameID != "" && r.frameID == t.frameID })
 	t.end()
 }
 

@@ -135,8 +135,8 @@ type Page interface {
 	Frame
 	// ID is the Page field of this tab's events.
 	ID() string
-	// Goto, Reload and Back return when the load event has fired and the Listener has had the document's
-	// response. An error status with a page is no error; no entry to go back to is ErrNavigation.
+	// Goto, Reload and Back return when the Listener has had the document's response and
+	// Loaded. An error status with a page is no error; no entry to go back to is ErrNavigation.
 	Goto(ctx context.Context, url string) error
 	Reload(ctx context.Context) error
 	Back(ctx context.Context) error
@@ -164,7 +164,8 @@ type Frame interface {
 	// result, which may be nil. The driver evaluates Launch.Engine once for each document, apart from the
 	// page's own scripts where the browser allows it.
 	Call(ctx context.Context, method string, argument, result any) error
-	// Evaluate awaits an expression among the page's own scripts, and returns its value as JSON.
+	// Evaluate awaits an expression among the page's own scripts, and returns its value as JSON, or
+	// null if JSON cannot hold it.
 	Evaluate(ctx context.Context, expression string) (json.RawMessage, error)
 	// Child returns the frame shown by the iframe element that engine.element(id) returns.
 	Child(ctx context.Context, id int) (Frame, error)

@@ -39,10 +39,16 @@ type RequestEnded struct {
 }
 
 // Committed means that a page's main frame shows a new document. Requests of the old one are over.
-type Committed struct{ Page, URL string }
+type Committed struct {
+	Page, URL string
+	Restored  bool // it comes from the browser's memory, with no request
+}
 
-// Loaded means that a page's load event has fired.
-type Loaded struct{ Page string }
+// Loaded means that a page's load event has fired, or that its document has stopped loading without one.
+type Loaded struct {
+	Page  string
+	Error string // the browser's code, if it could not show a document whose request it has reported as whole
+}
 
 // Console is a console message.
 type Console struct{ Level, Text, Source string }

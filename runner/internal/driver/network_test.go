@@ -108,6 +108,11 @@ func TestNavigation(t *testing.T) {
 		t.visit(r.serve(`<script>location.replace("` + inner + `")</script><img src=/never>`))
 		r.eventually(t, `document.body.innerText == "inner"`)
 
+		// This document is cut short, and stays: it never fires its load event.
+		t.visit(r.serve(`<title>stays</title><script>location = "` + r.status(http.StatusNoContent, "") + `"</script>`))
+		r.expect(t, "document.title", "stays")
+		r.expect(t, "window.itself = window", "null")
+
 		blank, err := t.session.NewPage(r.ctx)
 		r.must(err)
 		if err := blank.Back(r.ctx); !errors.Is(err, driver.ErrNavigation) {
@@ -148,6 +153,9 @@ func TestNetworkFailures(t *testing.T) {
 			if !errors.Is(err, driver.ErrNavigation) || !x.Main || x.end.Error == "" || x.end.Cancelled || x.answer.Status != 0 {
 				r.Errorf("%s: %v, %+v", c[0], err, x.end)
 			}
+		}
+		if err := t.Goto(r.ctx, r.serve("this is not gzip", "Content-Encoding", "gzip")); !errors.Is(err, driver.ErrNavigation) {
+			r.Errorf("a page that cannot be decoded gave %v", err)
 		}
 		t.visit(r.serve(`<a ` + at(0, 0) + ` href="` + stopped.URL + `/link"></a>`))
 		r.click(t, 50, 50)
@@ -235,6 +243,12 @@ func TestRequests(t *testing.T) {
 		r.until("the answer", func() bool { return t.exchange(unread).answer.Status == 200 })
 		if t.exchange(unread).answer.EndIsCertain {
 			t.finished(unread)
+		}
+
+		inWorker := r.serve("for the worker")
+		r.value(t, `void new Worker(URL.createObjectURL(new Blob(['fetch("`+inWorker+`").then(r => r.text())'])))`)
+		if x := t.finished(inWorker); x.Type != "fetch" || x.answer.Status != 200 {
+			r.Errorf("a worker's fetch: %+v", x)
 		}
 
 		broken := r.handle(reset)

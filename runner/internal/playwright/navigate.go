@@ -2,8 +2,10 @@ package playwright
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	pw "github.com/mxschmitt/playwright-go"
 
@@ -18,6 +20,7 @@ type progress struct {
 	failure   string   // how that request failed
 	errorPage bool     // the document is the browser's own
 	loaded    bool
+	cutShort  bool // it has stopped loading with no load event, for which Playwright would wait
 }
 
 // advance changes the page's progress, and wakes whoever waits on it.
@@ -63,7 +66,8 @@ func (p *page) onNavigated(event map[string]any) {
 	p.hasEngine.Store(false)
 	p.session.tell(driver.Committed{Page: p.id, URL: url})
 	p.advance(func(at *progress) {
-		at.moves, at.documents, at.loaded = at.moves+1, at.documents+1, false
+		at.moves, at.documents, at.loaded, at.cutShort = at.moves+1, at.documents+1, false, false
+		go p.watchLoading(at.documents)
 		at.errorPage = strings.HasPrefix(url, "chrome-error:") || strings.HasPrefix(url, "about:") && url != "about:blank"
 	})
 }
@@ -71,6 +75,43 @@ func (p *page) onNavigated(event map[string]any) {
 func (p *page) onLoad() {
 	p.session.tell(driver.Loaded{Page: p.id})
 	p.advance(func(at *progress) { at.loaded = true })
+}
+
+// loadPatience is how long a document may go without its load event before it is asked how it stands.
+const loadPatience = 500 * time.Millisecond
+
+// watchLoading notices the two ends of a document that have no event: its script cut it short and it stays, as when
+// that begins a download, or Firefox could not decode it.
+func (p *page) watchLoading(document int) {
+	for {
+		ctx, cancel := context.WithTimeout(context.Background(), loadPatience)
+		over := func(at progress) bool { return at.loaded || at.documents != document }
+		at, err := p.awaitProgress(ctx, over)
+		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
+			return
+		}
+		if at.request != nil {
+			continue
+		}
+		answer, _ := await(context.Background(), p.gone, func() (any, error) {
+			return p.pw.Evaluate(`document.readyState + " " + document.documentURI`)
+		})
+		state, _ := answer.(string)
+		loaded := driver.Loaded{Page: p.id}
+		if strings.Contains(state, " about:neterror?e=contentEncodingError") {
+			loaded.Error = "NS_ERROR_INVALID_CONTENT_ENCODING"
+		} else if !strings.HasPrefix(state, "complete ") || at.errorPage {
+			continue
+		}
+		if at, _ = p.progress(); !over(at) && at.request == nil {
+			p.session.tell(loaded)
+			p.advance(func(at *progress) {
+				if at.documents == document {
+					at.loaded, at.cutShort, at.failure = true, true, loaded.Error
+				}
+			})
+		}
+	}
 }
 
 func (p *page) Goto(ctx context.Context, url string) error {
@@ -110,7 +151,21 @@ func (p *page) goBack(ctx context.Context) error {
 }
 
 func (p *page) navigate(ctx context.Context, call func() (pw.Response, error)) error {
-	_, err := use(ctx, p, call)
+	before, _ := p.progress()
+	cutShort := func(at progress) bool { return at.cutShort && at.documents > before.documents }
+	calling, release := context.WithCancel(ctx)
+	defer release()
+	go func() {
+		if _, err := p.awaitProgress(calling, cutShort); err == nil {
+			release()
+		}
+	}()
+	_, err := use(calling, p, call)
+	if at, _ := p.progress(); cutShort(at) && at.failure != "" {
+		return fmt.Errorf("%w: %s", driver.ErrNavigation, at.failure)
+	} else if cutShort(at) {
+		return nil
+	}
 	if decided(ctx, err) {
 		return err
 	}

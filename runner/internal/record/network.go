@@ -27,6 +27,7 @@ type request struct {
 // tab is what is known of one page's main frame.
 type tab struct {
 	document   *request // the latest that was answered or failed
+	shown      *request // the latest that was committed
 	navigation *request // one that has started and not committed
 	started    int
 	commits    []time.Duration // of the latest documents
@@ -109,6 +110,23 @@ func (t *tab) forget(q *request) {
 	}
 }
 
+// stay ends a navigation that was given up, perhaps after its answer: the page goes on showing what it did.
+func (t *tab) stay(q *request) {
+	if t.navigation == q && t.document == q && q.Status < http.StatusBadRequest {
+		t.document = t.shown
+	}
+	t.forget(q)
+}
+
+// downloadStarted ends the navigation that turned into this download, which Firefox leaves open.
+func (r *Recorder) downloadStarted(address string) {
+	for _, t := range r.tabs {
+		if q := t.navigation; q != nil && q.URL == Shorten(address, maxText) {
+			t.stay(q)
+		}
+	}
+}
+
 func (r *Recorder) requestEnded(at time.Duration, e driver.RequestEnded) {
 	q := r.open[e.ID]
 	if q == nil {
@@ -123,7 +141,9 @@ func (r *Recorder) requestEnded(at time.Duration, e driver.RequestEnded) {
 	if e.Error == "net::ERR_UNEXPECTED_PROXY_AUTH" {
 		q.Status = http.StatusProxyAuthRequired // Chromium hides a 407 that came from the server itself
 	}
-	if !e.Cancelled && (t.navigation == q || t.document == q) {
+	if e.Cancelled {
+		t.stay(q)
+	} else if t.navigation == q || t.document == q {
 		t.document = q
 	}
 	t.forget(q)
@@ -151,12 +171,14 @@ func (r *Recorder) committed(at time.Duration, e driver.Committed) {
 	errorPage := strings.HasPrefix(e.URL, "chrome-error:") || strings.HasPrefix(e.URL, "about:neterror") ||
 		strings.HasPrefix(e.URL, "about:certerror") || strings.HasPrefix(e.URL, "about:httpsonlyerror")
 	switch {
+	case e.Restored: // browsers keep only pages that loaded well
+		t.document = &request{Request: evidence.Request{URL: e.URL, Status: http.StatusOK}, Span: classify.Span{Start: at}, done: true}
 	case t.navigation == nil && driver.OriginOf(e.URL) == "" && !errorPage:
 		t.document = nil
 	case t.navigation != nil && t.navigation != t.document:
 		return // an earlier document, such as a popup's blank one: the navigation is still under way
 	}
-	t.navigation, t.loaded = nil, false
+	t.navigation, t.shown, t.loaded = nil, t.document, false
 	t.commits = append(t.commits[max(0, len(t.commits)-maxCommits+1):], at)
 	if t.document != nil {
 		began := t.document.Start
@@ -175,5 +197,9 @@ func (q *request) record(now time.Duration) evidence.Request {
 }
 
 func (q *request) fact() classify.Request {
-	return classify.Request{Method: q.Method, URL: q.URL, Background: q.Background, Pending: !q.done, Span: q.Span}
+	fact := classify.Request{Method: q.Method, URL: q.URL, Background: q.Background, Pending: !q.done, Span: q.Span}
+	if q.page != "" && !q.main {
+		fact.Status = q.Status
+	}
+	return fact
 }

@@ -96,7 +96,10 @@ func (r *Recorder) EventAt(at time.Duration, event driver.Event) {
 	case driver.Committed:
 		r.committed(at, e)
 	case driver.Loaded:
-		r.tab(e.Page).loaded = true
+		t := r.tab(e.Page)
+		if t.loaded = true; e.Error != "" && t.shown != nil {
+			t.shown.Error = e.Error
+		}
 	case driver.PageOpened:
 		r.events.add(message(at, "tab", "a tab opened", ""))
 	case driver.PageClosed:
@@ -104,6 +107,7 @@ func (r *Recorder) EventAt(at time.Duration, event driver.Event) {
 		r.cancelRequests(at, func(q *request) bool { return q.page == e.Page })
 	case driver.DownloadStarted:
 		r.events.add(message(at, "download", e.Filename, e.URL))
+		r.downloadStarted(e.URL)
 	case driver.DownloadEnded:
 		if e.TooLarge {
 			r.events.add(message(at, "download", "cancelled: it passed the size cap", ""))

@@ -14,6 +14,11 @@ async function call({ engine, method, argument, expression }) {
     let value;
     if (method === undefined) {
       value = await evaluate(expression ?? "");
+      try {
+        JSON.stringify(value);
+      } catch {
+        value = null; // the script has run, and its result is circular or otherwise no JSON
+      }
     } else {
       if (!(key in globalThis)) {
         if (engine === undefined) return "";
