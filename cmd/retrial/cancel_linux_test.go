@@ -84,14 +84,18 @@ func TestGlobalTimeout(t *testing.T) {
 }
 
 func TestADeadRendererOrBrowserIsReplaced(t *testing.T) {
-	w := newWorkspace(t, map[string]string{"a.spec.yaml": strings.ReplaceAll(specOf("renderer", "browser", "after"), ", timeout: 2s", "")})
+	w := newWorkspace(t, map[string]string{"a.spec.yaml": strings.ReplaceAll(specOf("renderer", "browser", "shutdown", "after"), ", timeout: 2s", "")})
 	f := w.family()
 	site := newScriptedSite(t, map[string][]act{
 		"renderer": {{api: f.kills("renderer")}}, "browser": {{api: f.kills("browser")}, works},
+		"shutdown": {{page: f.signals("browser", syscall.SIGTERM)}, works}, // it gives up its pages before it exits
 	})
 	run := w.run(3, "--base-url", site.URL, "--workers=1", "--retries=1", "--step-timeout=1m")
 	run.result("renderer", classify.Crashed)
 	run.result("browser", classify.Flaky)
+	if cause := run.result("shutdown", classify.Flaky).AttemptList[0].Cause; cause != classify.Crash {
+		t.Errorf("a browser that was shut down gave the cause %s", cause)
+	}
 	run.result("after", classify.Secure)
 	f.awaitNone()
 }

@@ -75,13 +75,15 @@ func (f *family) awaitNone() {
 }
 
 // kills is an API that kills the family's Chromium renderers or browsers, and never answers.
-func (f *family) kills(role string) http.HandlerFunc {
+func (f *family) kills(role string) http.HandlerFunc { return f.signals(role, syscall.SIGKILL) }
+
+func (f *family) signals(role string, signal syscall.Signal) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		for pid, command := range f.members() {
 			renderer := strings.Contains(command, "--type=renderer")
 			browser := strings.Contains(command, "--remote-debugging") && !strings.Contains(command, "--type=")
 			if role == "renderer" && renderer || role == "browser" && browser {
-				_ = syscall.Kill(pid, syscall.SIGKILL)
+				_ = syscall.Kill(pid, signal)
 			}
 		}
 		neverAnswers(w, r)

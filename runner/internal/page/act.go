@@ -37,6 +37,10 @@ type Outcome struct {
 	// arrive, as with a download. It is also set if the page took the input and then stopped answering: Chromium
 	// holds every call back while a navigation is pending.
 	Navigating bool
+	// Silent marks the latter case. If no navigation explains it, the page is frozen.
+	Silent bool
+	// Download is the address of a link with a download attribute. Browsers say nothing of it until it is answered.
+	Download string
 }
 
 // The ways in which the engine asks for an action to be carried out.
@@ -75,7 +79,7 @@ func Act(ctx context.Context, page driver.Page, locator *Locator, action Action)
 		}
 	}
 	done, err := a.until(a.try)
-	return Outcome{Navigating: done.Navigating}, err
+	return Outcome{Navigating: done.Navigating, Silent: done.silent, Download: done.Download}, err
 }
 
 // actor is one action under way.
@@ -160,7 +164,7 @@ func (a *actor) finish(t target) (answer, error) {
 		lost := errors.Is(err, driver.ErrNavigated) || errors.Is(err, errSilent)
 		switch {
 		case lost && (isMain || done.Navigating):
-			return answer{Navigating: true}, nil
+			return answer{Navigating: true, silent: errors.Is(err, errSilent)}, nil
 		case lost: // a frame may have gone with the main document, since that was asked
 			return a.finish(target{watches: t.watches[len(t.watches)-1:]})
 		case errors.Is(err, driver.ErrGone):
@@ -169,13 +173,13 @@ func (a *actor) finish(t target) (answer, error) {
 			return answer{}, err
 		case told.Kind != "" && told.Acted:
 			failure := a.failure(told)
-			failure.NeverSeen = false
+			failure.NeverSeen, failure.Acted = false, true
 			return answer{}, failure
 		case told.Kind != "":
 			return told, nil
 		}
 		done.Navigating = done.Navigating || told.Navigating
-		done.ID = told.ID
+		done.ID, done.Download = told.ID, told.Download
 	}
 	return done, nil
 }

@@ -2,7 +2,9 @@ package page
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"time"
 
 	"retrial/runner/internal/driver"
 )
@@ -42,8 +44,13 @@ func Read(ctx context.Context, page driver.Page, locator *Locator, from, attribu
 }
 
 // Challenge names the bot interstitial that stands in place of the app, such as "Cloudflare challenge". It returns
-// "" for any other page, also for one that has a CAPTCHA among its own content. It does not wait.
+// "" for any other page, also for one that has a CAPTCHA among its own content. It waits only for a page that is
+// between two documents, as an interstitial that reloads itself often is.
 func Challenge(ctx context.Context, frame driver.Frame) (sign string, err error) {
-	err = frame.Call(ctx, "challenge", nil, &sign)
-	return sign, err
+	for {
+		if err = frame.Call(ctx, "challenge", nil, &sign); !errors.Is(err, driver.ErrNavigated) || ctx.Err() != nil {
+			return sign, err
+		}
+		time.Sleep(breath)
+	}
 }

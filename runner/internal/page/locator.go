@@ -55,6 +55,7 @@ type Failure struct {
 	Waited   bool     // the wait ran out; false when it failed at once
 	// NeverSeen means that its frames were found and the locator matched nothing at any time during the wait.
 	NeverSeen bool
+	Acted     bool // the input reached the element, and did not have its effect
 	Matcher   int  // which of the matchers did not hold
 	Frame     bool // it is about one of the locator's iframes, not about its element
 	To        bool // it is about a drag's destination, not about what is dragged

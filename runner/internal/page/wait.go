@@ -55,8 +55,10 @@ type answer struct {
 	Snapshot   json.RawMessage
 	Acted      bool
 	Navigating bool
+	Download   string
 
 	ofFrame bool // it is about one of the locator's iframes
+	silent  bool // it stands in for one that never came
 }
 
 type point struct {

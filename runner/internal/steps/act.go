@@ -10,8 +10,13 @@ import (
 	"retrial/runner/internal/page"
 )
 
-// act carries out a verb that sends input, and follows the navigation that it may begin.
 func (a *attempt) act(ctx context.Context, s *step) error {
+	_, err := a.input(ctx, s)
+	return err
+}
+
+// input carries out a verb that sends input, and follows the navigation that it may begin.
+func (a *attempt) input(ctx context.Context, s *step) (page.Outcome, error) {
 	action := page.Action{Verb: s.Verb, Text: a.expand(s.Value), Button: s.Button, Modifiers: s.Modifiers, To: a.locator(s.To)}
 	if s.Verb == "download" {
 		action.Verb = "click"
@@ -37,8 +42,11 @@ func (a *attempt) act(ctx context.Context, s *step) error {
 	}
 	navigations, downloads := a.Recorder.Navigation(a.page.ID()).Started, a.Stage.downloadCount()
 	outcome, err := a.actOrHeal(ctx, s, action)
+	if f, ok := errors.AsType[*failure](err); ok && f.acted {
+		a.Recorder.Acted(inputAt, inputAt)
+	}
 	if err != nil {
-		return err
+		return outcome, err
 	}
 	a.Recorder.Acted(inputAt, a.Recorder.Now())
 	if outcome.Navigating {
@@ -49,9 +57,9 @@ func (a *attempt) act(ctx context.Context, s *step) error {
 		cancel()
 	}
 	if a.Recorder.Navigation(a.page.ID()).Started > navigations {
-		return a.follow(ctx, s)
+		err = a.follow(ctx, s)
 	}
-	return nil
+	return outcome, err
 }
 
 // navigationStart is how long the browser gets to send the request of a navigation that the page announced.
@@ -59,8 +67,12 @@ const navigationStart = time.Second
 
 // tryAction waits for an element and acts on it. Its error is the page's own, unworded.
 func (a *attempt) tryAction(ctx context.Context, s *step, locator *page.Locator, action page.Action) (outcome page.Outcome, err error) {
+	navigations := a.Recorder.Navigation(a.page.ID()).Started
 	err = a.within(ctx, s, a.StepTimeout, func(ctx context.Context) error {
 		outcome, err = page.Act(ctx, a.page, locator, action)
+		if outcome.Silent && a.Recorder.Navigation(a.page.ID()).Started == navigations {
+			return &page.Failure{Kind: page.NoAnswer, Waited: true}
+		}
 		return err
 	})
 	return outcome, err

@@ -8,6 +8,7 @@ import (
 
 	"retrial/evidence"
 	"retrial/runner/internal/page"
+	"retrial/runner/internal/record"
 )
 
 // MaxDownload is the size at which a download is cancelled.
@@ -15,18 +16,27 @@ const MaxDownload = 50 << 20
 
 func (a *attempt) download(ctx context.Context, s *step) error {
 	n := a.Stage.downloadCount()
-	if err := a.act(ctx, s); err != nil {
+	outcome, err := a.input(ctx, s)
+	if err != nil {
 		return err
 	}
 	await := func(ready func() bool) func(context.Context) error {
 		return func(ctx context.Context) error { return a.Recorder.Await(ctx, ready) }
 	}
-	if err := a.within(ctx, s, a.StepTimeout, await(func() bool { return a.Stage.downloadCount() > n })); err != nil {
-		return orTimeout(err, "no-download", "no download began")
+	limit := a.StepTimeout
+	if outcome.Download != "" {
+		limit = a.NavigationTimeout
 	}
-	err := a.within(ctx, s, a.NavigationTimeout, await(func() bool { return a.Stage.download(n).end != nil }))
-	d := a.Stage.download(n)
 	var f *failure
+	err = a.within(ctx, s, limit, await(func() bool { return a.Stage.downloadCount() > n }))
+	if errors.As(orTimeout(err, "no-download", "no download began"), &f) {
+		f.loading = record.Shorten(outcome.Download, 200)
+		return f
+	} else if err != nil {
+		return err
+	}
+	err = a.within(ctx, s, a.NavigationTimeout, await(func() bool { return a.Stage.download(n).end != nil }))
+	d := a.Stage.download(n)
 	switch {
 	case errors.As(orTimeout(err, "download", "the download did not finish"), &f):
 		f.loading = d.URL
@@ -36,7 +46,7 @@ func (a *attempt) download(ctx context.Context, s *step) error {
 	case d.end.TooLarge:
 		a.warn(fmt.Sprintf("the download %s was cancelled at the cap of %d MB", d.Filename, MaxDownload>>20))
 	case d.end.Error != "":
-		return &failure{kind: "download", message: "the download of " + d.Filename + " failed: " + d.end.Error, received: d.end.Error}
+		return &failure{kind: "download", message: "the download of " + d.Filename + " failed: " + d.end.Error, received: d.end.Error, cutOff: true}
 	default:
 		a.attach(d.Filename, evidence.Attachment{Path: d.end.Path})
 	}

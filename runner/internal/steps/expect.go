@@ -79,9 +79,7 @@ func (a *attempt) checkDocument(ctx context.Context, s *step, matchers []page.Ma
 	if f := errorPage(d); f != nil && slices.ContainsFunc(matchers, isAbsence) && !slices.ContainsFunc(matchers, needsContent) {
 		return f
 	}
-	if d.Status >= http.StatusBadRequest && !d.Expected {
-		a.warn(fmt.Sprintf("the assertion at %s passed on an error page: %s", s.record.Place, d))
-	}
+	a.warnOfErrorPage("the assertion at %s passed on an error page: %s", s)
 	if slices.ContainsFunc(matchers, needsContent) {
 		return nil
 	}

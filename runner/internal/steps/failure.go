@@ -25,6 +25,8 @@ type failure struct {
 
 	wait     *classify.Wait
 	silent   bool               // the page did not answer during the wait
+	acted    bool               // the step had sent its input, and waited for the effect
+	cutOff   bool               // the browser gave something up, which is also how its shutdown begins
 	invalid  bool               // the test is at fault, and a retry would change nothing
 	harness  bool               // the test or its tooling is at fault
 	loading  string             // a URL that the step was still waiting for
@@ -95,7 +97,7 @@ func (a *attempt) explain(err error) *failure {
 		return f
 	case errors.Is(err, driver.ErrGone):
 		facts := a.Recorder.Facts(a.page.ID())
-		return &failure{kind: "gone", harness: facts.Crash == "" && !a.Stage.browser.Alive(),
+		return &failure{kind: "gone", cutOff: true, harness: facts.Crash == "" && !a.Stage.browser.Alive(),
 			message: cmp.Or(facts.Harness, facts.Crash, "the tab has closed; if the app means it to, go on with `tab: 0`")}
 	case errors.Is(err, driver.ErrUnsupported):
 		return invalid("%v", err)
@@ -117,7 +119,13 @@ func (a *attempt) facts(ctx context.Context, f *failure) classify.Facts {
 		facts.Document.Challenge = cmp.Or(facts.Document.Challenge, sign)
 		facts.Frozen = f.wait != nil && (f.silent || errors.Is(err, context.DeadlineExceeded))
 	}
-	later := a.Recorder.Facts(a.page.ID()) // news of a death can trail the failure that it caused
+	// News of a death can trail the failure that it caused.
+	if f.cutOff {
+		briefly, cancel := context.WithTimeout(ctx, probeTimeout)
+		_ = a.Recorder.Await(briefly, func() bool { return false })
+		cancel()
+	}
+	later := a.Recorder.Facts(a.page.ID())
 	facts.Harness, facts.Crash = later.Harness, later.Crash
 	facts.Wait, facts.Navigation = f.wait, cmp.Or(facts.Navigation, f.loading)
 	if f.document != nil {

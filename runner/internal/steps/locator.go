@@ -53,7 +53,7 @@ func refused(err error, target *specs.Target) error {
 	if !errors.As(err, &cause) {
 		return err
 	}
-	f := &failure{kind: cause.Kind, received: cause.Received}
+	f := &failure{kind: cause.Kind, received: cause.Received, acted: cause.Acted}
 	if target != nil {
 		f.locator = target.String()
 	}

@@ -62,16 +62,19 @@ func (a *attempt) load(ctx context.Context, s *step, what string, navigation fun
 	a.Recorder.Acted(began, a.Recorder.Now())
 	after := a.Recorder.Navigation(a.page.ID())
 	document, requested := after.Document, after.Started > before.Started
+	// An error page is the answer, however long its images take.
+	wrongPage := requested && !after.Pending && document.Status >= http.StatusBadRequest && document.Status != s.Status
 
 	var f *failure
+	late := errors.As(orTimeout(err, "navigation", what+" did not load"), &f)
 	switch {
-	case errors.As(orTimeout(err, "navigation", what+" did not load"), &f):
+	case late && !wrongPage:
 		f.loading = what
 		if open := a.Recorder.Loading(a.page.ID()); len(open) > 0 && !after.Pending {
 			f.message += "; it was still waiting for " + strings.Join(open, ", ")
 		}
 		return f
-	case err != nil && !errors.Is(err, driver.ErrNavigation):
+	case err != nil && !late && !errors.Is(err, driver.ErrNavigation):
 		return err
 	case requested && document.Challenge != "":
 		return &failure{kind: "challenge", message: "a bot challenge came in place of " + what, received: document.Challenge}
@@ -83,9 +86,17 @@ func (a *attempt) load(ctx context.Context, s *step, what string, navigation fun
 	case err != nil && requested && document.NetworkError != "":
 		return &failure{kind: "network", message: document.String(), received: document.NetworkError}
 	case err != nil:
-		return &failure{kind: "navigation", message: err.Error(), offPage: true}
+		return &failure{kind: "navigation", message: err.Error(), offPage: true, cutOff: true, detail: abortHint(err)}
 	}
 	return nil
+}
+
+func abortHint(err error) string {
+	if !strings.Contains(err.Error(), "_ABORTED") {
+		return ""
+	}
+	return "A browser gives a page up if it is a download or a 204, or if the page before goes elsewhere by itself.\n" +
+		"In that case, first expect where it goes."
 }
 
 func statusFailure(address string, want, got int) *failure {

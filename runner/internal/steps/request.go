@@ -3,6 +3,7 @@ package steps
 import (
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -27,8 +28,11 @@ const (
 	maxRedirects = 20 // as in a browser
 )
 
-// errRedirectLoop is in a browser's words, so that it gets the same cause as a page's.
-var errRedirectLoop = errors.New("net::ERR_TOO_MANY_REDIRECTS")
+// These are in a browser's words, so that they get the same cause as a page's.
+var (
+	errRedirectLoop = errors.New("net::ERR_TOO_MANY_REDIRECTS")
+	errUndecodable  = errors.New("net::ERR_CONTENT_DECODING_FAILED")
+)
 
 // request makes an HTTP call with the context's cookies. Its answer takes the main document's place in the
 // facts only when it shows an outage: an API's 403 or 500 is a finding.
@@ -120,6 +124,9 @@ func (a *attempt) send(ctx context.Context, s *step, address string) (classify.D
 		var wrapped *url.Error
 		if errors.As(err, &wrapped) {
 			err = wrapped.Err
+		}
+		if errors.Is(err, gzip.ErrHeader) || errors.Is(err, gzip.ErrChecksum) {
+			err = errUndecodable
 		}
 		answer.NetworkError = err.Error()
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"time"
@@ -146,7 +147,7 @@ func (a *attempt) passing() bool { return a.outcome.Status == classify.StatusPas
 func (a *attempt) runAll(ctx context.Context, steps []specs.Step, covered bool) {
 	a.deadline = time.Now().Add(a.budget)
 	for i := range steps {
-		s := a.begin(&steps[i], covered)
+		s, navigations := a.begin(&steps[i], covered), a.Recorder.Navigation(a.page.ID()).Started
 		err := a.perform(ctx, s)
 		if err == nil {
 			s, err = a.checkDialogs(ctx, s, i == len(steps)-1)
@@ -154,6 +155,9 @@ func (a *attempt) runAll(ctx context.Context, steps []specs.Step, covered bool) 
 		if err != nil {
 			a.fail(ctx, s, err)
 			return
+		}
+		if i == len(steps)-1 && s.Verb != "expect" && a.Recorder.Navigation(a.page.ID()).Started > navigations {
+			a.warnOfErrorPage("the last step, at %s, led to an error page: %s", s)
 		}
 		a.afterStep(ctx, s)
 	}
@@ -231,6 +235,13 @@ func (a *attempt) attach(name string, file evidence.Attachment) string {
 func (a *attempt) warn(text string) {
 	if !slices.Contains(a.outcome.Warnings, text) {
 		a.outcome.Warnings = append(a.outcome.Warnings, text)
+	}
+}
+
+// warnOfErrorPage takes a format for the step's place and the document.
+func (a *attempt) warnOfErrorPage(format string, s *step) {
+	if d := a.Recorder.Navigation(a.page.ID()).Document; d.Status >= http.StatusBadRequest && !d.Expected {
+		a.warn(fmt.Sprintf(format, s.record.Place, d))
 	}
 }
 

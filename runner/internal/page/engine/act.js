@@ -128,6 +128,7 @@ function lookForAction(question, waiting) {
   const found = describeTarget(element, question);
   const id = startWatching("", () => true); // before the focus moves, since that may navigate
   const problem = state.way === "set" ? null : VERBS[question.verb].prepare?.(control);
+  if (question.verb === "fill" && state.way !== "set" && currentWatch) watchText(currentWatch, control);
   return problem ?? { ...state, ...found, id, held: hold(control) };
 }
 

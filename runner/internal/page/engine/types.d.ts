@@ -81,4 +81,5 @@ interface Answer {
   /** The input has reached its target, and must not be repeated. */
   acted?: boolean;
   navigating?: boolean;
+  download?: string;
 }

@@ -22,6 +22,8 @@ const pressesPointer = oneOf("click dblclick tap check uncheck upload");
  * @property {boolean} [arrived] undefined until the pointer's first event
  * @property {Element} [intruder] what that event hit instead
  * @property {() => boolean} navigates
+ * @property {() => string | undefined} download the address of a download that the page has asked for
+ * @property {() => boolean} [lostText] whether the field was gone before its text arrived
  * @property {() => Answer} [verify] whether the action has had its effect
  * @property {() => boolean} [isOnIframe] whether an iframe has come under the pointer; unset if one was aimed at
  * @property {boolean} [blurred] the window has lost the focus
@@ -45,7 +47,7 @@ function stopWatching() {
 function startWatching(verb, isOnTarget, more) {
   stopWatching();
   const listening = new AbortController();
-  const watch = (currentWatch = { id: freshId(), listening, navigates: watchNavigation(listening.signal), ...more });
+  const watch = (currentWatch = { id: freshId(), listening, ...watchNavigation(listening.signal), ...more });
   if (verb === "hover") guard(watch, ["mousemove"], [], isOnTarget);
   else if (pressesPointer(verb)) guard(watch, PRESS_EVENTS, RELEASE_EVENTS, isOnTarget);
   if (verb === "upload") catchChooser(watch);
@@ -80,6 +82,22 @@ function guard(watch, first, following, isOnTarget) {
 }
 
 /**
+ * Text goes to whatever has the focus when it arrives, and so nowhere if the page has redrawn the field by then.
+ * @param {Watch} watch
+ * @param {Element} control
+ */
+function watchText(watch, control) {
+  let entered = false;
+  const listener = (/** @type {Event} */ event) => {
+    entered ||= event.target !== document.body || document.body.isContentEditable;
+  };
+  const options = { capture: true, signal: watch.listening.signal };
+  window.addEventListener("beforeinput", listener, options);
+  control.addEventListener("input", listener, options);
+  watch.lostText = () => !entered && !control.isConnected;
+}
+
+/**
  * Keeps the file dialog shut, and notes the input that asked for it.
  * @param {Watch} watch
  */
@@ -94,7 +112,7 @@ function catchChooser(watch) {
 }
 
 /**
- * Gives a function that tells whether a new main document has been asked for since now.
+ * Gives functions that tell whether a new main document, or a download, has been asked for since now.
  * @param {AbortSignal} signal
  */
 function watchNavigation(signal) {
@@ -124,18 +142,17 @@ function watchNavigation(signal) {
     },
     { capture: true, signal },
   );
-  return () => {
+  const download = () =>
+    navigate && !navigate.event.defaultPrevented && (downloads || navigate.event.downloadRequest !== null)
+      ? navigate.event.destination.url
+      : undefined;
+  const navigates = () => {
     if (!navigate) return requests.some((leaves) => leaves());
     const { event, entry } = navigate;
     const intercepted = api?.currentEntry !== entry;
-    return (
-      !event.defaultPrevented &&
-      !intercepted &&
-      !downloads &&
-      event.downloadRequest === null &&
-      isDocumentUrl(event.destination.url)
-    );
+    return !event.defaultPrevented && !intercepted && !download() && isDocumentUrl(event.destination.url);
   };
+  return { navigates, download };
 }
 
 /** @param {string} url */
@@ -186,12 +203,13 @@ methods.finish = async (/** @type {Question} */ question) => {
   if (watch?.id !== question.id) return { navigating: window === window.top }; // this is already the next document
   try {
     if (watch.arrived === false) return { kind: "covered", received: watch.intruder ? preview(watch.intruder) : "" };
+    if (watch.lostText?.() && !watch.navigates()) return { kind: "unstable", received: "it was replaced" };
     // An iframe that slides over the target takes the events and the focus, and this document hears nothing.
     const wentToIframe = watch.arrived === undefined && watch.isOnIframe && (watch.blurred || watch.isOnIframe());
     if (wentToIframe) return { kind: "covered", received: "<iframe>" };
     const { verify } = watch;
     const effect = verify ? await waitFor(question, () => (watch.navigates() ? {} : verify())) : {};
-    return { ...effect, acted: true, navigating: watch.navigates() };
+    return { ...effect, acted: true, navigating: watch.navigates(), download: watch.download() };
   } finally {
     watch.listening.abort();
   }
