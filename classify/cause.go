@@ -45,7 +45,8 @@ type Document struct {
 	Challenge    string // the sign that this is a bot challenge
 }
 
-// Wait is a wait that ended because time ran out.
+// Wait is a wait that ended because time ran out. The zero Wait asks only whether the page has settled, as a heal
+// must: the cause is then Timeout whenever something is in progress.
 type Wait struct {
 	Waited     time.Duration // how long the failing step had been waiting
 	StepBudget time.Duration // what a step may wait by itself; 0 is no limit
@@ -190,19 +191,11 @@ func timedOut(f Facts) (string, bool) {
 	if f.Wait == nil {
 		return "the step failed at once, before any time ran out", false
 	}
-	if f.loops() {
-		return fmt.Sprintf("the page was in a loop: it had loaded %d times since the latest action", f.Documents), false
-	}
-	if f.onErrorPage() && !f.Wait.cutShort() {
-		return f.Document.String() + ", and more time would not mend an error page", false
+	if defect := beyondWaiting(f); defect != "" && *f.Wait != (Wait{}) {
+		return defect, false
 	}
 	if what := stillRunning(f); what != "" {
 		return what, true
-	}
-	for _, r := range consequences(f.Requests, f.Action) {
-		if r.Status >= http.StatusInternalServerError && !isGatewayError(r.Status) {
-			return fmt.Sprintf("%s, set off by the latest action, had already answered %d", r.Key(), r.Status), false
-		}
 	}
 	pending := SetOff(f.Requests, f.Action)
 	if len(pending) == 0 {
@@ -213,6 +206,24 @@ func timedOut(f Facts) (string, bool) {
 		saw += fmt.Sprintf(" (and %d more)", len(pending)-1)
 	}
 	return saw, true
+}
+
+// beyondWaiting names a defect that more time would not have mended, whatever else was still loading.
+func beyondWaiting(f Facts) string {
+	switch {
+	case f.loops():
+		return fmt.Sprintf("the page was in a loop: it had loaded %d times since the latest action", f.Documents)
+	case f.onErrorPage() && !f.Wait.cutShort():
+		return f.Document.String() + ", and more time would not mend an error page"
+	case stillRunning(f) != "":
+		return ""
+	}
+	for _, r := range consequences(f.Requests, f.Action) {
+		if r.Status >= http.StatusInternalServerError && !isGatewayError(r.Status) {
+			return fmt.Sprintf("%s, set off by the latest action, had already answered %d", r.Key(), r.Status)
+		}
+	}
+	return ""
 }
 
 // stillRunning names what, other than a request, was in progress when time ran out.

@@ -61,6 +61,7 @@ func TestCauses(t *testing.T) {
 		"a slow way out of a 404":        {Facts{Document: status(404), Wait: wait, Navigation: "http://shop/next"}, Timeout},
 		"an API's 500 beside a slow one": {beside(500), Finding},
 		"a gateway's 504 beside it":      {beside(504), Timeout},
+		"that page has not settled":      {Facts{Wait: &Wait{}, Action: click, Requests: beside(500).Requests}, Timeout},
 		"a 401 beside it":                {beside(401), Timeout},
 		"a frozen page":                  {Facts{Wait: wait, Frozen: true}, Timeout},
 		"steps that kept passing":        {Facts{Wait: &Wait{time.Second, 5 * time.Second, time.Minute}}, Timeout},

@@ -196,6 +196,7 @@ func (a *attempt) mayHeal(ctx context.Context, e *end, cause *page.Failure, f *f
 		return nil, "the test's time ran out before the locator had had its whole wait"
 	}
 	facts := a.facts(ctx, f)
+	facts.Wait = &classify.Wait{}
 	if d := classify.Diagnose(facts); d.Cause != classify.Finding {
 		return nil, "the page was not sound and settled: " + d.Event
 	}
