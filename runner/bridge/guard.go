@@ -4,16 +4,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf16"
 )
 
 var (
-	racing      = regexp.MustCompile(`\bPromise\s*\.\s*(race|any|allSettled)\s*$`)
-	trying      = regexp.MustCompile(`\btry\s*$`)
-	catching    = regexp.MustCompile(`^\s*catch\b`)
-	keeping     = regexp.MustCompile(`\b(const|let|var)\s+[\w$]+\s*=[^;{]*$`)
-	awaiting    = regexp.MustCompile(`\bawait\b|=>`)
-	nextInChain = regexp.MustCompile(`^\s*(?:await\b\s*|return\b\s*|void\b\s*|!|\??\.\s*)?([\w$]*)\s*`)
+	racing    = regexp.MustCompile(`\bPromise\s*\.\s*(race|any|allSettled)\s*$`)
+	trying    = regexp.MustCompile(`\btry\s*$`)
+	catching  = regexp.MustCompile(`^\s*catch\b`)
+	awaiting  = regexp.MustCompile(`^(await|return|for await)\b`)
+	handingOn = regexp.MustCompile(`(\b(await|return|yield)|=>|[?:&|])\s*(new\s+)?$`)
+	inList    = regexp.MustCompile(`([(\[,]|\.\.\.)\s*(new\s+)?$`)
 )
 
 // guardAt names the JavaScript or TypeScript construct that handles a failure of the call at a position, or
@@ -27,10 +26,6 @@ func guardAt(source string, line, column int, expires bool) string {
 	if guard := chainGuard(code, at); guard != "" {
 		return guard
 	}
-	statement := code[strings.LastIndexByte(source[:at], '\n')+1 : at]
-	if keeping.MatchString(statement) && !awaiting.MatchString(statement+code[at:min(at+6, len(code))]) {
-		return "a promise kept for later"
-	}
 	for open := enclosing(code, at); open >= 0; open = enclosing(code, open) {
 		before, end := code[max(0, open-80):open], closing(code, open)
 		switch {
@@ -43,7 +38,25 @@ func guardAt(source string, line, column int, expires bool) string {
 			return chainGuard(code, end)
 		}
 	}
+	if !handedOn(code, at) {
+		return "a promise kept for later"
+	}
 	return ""
+}
+
+// handedOn reports whether the call at a position, or one that it is an argument of, is awaited or returned.
+func handedOn(code string, at int) bool {
+	if awaiting.MatchString(code[at:]) {
+		return true
+	}
+	for at >= 0 {
+		at = chainStart(code, at)
+		if before := code[max(0, at-200):at]; !inList.MatchString(before) {
+			return handingOn.MatchString(before)
+		}
+		at = enclosing(code, at)
+	}
+	return false
 }
 
 // chainGuard follows the chain of members and calls that goes on from a position.
@@ -79,75 +92,4 @@ func hasTwoArguments(code string, open int) bool {
 		}
 	}
 	return false
-}
-
-// enclosing returns the innermost bracket that is open at a position, or -1.
-func enclosing(code string, at int) int {
-	depth := 0
-	for i := at - 1; i >= 0; i-- {
-		switch code[i] {
-		case ')', ']', '}':
-			depth++
-		case '(', '[', '{':
-			if depth--; depth < 0 {
-				return i
-			}
-		}
-	}
-	return -1
-}
-
-// closing returns the position after the bracket that closes the one at open.
-func closing(code string, open int) int {
-	depth := 0
-	for i := open; i < len(code); i++ {
-		switch code[i] {
-		case '(', '[', '{':
-			depth++
-		case ')', ']', '}':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		}
-	}
-	return len(code)
-}
-
-// literal matches a comment, a string, a template, or a regular expression with the sign that lets one begin.
-var literal = regexp.MustCompile(`//[^\n]*|(?s:/\*.*?\*/)|'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|` +
-	"`(?:[^`\\\\]|(?s:\\\\.))*`" +
-	`|([(,=:\[!&|?]|=>|\breturn)\s*/(?:[^/*\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])*/`)
-
-// blankOut replaces all that may hold a bracket without being code, and keeps positions as they are.
-func blankOut(source string) string {
-	code := []byte(source)
-	for _, match := range literal.FindAllStringSubmatchIndex(source, -1) {
-		from, filler := max(match[0], match[3]), byte('0')
-		if source[match[0]] == '/' {
-			filler = ' '
-		}
-		for i := from; i < match[1]; i++ {
-			code[i] = filler
-		}
-	}
-	return string(code)
-}
-
-// offsetOf turns a stack's position, whose column counts UTF-16 units from 1, into bytes. It is -1 outside the text.
-func offsetOf(source string, line, column int) int {
-	offset := 0
-	for text := range strings.Lines(source) {
-		if line--; line > 0 {
-			offset += len(text)
-			continue
-		}
-		for i, r := range text {
-			if column <= 1 {
-				return offset + i
-			}
-			column -= utf16.RuneLen(r)
-		}
-		break
-	}
-	return -1
 }

@@ -27,6 +27,14 @@ func TestGuardAt(t *testing.T) {
 		"await expect(page.‸click('#a')).rejects.toThrow();":                       ".rejects",
 		"await expect(async () => { await page.‸click('#a'); }).toPass();":         ".toPass",
 		"const clicked = page.‸click('#a');":                                       "a promise kept for later",
+		"let p;\np = page\n  // late\n  .locator('#a')!\n  ?.‸click();":            "a promise kept for later",
+		"await a()\nall.push(page.‸click('#a'))":                                   "a promise kept for later",
+		"const all = ids.‸map(id => page.click(id));":                              "a promise kept for later",
+		"await Promise.all([x, ...ids.‸map(id => page.click(id))]);":               "",
+		"await (cart as Cart).rows[0]\n  .get<Row>(1)!.‸click();":                  "",
+		"return wide ? page.‸click('#a') : menu();":                                "",
+		"await new Cart(page).‸apply();":                                           "",
+		"‸await new Cart(page).apply<Total>().catch(noop);":                        ".catch",
 		"const id = ‸await order(page);":                                           "",
 		"const open = () => page.‸click('#a');":                                    "",
 		"log('try {'); /* try { */ await page.‸click(`try {`); log('} catch');":    "",
@@ -48,7 +56,8 @@ func TestGuardAtTakesAnyText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		source := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "source"), "")
 		guard := guardAt(source, rapid.IntRange(0, 3).Draw(t, "line"), rapid.IntRange(0, 20).Draw(t, "column"), true)
-		if guard != "" && guard != ".then" {
+		callAt(source, blankOut(source), rapid.IntRange(0, len(source)).Draw(t, "position"))
+		if guard != "" && guard != ".then" && guard != "a promise kept for later" {
 			t.Fatalf("found %s where there is none", guard)
 		}
 	})

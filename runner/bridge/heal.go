@@ -132,6 +132,8 @@ func (a *attempt) refusal(s step) *evidence.Refusal {
 	switch {
 	case !s.Acts:
 		refusal.Reason = "only the target of an action is healed, never that of an assertion, a wait or a read"
+	case slices.Contains([]string{"dispatchEvent", "blur", "drop"}, s.Method):
+		refusal.Reason = "the target of " + s.Method + " is never healed"
 	case refusal.Reason != "":
 	case a.healer.Knows(s.Locator):
 		refusal.Reason = "it was there for part of the wait, or the page could not be searched"

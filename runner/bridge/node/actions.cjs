@@ -34,6 +34,7 @@ class Target {
     this.field = field;
     /** @type {string} */
     this.selector = action.call.params[field];
+    this.origin = locators.takeOrigin(this.selector);
     this.facts = { id: action.step.facts.id, locator: locators.describe(action.frame, this.selector) };
   }
 
@@ -77,7 +78,7 @@ class Target {
     if (!await this.look() || this.seen) return false;
     const inFrame = locators.framePart(selector);
     const reply = await action.attempt.ask({
-      type: 'heal', ...this.facts, stack: action.origin.stack, made: locators.origin(selector),
+      type: 'heal', ...this.facts, stack: action.origin.stack, made: this.origin?.stack,
       frames: inFrame && locators.describe(action.frame, inFrame + 'x').replace(/locator\('x'\)$/, ''),
     }, (method, argument) => method === 'screenshot'
       ? probe.screenshot(action.frame.page(), LOOK_MS) : probe.engine(action.frame, selector)(method, argument));

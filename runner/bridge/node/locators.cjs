@@ -2,11 +2,14 @@
 'use strict';
 
 const ENTER_FRAME = 'internal:control=enter-frame >> ';
-const MAX_ORIGINS = 5000;
 const MAKERS = ['locator', 'filter', 'first', 'last', 'nth', 'and', 'or'];
+const ACTIONS = ['click', 'dblclick', 'hover', 'tap', 'fill', 'type', 'press', 'check', 'uncheck', 'selectOption', 'setInputFiles',
+  'focus', 'dragTo'];
 
-/** @type {Map<string, {stack?: string}>} */
-const origins = new Map();
+/** @type {WeakMap<object, Error | undefined>} where each locator was made */
+const origins = new WeakMap();
+/** @type {Map<string, Error | undefined>} the origins of locators whose calls are on their way, by selector */
+const acting = new Map();
 let following = false;
 let ours = false;
 
@@ -40,11 +43,6 @@ function testIdAttribute(frame) {
   return /** @type {any} */ (own(() => frame.getByTestId('x')))._selector?.match(/\[([\w:-]+)=/)?.[1];
 }
 
-/** @param {string} selector */
-function undescribed(selector) {
-  return selector.replace(/ >> internal:describe="(?:[^"\\]|\\.)*"/g, '');
-}
-
 /**
  * Returns a selector in the syntax of a test.
  * @param {import('playwright-core').Frame} frame
@@ -52,7 +50,7 @@ function undescribed(selector) {
  */
 function describe(frame, selector) {
   try {
-    return String(make(frame, undescribed(selector)));
+    return String(make(frame, selector.replace(/ >> internal:describe="(?:[^"\\]|\\.)*"/g, '')));
   } catch {
     return selector; // it is not valid, as the call is about to say
   }
@@ -77,34 +75,55 @@ function stackHere() {
 }
 
 /**
- * Notes from now on where each locator is made.
+ * Notes from now on where each locator is made, and which of them acts: two page objects may hold the same selector.
  * @param {import('playwright-core').Frame} frame
  */
 function follow(frame) {
   if (following) return;
   following = true;
-  for (const sample of [frame, frame.locator('x'), frame.frameLocator('x')]) {
-    const prototype = Object.getPrototypeOf(sample);
-    for (const name of MAKERS.filter(maker => typeof prototype[maker] === 'function')) {
-      const original = prototype[name];
-      prototype[name] = function (/** @type {any[]} */ ...args) {
-        const made = original.apply(this, args);
-        if (!ours && made?._selector) {
-          if (origins.size >= MAX_ORIGINS) origins.clear();
-          origins.set(made._selector, stackHere());
-        }
-        return made;
-      };
-    }
+  const locator = frame.locator('x');
+  for (const sample of [frame, locator, frame.frameLocator('x')]) {
+    wrap(sample, MAKERS, (_, call) => {
+      const made = call();
+      if (!ours && made?._selector) origins.set(made, stackHere());
+      return made;
+    });
+  }
+  wrap(locator, ['describe'], ([plain], call) => {
+    const made = call();
+    origins.set(made, origins.get(plain));
+    return made;
+  });
+  wrap(locator, ACTIONS, (involved, call) => {
+    for (const one of involved) if (origins.has(one)) acting.set(one._selector, origins.get(one));
+    return call();
+  });
+}
+
+/**
+ * Wraps methods of an object's class.
+ * @param {object} sample
+ * @param {string[]} names
+ * @param {(involved: any[], call: () => any) => unknown} around gets the receiver and the arguments
+ */
+function wrap(sample, names, around) {
+  const prototype = Object.getPrototypeOf(sample);
+  for (const name of names.filter(method => typeof prototype[method] === 'function')) {
+    const original = prototype[name];
+    prototype[name] = function (/** @type {any[]} */ ...args) {
+      return around([this, ...args], () => original.apply(this, args));
+    };
   }
 }
 
 /**
- * Returns the stack at which a selector was last made into a locator.
+ * Returns, once, where the locator that has just begun to act was made. page.click(selector) has none.
  * @param {string} selector
  */
-function origin(selector) {
-  return origins.get(undescribed(selector))?.stack;
+function takeOrigin(selector) {
+  const origin = acting.get(selector);
+  acting.delete(selector);
+  return origin;
 }
 
-module.exports = { make, testIdAttribute, describe, framePart, stackHere, follow, origin };
+module.exports = { make, testIdAttribute, describe, framePart, stackHere, follow, takeOrigin };

@@ -9,7 +9,9 @@ const briefOnceDead = { timeout: redesigned ? 500 : 60_000 };
 test.beforeEach(({ page }) => page.goto(redesigned ? '/?id=redeem' : '/'));
 
 test('AUTO_RECOVER in a page object, with no timeout', async ({ page }) => {
-  await new Cart(page).apply.click();
+  const cart = new Cart(page);
+  page.locator('#apply'); // as another page object might
+  await cart.apply.click();
   await expect(page.getByTestId('total')).toHaveText('$90.00');
   expect(await page.content()).not.toContain('retrial');
 });
