@@ -52,6 +52,7 @@ func PassThrough(ctx context.Context, c Command) (int, error) {
 	}
 	cmd := exec.CommandContext(ctx, found.node, append([]string{found.cli}, c.Args...)...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Dir, os.Stdin, c.Stdout, c.Stderr
+	cmd.Env = found.environment(cmd)
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, stopGrace
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		return 0, fmt.Errorf("could not start Playwright: %w", err)
@@ -78,6 +79,7 @@ type run struct {
 	settings runner.Settings
 	found    installation
 	token    string
+	scripts  scripts
 	sources  *sources
 	book     *heal.Book // nil when healing is off
 
@@ -122,13 +124,13 @@ func (r *run) complete() (evidence.Report, error) {
 	if err != nil {
 		return evidence.Report{}, fmt.Errorf("could not listen on loopback for Playwright's results: %w", err)
 	}
-	scripts, err := r.writeScripts(listener.Addr().(*net.TCPAddr).Port)
-	defer scripts.remove()
+	r.scripts, err = r.writeScripts(listener.Addr().(*net.TCPAddr).Port)
+	defer r.scripts.remove()
 	if err != nil {
 		return evidence.Report{}, errors.Join(err, listener.Close())
 	}
 	hangUp := r.serve(listener)
-	ending, err := r.execute(scripts)
+	ending, err := r.execute()
 	hangUp()
 	if err != nil {
 		return evidence.Report{}, err

@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 )
 
 // installation is a project's own Playwright.
@@ -45,18 +47,50 @@ func find(dir string) (installation, error) {
 	return found, nil
 }
 
+// environment is what npx would give the command: a webServer may name a package's program, such as vite.
+func (i installation) environment(cmd *exec.Cmd) []string {
+	var programs []string
+	for dir := range ancestors(cmd.Dir) {
+		programs = append(programs, filepath.Join(dir, "node_modules", ".bin"))
+	}
+	env := append(cmd.Environ(), prepended("PATH", programs))
+	// pnpm's launcher lets tests import what they have not declared, such as playwright-core.
+	var modules []string
+	for dir := range ancestors(filepath.Dir(i.cli)) {
+		if filepath.Base(dir) == "node_modules" {
+			modules = append(modules, dir)
+		} else if filepath.Base(dir) == ".pnpm" {
+			return append(env, prepended("NODE_PATH", append(modules, filepath.Join(dir, "node_modules"))))
+		}
+	}
+	return env
+}
+
+// prepended returns an assignment that puts folders at the front of a search path.
+func prepended(variable string, dirs []string) string {
+	if old := os.Getenv(variable); old != "" {
+		dirs = append(dirs, old)
+	}
+	return variable + "=" + strings.Join(dirs, string(os.PathListSeparator))
+}
+
+// ancestors yields a folder and all those above it.
+func ancestors(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && filepath.Dir(dir) != dir {
+			dir = filepath.Dir(dir)
+		}
+	}
+}
+
 // resolve returns the real folder of the nearest package with one of the names, or "".
-func resolve(dir string, names ...string) string {
-	for {
+func resolve(from string, names ...string) string {
+	for dir := range ancestors(from) {
 		for _, name := range names {
 			if manifest, err := filepath.EvalSymlinks(filepath.Join(dir, "node_modules", name, "package.json")); err == nil {
 				return filepath.Dir(manifest)
 			}
 		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
 	}
+	return ""
 }

@@ -2,7 +2,9 @@ package bridge
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -27,6 +29,16 @@ func TestFindFollowsPnpmLinksFromAWorkspace(t *testing.T) {
 	equal(t, "version", found.version, "1.60.0")
 	equal(t, "runner", relativeTo(p.dir, found.home), store("playwright")+"playwright")
 	equal(t, "core", relativeTo(p.dir, found.core), store("playwright-core")+"playwright-core")
+
+	env := (&exec.Cmd{Env: found.environment(&exec.Cmd{Dir: filepath.Join(p.dir, "apps", "web")})}).Environ()
+	paths := func(dirs ...string) string {
+		for i, dir := range dirs {
+			dirs[i] = filepath.Join(p.dir, dir)
+		}
+		return strings.Join(dirs, string(os.PathListSeparator))
+	}
+	contains(t, "programs", env, " PATH="+paths("apps/web/node_modules/.bin", "apps/node_modules/.bin", "node_modules/.bin"))
+	contains(t, "modules", env, " NODE_PATH="+paths(store("@playwright/test"), "node_modules/.pnpm/node_modules"))
 }
 
 func TestWhatIsPassedThrough(t *testing.T) {

@@ -28,7 +28,8 @@ func (r *run) outsideTests(m message) {
 		Place: r.sources.placeOf(m.Thrown), Message: line, ExitCode: classify.ExitEnvironment,
 		Detail: strings.TrimSpace(strings.TrimPrefix(r.sources.detail(m.Thrown), line)),
 	}
-	if badUsage.MatchString(line) || m.Loading && !notTheFiles.MatchString(line) {
+	// A global hook that gets a gateway's page in place of JSON also throws a SyntaxError.
+	if badUsage.MatchString(line) && !parsesJSON.MatchString(line) || m.Loading && !notTheFiles.MatchString(line) {
 		e.ExitCode = classify.ExitUsage
 	}
 	if stoppedEarly.MatchString(line) {
@@ -84,6 +85,9 @@ func (r *run) unexplained(end ending) *evidence.RunError {
 		// Reporters are made once the arguments and the config have been read.
 		cause := thrown{Message: end.stderr, Stack: end.stderr}
 		e.Place, e.Message, e.ExitCode = r.sources.placeOf(cause), "Playwright could not start: "+gist(end.stderr), classify.ExitUsage
+		if strings.HasPrefix(e.Detail, "error: unknown option") {
+			e.Detail += "\nall that follows `test` is Playwright's: retrial's own flags go before it"
+		}
 	case r.status == "":
 		e.Message = fmt.Sprintf("Playwright ended (%s) without reporting the end of its run", end.state)
 	case r.status == passed && end.code == 0, r.failures > 0:
@@ -108,7 +112,7 @@ func (r *run) degradation() string {
 	r.missing["attempts"], r.missing["retries"] = !r.plan.Attempts, !r.plan.Steered
 	var off []string
 	for _, feature := range []struct{ hook, lost string }{
-		{"attempts", "healing, page evidence, and all causes but those that an error's message shows"},
+		{"attempts", "healing, back-off, page evidence, and all causes but those that an error's message shows"},
 		{"retries", "retrial's retry policy (Playwright's own applies)"},
 		{"calls", "healing, page evidence, causes from page events, and the fallback to the system's browser"},
 		{"steps", "healing, steps, screenshots and video"},

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"retrial/classify"
@@ -27,6 +28,8 @@ const (
 	healAfter = 5 * time.Second
 	// stopGrace is how long Playwright has to write its own reports and stop its web servers.
 	stopGrace = 2500 * time.Millisecond
+	// teardownLimit takes its place when the run has stopped by itself, for an outage or --max-failures.
+	teardownLimit = time.Minute
 )
 
 // scripts is a temporary folder with the Node side in it.
@@ -36,6 +39,13 @@ type scripts struct{ root string }
 func (s scripts) path(name string) string { return filepath.Join(s.root, "node_modules", name) }
 
 func (s scripts) remove() { _ = os.RemoveAll(s.root) }
+
+// pause has a test's next attempt wait. A pause that cannot be written is left out.
+func (s scripts) pause(test string, until time.Time) {
+	_ = os.WriteFile(filepath.Join(s.path("pauses"), test), strconv.AppendInt(nil, until.UnixMilli(), 10), 0o600)
+}
+
+func (s scripts) endPauses() { _ = os.RemoveAll(s.path("pauses")) }
 
 func (r *run) writeScripts(port int) (scripts, error) {
 	root, err := os.MkdirTemp("", "retrial-playwright-")
@@ -57,6 +67,7 @@ func (r *run) writeScripts(port int) (scripts, error) {
 	files, _ := fs.Sub(scriptFiles, "node")
 	err = errors.Join(
 		os.CopyFS(s.path(""), files),
+		os.Mkdir(s.path("pauses"), 0o700),
 		os.WriteFile(s.path("engine.js"), []byte(page.Engine()), 0o600),
 		os.WriteFile(s.path("settings.json"), settings, 0o600),
 	)
@@ -75,7 +86,8 @@ type ending struct {
 }
 
 // execute runs Playwright until it exits or the run stops, and leaves none of its processes behind.
-func (r *run) execute(s scripts) (ending, error) {
+func (r *run) execute() (ending, error) {
+	s := r.scripts
 	var tail proc.Tail
 	cmd := exec.Command(r.found.node, append([]string{"--require", s.path("preload.cjs"), r.found.cli}, r.command.Args...)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = r.command.Dir, r.command.Stdout, io.MultiWriter(&tail, r.command.Stderr)
@@ -83,7 +95,8 @@ func (r *run) execute(s scripts) (ending, error) {
 		r.notice("PW_TEST_REPORTER is retrial's way into Playwright, so " + own + " is not loaded: name it in the config")
 	}
 	// Serving the HTML report would keep the run from ending. The variable has had two names.
-	cmd.Env = append(cmd.Environ(), "PW_TEST_REPORTER="+s.path("entry.cjs"), "PLAYWRIGHT_HTML_OPEN=never", "PW_TEST_HTML_REPORT_OPEN=never")
+	cmd.Env = append(r.found.environment(cmd),
+		"PW_TEST_REPORTER="+s.path("entry.cjs"), "PLAYWRIGHT_HTML_OPEN=never", "PW_TEST_HTML_REPORT_OPEN=never")
 	// Not tied: when retrial is killed, the runner needs a moment to take its web servers with it. See thread.cjs.
 	group, err := proc.Start(cmd, false)
 	if err != nil {
@@ -94,15 +107,27 @@ func (r *run) execute(s scripts) (ending, error) {
 	case <-group.Done():
 	case <-r.stopping:
 		stopped = true
-		if r.interrupt() {
-			select {
-			case <-group.Done():
-			case <-time.After(stopGrace):
-			}
+		listening := r.interrupt()
+		s.endPauses()
+		if listening {
+			r.awaitTeardown(group.Done())
 		}
 	}
 	group.Stop(0)
 	return ending{exitCode(cmd.ProcessState), cmd.ProcessState.String(), tail.String(), stopped}, nil
+}
+
+// awaitTeardown gives a Playwright that was asked to stop its time. Only a signal or a deadline is in a hurry.
+func (r *run) awaitTeardown(exited <-chan struct{}) {
+	select {
+	case <-exited:
+	case <-r.ctx.Done():
+	case <-time.After(teardownLimit - stopGrace):
+	}
+	select {
+	case <-exited:
+	case <-time.After(stopGrace):
+	}
 }
 
 // interrupt has Playwright stop as at Ctrl-C, and reports whether it was listening.

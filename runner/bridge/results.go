@@ -37,11 +37,11 @@ func (r *run) ended(res result) (retry bool) {
 		t.retrying = next.Retry
 	}
 	r.settle(t, res)
-	if next.Retry {
-		// Playwright waits meanwhile, but the pauses of tests that failed together overlap.
-		select {
-		case <-time.After(time.Until(a.endedAt().Add(next.After))):
-		case <-r.stopping:
+	if next.Retry && next.After > 0 {
+		// The worker waits, and not Playwright's runner: that would hold up every other worker, and an app that
+		// globalSetup serves. The retry of a serial group begins with its first test.
+		for _, member := range r.groups[t.Group] {
+			r.scripts.pause(member.ID, time.Now().Add(next.After))
 		}
 	}
 	return next.Retry

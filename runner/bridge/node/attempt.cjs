@@ -1,5 +1,7 @@
 // The attempt that a worker is running: when it begins, fails and ends.
 'use strict';
+const fs = require('node:fs');
+const path = require('node:path');
 const { inspect } = require('./inspect.cjs');
 const link = require('./link.cjs');
 const pages = require('./pages.cjs');
@@ -10,6 +12,7 @@ const { Steps, show, clip } = require('./steps.cjs');
 /** @typedef {import('./steps.cjs').Step} Step */
 
 const MAX_FAILURES = 5;
+const PAUSE_STEP_MS = 50;
 
 class Attempt {
   over = false;
@@ -195,10 +198,27 @@ function describe(error) {
   };
 }
 
+/**
+ * Sits out the back-off before a retry, whose clock has not started yet. A run that stops removes the file.
+ * @param {string} test
+ */
+function pause(test) {
+  const file = path.join(settings.folder, 'pauses', test);
+  const until = () => {
+    try {
+      return Number(fs.readFileSync(file, 'utf8'));
+    } catch {
+      return 0;
+    }
+  };
+  while (Date.now() < until()) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_STEP_MS);
+}
+
 /** @param {any} info the TestInfo that is current from now on, or null */
 function follow(info) {
   if (info === running.attempt?.info) return;
   running.attempt?.end();
+  if (info?.retry) pause(info.testId);
   running.attempt = info ? new Attempt(info) : undefined;
 }
 
