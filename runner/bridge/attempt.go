@@ -3,7 +3,9 @@ package bridge
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -24,7 +26,6 @@ type attempt struct {
 	finish   func()
 
 	mu       sync.Mutex
-	ended    time.Time
 	page     string
 	version  string
 	open     map[int]*openStep
@@ -32,7 +33,7 @@ type attempt struct {
 	moments  map[int]*moment
 	latest   *moment
 	failures []message
-	own      ownRequest
+	own      ownRequests
 	unsure   []string // typed into fields that were never seen
 	heals    []evidence.Heal
 	refusals map[string]*evidence.Refusal // by locator
@@ -52,16 +53,9 @@ type moment struct {
 	at         time.Duration
 	facts      classify.Facts
 	loaded     bool
-	own        ownRequest
+	own        ownRequests
 	seen       message
 	justBefore []string
-}
-
-// ownRequest is the latest request that the test made itself, through an APIRequestContext.
-type ownRequest struct {
-	id       string
-	start    time.Duration
-	document classify.Document
 }
 
 // attempt returns the attempt with this key, and begins it if it is new. It is nil once it has been judged.
@@ -126,12 +120,6 @@ func (a *attempt) await(patience time.Duration, stopping <-chan struct{}) {
 	}
 }
 
-func (a *attempt) endedAt() time.Time {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return cmp.Or(a.ended, time.Now())
-}
-
 func (a *attempt) take(m message) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -172,7 +160,6 @@ func (a *attempt) take(m message) {
 	case "failed":
 		a.failures = append(a.failures, m)
 	case "done":
-		a.ended = time.Now()
 		a.finish()
 	}
 }
@@ -180,20 +167,8 @@ func (a *attempt) take(m message) {
 func (a *attempt) now(page string) *moment {
 	page = cmp.Or(page, a.page)
 	return &moment{
-		at: a.recorder.Now(), facts: a.recorder.Facts(page), loaded: a.recorder.Navigation(page).Loaded, own: a.own,
+		at: a.recorder.Now(), facts: a.recorder.Facts(page), loaded: a.recorder.Navigation(page).Loaded, own: slices.Clone(a.own),
 		justBefore: a.recorder.JustBefore(),
-	}
-}
-
-func (a *attempt) followOwn(m message) {
-	switch {
-	case m.Own:
-		a.own = ownRequest{m.Request, a.recorder.Now(), classify.Document{URL: m.URL}}
-	case m.Request != a.own.id:
-	case m.Type == "response":
-		a.own.document.Status, a.own.document.Challenge = m.Status, classify.ChallengeHeader(m.Headers)
-	case m.Type == "requestEnded":
-		a.own.document.NetworkError = networkError(m.Error)
 	}
 }
 
@@ -227,8 +202,30 @@ func (a *attempt) stepEnded(id int, threw bool) {
 	if s.Acts {
 		a.recorder.Acted(s.start, now)
 	}
+	if status := s.askedStatus(); status != 0 {
+		a.own.expect(status)
+		if a.recorder.Navigation(a.page).Document.Status == status {
+			a.recorder.ExpectDocument(a.page)
+		}
+	}
 	// Text has gone into a field of which nothing is known.
 	a.run.session.Redactor().Add(s.typed)
+}
+
+var (
+	equality    = regexp.MustCompile(`\)\.(?:toBe|toEqual|toStrictEqual)\(([\w.]+)\)$`)
+	errorStatus = regexp.MustCompile(`^[45]\d\d$`)
+)
+
+// askedStatus returns the error status that an assertion such as expect(response.status()).toBe(403) asks for, or 0.
+func (s *openStep) askedStatus() int {
+	match := equality.FindStringSubmatch(s.record.Title)
+	if !s.Assertion || s.Method != "" || match == nil {
+		return 0
+	}
+	// Only some versions tell what was expected.
+	status, _ := strconv.Atoi(errorStatus.FindString(cmp.Or(s.Expected, match[1])))
+	return status
 }
 
 func (a *attempt) typed(m message) {
@@ -251,10 +248,10 @@ func (a *attempt) typed(m message) {
 	}
 }
 
-// title names a step without what it types. An assertion on a plain value goes by its line of source.
+// title names a step without what it types. An assertion on a plain value goes by its source.
 func (a *attempt) title(s step) string {
 	if s.Method == "" && s.Assertion {
-		return cmp.Or(a.run.sources.line(s.Place), s.Title)
+		return cmp.Or(a.run.sources.call(s.Place), s.Title)
 	}
 	if s.Method == "" {
 		return s.Title

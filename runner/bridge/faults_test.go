@@ -28,7 +28,7 @@ func TestFaultsGetTheirVerdicts(t *testing.T) {
 	p := newProject(t, newest, "faults")
 	report := p.run()
 
-	verdictsAreAsTitled(t, report, 37)
+	verdictsAreAsTitled(t, report, 39)
 	p.keepsSecret(password)
 	equal(t, "notices", len(report.Notices), 1)
 	contains(t, "notice", report.Notices, "Playwright's own chromium is not installed, so the tests use "+systemBrowser(t))
@@ -36,6 +36,7 @@ func TestFaultsGetTheirVerdicts(t *testing.T) {
 	contains(t, "reason", resultOf(t, report, "after its neighbour failed").Reason, "failed before it in their serial group")
 	contains(t, "reason", resultOf(t, report, "after beforeAll failed").Reason, "a hook or a worker failed")
 	contains(t, "reason", resultOf(t, report, "on a frozen page").Reason, "the page was frozen")
+	contains(t, "reason", resultOf(t, report, "refuses the connection").Reason, os.Getenv("DEAD_URL"))
 	contains(t, "caps", rawData(t, resultOf(t, report, "flood")), "console events after the first 2000 were left out")
 	for words, want := range map[string]string{
 		"on a missing element": "click locator('#gone'): nothing matches",

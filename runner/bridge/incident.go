@@ -30,10 +30,13 @@ var (
 	gotoFailure = regexp.MustCompile(`^(?:Error: )?\w+\.(?:goto|reload|goBack|goForward): (net::ERR_\w+|NS_ERROR_\w+)(?: at (\S+))?`)
 	crashWords  = regexp.MustCompile(`^(Error: )?[\w.$]+: (Target crashed|Page crashed|Navigation failed because page crashed)`)
 	misuse      = regexp.MustCompile(`^(Error: )?([\w.$]+: (Unknown key|Protocol error \(Page\.navigate\): Cannot navigate to invalid URL|Invalid URL)|` +
-		`browserType\.|` + workerDied + `|Test not found in the worker process|A snapshot doesn't exist at|Cannot find module)`)
-	codeFault  = regexp.MustCompile(`^(ReferenceError|SyntaxError)\b`)
-	parsesJSON = regexp.MustCompile(`(?m)^\s+at JSON\.parse |^SyntaxError: .*\bJSON\b`)
-	noNetwork  = regexp.MustCompile(`\b(ECONNREFUSED|ECONNRESET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|EPIPE|EPROTO|` +
+		`browserType\.|` + workerDied + `|Test not found in the worker process|A snapshot doesn't exist at|` +
+		`Cannot find module|Error reading storage state from)`)
+	// browserFixture is the time running out in one of Playwright's own fixtures.
+	browserFixture = regexp.MustCompile(`^(Test timeout of \d+ms exceeded while setting up|Tearing down) "(page|context|browser)"`)
+	codeFault      = regexp.MustCompile(`^(ReferenceError|SyntaxError)\b`)
+	parsesJSON     = regexp.MustCompile(`(?m)^\s+at JSON\.parse |^SyntaxError: .*\bJSON\b`)
+	noNetwork      = regexp.MustCompile(`\b(ECONNREFUSED|ECONNRESET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|EPIPE|EPROTO|` +
 		`UND_ERR_SOCKET|UND_ERR_CONNECT_TIMEOUT)\b|socket hang up|^aborted$|self.signed certificate|certificate has expired|` +
 		`unable to verify the first certificate|does not match certificate|before secure TLS connection`)
 )
@@ -49,7 +52,7 @@ func (in incident) expired() bool {
 func (in incident) kind() string {
 	t := in.at.seen.Target
 	switch {
-	case in.step.Locator != "" && (invalidSelector.MatchString(in.line) || t != nil && invalidSelector.MatchString(t.Error)):
+	case in.step.Locator != "" && in.invalid():
 		return page.Invalid
 	case in.step.Locator != "" && (t == nil || t.Count != 1) && strings.Contains(in.Thrown.Message, "strict mode violation"):
 		return page.Ambiguous
@@ -73,6 +76,13 @@ func (in incident) kind() string {
 		return page.Covered
 	}
 	return page.Unfit
+}
+
+// invalid reports whether the step's selector is not valid. A script that it runs on its element can fail in the
+// same words, but then the selector has matched.
+func (in incident) invalid() bool {
+	t := cmp.Or(in.at.seen.Target, &target{})
+	return t.Count == 0 && invalidSelector.MatchString(in.line) || invalidSelector.MatchString(t.Error)
 }
 
 // countsElements reports whether an assertion is about a list, for which no elements is one more wrong value.
@@ -130,6 +140,9 @@ func (in incident) facts(kind string) classify.Facts {
 	if in.TimedOut || lastMoment {
 		f.Wait.TestBudget = milliseconds(in.Budget)
 	}
+	if in.opens() || in.step.Method == "" && browserFixture.MatchString(in.line) {
+		f.Wait.Waited = 0 // it is the browser that is slow, and not the app
+	}
 	switch in.step.Method {
 	case "waitForTimeout":
 		f.Wait.Waited = 0 // a pause waits for nothing that could be missing
@@ -157,16 +170,16 @@ func (in incident) testAtFault() bool {
 
 // unreached returns what stands for the main document where the page's events show none that failed.
 func (in incident) unreached(f classify.Facts) (classify.Document, bool) {
-	own := in.at.own
 	if match := gotoFailure.FindStringSubmatch(in.line); match != nil && match[1] != "net::ERR_ABORTED" {
 		known := f.Document.NetworkError != "" || match[1] == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && f.Document.Status >= http.StatusBadRequest
 		return classify.Document{URL: cmp.Or(match[2], in.step.URL), NetworkError: match[1]}, !known
 	}
-	if code := networkError(in.Thrown.Code); code != "" {
-		return classify.Document{URL: "a request of the test's own code", NetworkError: code}, true
+	if d, failed := in.at.own.outage(f.Action); failed {
+		return d, true
 	}
-	// The test's own request counts when it is the latest thing that it did, and shows an outage. An API's 403 is none.
-	d := own.document
-	outage := classify.Diagnose(classify.Facts{Document: d}).Cause != classify.Finding && (d.Status != http.StatusForbidden || d.Challenge != "")
-	return d, outage && own.start >= f.Action.Start
+	code := networkError(in.Thrown.Code)
+	if in.step.Method == "fetch" {
+		code = cmp.Or(code, networkError(in.line))
+	}
+	return classify.Document{URL: cmp.Or(in.step.URL, "a request of the test's own code"), NetworkError: code}, code != ""
 }

@@ -41,7 +41,8 @@ func (a *attempt) pass() trial.Outcome {
 	document := at.facts.Document
 	if sign := cmp.Or(document.Challenge, at.seen.Challenge); sign != "" {
 		o.Warnings = []string{fmt.Sprintf("it passed on a bot challenge (%s), so it may have checked nothing", sign)}
-	} else if document.Status >= http.StatusInternalServerError || classify.Diagnose(classify.Facts{Document: document}).Cause == classify.Block {
+	} else if document.Status >= http.StatusInternalServerError && !document.Expected ||
+		classify.Diagnose(classify.Facts{Document: document}).Cause == classify.Block {
 		o.Warnings = []string{fmt.Sprintf("it passed although %s, so it may have checked nothing", document)}
 	}
 	return o

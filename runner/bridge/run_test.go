@@ -2,8 +2,12 @@ package bridge
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
+	"sync"
 	"testing"
+	"time"
 
 	"retrial/classify"
 	"retrial/evidence"
@@ -36,7 +40,7 @@ func TestErrorsOutsideTestsAreReportedAndNeverExitZero(t *testing.T) {
 		"forbidOnly":   {config: "forbidOnly: true", tests: "test.only('a', () => {});", message: "'.only'", place: "a.spec.js:2", code: 2},
 		"config":       {config: "use: undeclared", tests: passing, message: "undeclared is not defined", place: "playwright.config.js:1", code: 2},
 		"webServer":    {config: "webServer: { command: 'exit 7', port: " + freePort(t) + " }", tests: passing, message: "webServer", code: 3},
-		"globalSetup":  {config: "globalSetup: './hook.js'", hook: "() => { throw new Error('no database'); }", tests: passing, message: "no database", place: "hook.js:1", code: 3},
+		"globalSetup":  {config: "globalSetup: './hook.js'", hook: "() => JSON.parse('<html>')", tests: passing, message: "JSON", place: "hook.js:1", code: 3},
 		"a plain exit": {config: "globalSetup: './hook.js'", hook: "() => process.exit(0)", tests: passing, message: "without reporting the end", code: 3},
 		"a reporter's veto": {
 			config: "reporter: './hook.js'", hook: "class { onEnd() { return { status: 'failed' }; } }", tests: passing,
@@ -81,9 +85,18 @@ func TestPlaywrightsMaxFailuresCountsWhatRetrialDoesNotRetry(t *testing.T) {
 	equal(t, "exit code", report.ExitCode, classify.ExitFinding)
 }
 
-func TestFailOnFlakyTestsFailsTheRun(t *testing.T) {
+func TestARetryHonoursRetryAfterAndFailOnFlakyTestsFailsTheRun(t *testing.T) {
 	t.Parallel()
-	report := inline(t, "retries: 1", "test('FLAKY', () => expect(test.info().retry).toBe(1));").run("--fail-on-flaky-tests")
+	first := sync.OnceValue(time.Now)
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if time.Since(first()) < 3*time.Second {
+			w.Header().Set("Retry-After", "3")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+	}))
+	defer api.Close()
+	p := inline(t, "retries: 1", fmt.Sprintf("test('FLAKY', async ({ request }) => expect(await request.get(%q)).toBeOK());", api.URL))
+	report := p.run("--fail-on-flaky-tests")
 	verdictsAreAsTitled(t, report, 1)
 	equal(t, "exit code", report.ExitCode, classify.ExitFinding)
 }
@@ -115,5 +128,5 @@ func TestWithoutHooksInWorkersTestsStillGetVerdicts(t *testing.T) {
 	verdictsAreAsTitled(t, report, 3)
 	equal(t, "place", failureOf(t, report, "BREACHED").String(), "a.spec.js:3")
 	equal(t, "notices", len(report.Notices), 1)
-	contains(t, "notice", report.Notices, "these are off: healing, page evidence")
+	contains(t, "notice", report.Notices, "these are off: healing, back-off, page evidence")
 }

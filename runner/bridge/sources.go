@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -21,6 +22,7 @@ type sources struct {
 	root    string
 	foreign []string // folders whose files are not the author's
 	files   sync.Map // path to text
+	codes   sync.Map // path to what blankOut makes of the text
 }
 
 func newSources(root string, foreign ...string) *sources {
@@ -72,6 +74,15 @@ func (s *sources) text(path string) string {
 	return string(data)
 }
 
+func (s *sources) code(path string) string {
+	code, known := s.codes.Load(path)
+	if !known {
+		code = blankOut(s.text(path))
+		s.codes.Store(path, code)
+	}
+	return code.(string)
+}
+
 // line returns the code at a place, or "".
 func (s *sources) line(p evidence.Place) string {
 	number := 0
@@ -82,6 +93,15 @@ func (s *sources) line(p evidence.Place) string {
 		}
 	}
 	return ""
+}
+
+// call returns the expression that ends with the call at a place, or else its line.
+func (s *sources) call(p evidence.Place) string {
+	text, source := "", s.text(p.File)
+	if at := offsetOf(source, p.Line, p.Column); at >= 0 {
+		text = record.Shorten(callAt(source, s.code(p.File), at), 200)
+	}
+	return cmp.Or(text, s.line(p))
 }
 
 var stackFrame = regexp.MustCompile(`^\s+at (?:async )?(?:[^(/\\]*\((.+):(\d+):(\d+)\)|(.+):(\d+):(\d+))$`)

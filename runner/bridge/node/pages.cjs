@@ -219,9 +219,13 @@ async function watchFetch(attempt, call) {
     attempt.send({ type: 'requestEnded', request });
     return result;
   } catch (/** @type {any} */ error) {
-    // One that timed out is still pending, as far as anyone knows.
     const [line] = String(error?.message).split('\n');
-    if (error?.name !== 'TimeoutError' && !/timed out after/.test(line)) attempt.send({ type: 'requestEnded', request, error: clip(line) });
+    // failOnStatusCode turns an answer into an error.
+    const status = Number(/^(?:Error: )?(\d{3}) /.exec(line)?.[1]);
+    if (status) attempt.send({ type: 'response', request, status });
+    // One that timed out is still pending, as far as anyone knows.
+    const pending = error?.name === 'TimeoutError' || /timed out after/.test(line);
+    if (!pending) attempt.send({ type: 'requestEnded', request, error: status ? '' : clip(line) });
     throw error;
   }
 }

@@ -93,11 +93,14 @@ class Steps {
     if (!step || step.facts.assertion !== call.method.startsWith('expect')) return undefined;
     this.fresh = undefined;
     const { owner, method, params } = call;
-    step.passive = LISTENS.has(method) || SERVES.has(owner._type);
+    // route.fetch repeats a request of the page's, by the same call as one of the test's own.
+    const relays = method === 'fetch' && / at (async )?_?Route\d*\.fetch /.test(locators.stackHere().stack ?? '');
+    const type = relays ? 'Route' : owner._type;
+    step.passive = LISTENS.has(method) || SERVES.has(type);
     step.frame = owner._type === 'Frame' ? owner : undefined;
     step.page = pageOf(owner);
     step.selector = step.frame && (params.selector ?? params.source);
-    Object.assign(step.facts, { owner: owner._type, acts: !step.passive && ACTS.test(method) });
+    Object.assign(step.facts, { owner: type, acts: !step.passive && ACTS.test(method) });
     if (LISTENS.has(method)) return step;
     Object.assign(step.facts, {
       title: '', method, timeout: timeoutOf(call, step.page),

@@ -1,4 +1,5 @@
 // Each title begins with the verdict that the test must get. Short timeouts are only on steps that must fail.
+// test.fail spares a new worker and browser after the failure. It makes a finding KNOWN_ISSUE, and hides no other cause.
 import { expect, test as base, type Page } from '@playwright/test';
 
 const brief = { timeout: 400 };
@@ -20,30 +21,30 @@ async function clickAndHang(page: Page) {
   await Promise.all([page.waitForRequest('**/never'), page.click('#slow')]);
 }
 
-test('BLOCKED by a 403, then a failing step', async ({ page }) => {
+test.fail('BLOCKED by a 403, then a failing step', async ({ page }) => {
   await page.goto('/status/403');
   await page.click('#apply', brief);
 });
 
-test('BLOCKED by an interstitial', async ({ page }) => {
+test.fail('BLOCKED by an interstitial', async ({ page }) => {
   await page.goto('/interstitial');
   await expect(page).toHaveTitle('Cart', brief);
 });
 
-test('UNREACHABLE in a popup, while the first page is well', async ({ page }) => {
+test.fail('UNREACHABLE in a popup, while the first page is well', async ({ page }) => {
   await page.goto('/');
   const [popup] = await Promise.all([page.waitForEvent('popup'), page.click('#popup')]);
   await popup.waitForLoadState();
   await expect(popup.getByTestId('total')).toBeVisible(brief);
 });
 
-test('BREACHED in the first context, while a second shows a 503', async ({ page, browser }) => {
+test.fail('KNOWN_ISSUE in the first context, while a second shows a 503', async ({ page, browser }) => {
   await page.goto('/');
   await (await browser.newPage()).goto('/status/503');
   await expect(page.getByTestId('total')).toHaveText('$1.00', brief);
 });
 
-test('UNREACHABLE although a finally closes the page', async ({ browser }) => {
+test.fail('UNREACHABLE although a finally closes the page', async ({ browser }) => {
   const page = await browser.newPage();
   try {
     await page.goto('/status/502');
@@ -53,7 +54,7 @@ test('UNREACHABLE although a finally closes the page', async ({ browser }) => {
   }
 });
 
-test('UNREACHABLE in a fixture', async ({ broken: _broken }) => {});
+test.fail('UNREACHABLE in a fixture', async ({ broken: _broken }) => {});
 
 test('SECURE with a warning on an error page', async ({ page }) => {
   await page.goto('/status/503');
@@ -93,23 +94,23 @@ test('TIMED_OUT on a frozen page', async ({ page, runOut }) => {
   await page.click('#apply');
 });
 
-test('TIMED_OUT in expect.poll, beside a pending request', async ({ page }) => {
+test.fail('TIMED_OUT in expect.poll, beside a pending request', async ({ page }) => {
   await clickAndHang(page);
   await expect.poll(() => page.getByTestId('total').textContent(), brief).toBe('$90.00');
 });
 
-test('BREACHED in toPass, on a settled page', async ({ page }) => {
+test.fail('KNOWN_ISSUE in toPass, on a settled page', async ({ page }) => {
   await page.goto('/');
   await expect(async () => expect(await page.title()).toBe('Paid')).toPass(brief);
 });
 
-test('BREACHED by a soft assertion, although an outage follows', async ({ page }) => {
+test.fail('KNOWN_ISSUE by a soft assertion, although an outage follows', async ({ page }) => {
   await page.goto('/');
   await expect.soft(page.getByTestId('total')).toHaveText('$1.00', brief);
   await page.goto(process.env.DEAD_URL!);
 });
 
-test('BREACHED by a disabled button in a frame', async ({ page }) => {
+test.fail('KNOWN_ISSUE by a disabled button in a frame', async ({ page }) => {
   await page.goto('/');
   await page.frameLocator('iframe').getByRole('button').click(brief);
 });
@@ -131,30 +132,42 @@ test('BREACHED in a flood of console lines', async ({ page }) => {
   expect(await page.title()).toBe('Paid');
 });
 
-test('CRASHED when the renderer dies', async ({ page }) => {
+test.fail('CRASHED when the renderer dies', async ({ page }) => {
   await page.goto('/');
   await Promise.all([page.waitForEvent('crash'), page.goto('chrome://crash').catch(() => {})]);
   await page.click('#apply');
 });
 
-test('HARNESS_ERROR for an invalid selector in an assertion', async ({ page }) => {
+test.fail('HARNESS_ERROR for an invalid selector in an assertion', async ({ page }) => {
   await page.goto('/');
   await expect(page.locator('button:::[')).toBeVisible(brief);
 });
 
-test('HARNESS_ERROR for a ReferenceError', () => new Function('return undeclared')());
+test.fail('HARNESS_ERROR for a ReferenceError', () => new Function('return undeclared')());
 
 test('HARNESS_ERROR when the worker dies', () => void process.kill(process.pid, 'SIGKILL'));
 
-test('BREACHED by a TypeError', async ({ request }) => (await (await request.get('/api')).json()).order.id);
+test.fail('KNOWN_ISSUE by a TypeError', async ({ request }) => (await (await request.get('/api')).json()).order.id);
 
-test('BREACHED by a reply that is no JSON', async ({ request }) => (await request.get('/')).json());
+test.fail('KNOWN_ISSUE by a reply that is no JSON', async ({ request }) => (await request.get('/')).json());
 
-test('BREACHED by an API that answers 403', async ({ request }) => expect(await request.get('/status/403')).toBeOK());
+test.fail('KNOWN_ISSUE by an API that answers 403', async ({ request }) => expect(await request.get('/status/403')).toBeOK());
 
-test('UNREACHABLE for an API that refuses the connection', async ({ request }) => void await request.get(process.env.DEAD_URL!));
+test.fail('UNREACHABLE for an API that refuses the connection', async ({ request }) => void await request.get(process.env.DEAD_URL!));
 
-test('TIMED_OUT for an API that never answers', async ({ request }) => void await request.get('/never', brief));
+test.fail('UNREACHABLE for the first of two API calls', async ({ request }) => {
+  await Promise.all([request.get('/status/503', { failOnStatusCode: true }), request.get('/never')]);
+});
+
+test.fail('KNOWN_ISSUE by bad JSON on a 403 page that it asked for, beside a 503 that a route relays', async ({ page }) => {
+  const response = await page.goto('/status/403');
+  expect(response!.status()).toBe(403);
+  await page.route('**/503', async route => route.fulfill({ response: await route.fetch() }));
+  await page.evaluate('fetch("503").then(reply => reply.text())');
+  await page.locator('body').evaluate(body => JSON.parse('<' + body.textContent));
+});
+
+test.fail('TIMED_OUT for an API that never answers', async ({ request }) => void await request.get('/never', brief));
 
 test('UNEXPECTED_PASS of a known issue', () => test.fail());
 
