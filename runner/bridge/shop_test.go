@@ -31,12 +31,7 @@ func TestARealisticSuiteRunsAsUnderPlainPlaywright(t *testing.T) {
 			t.Setenv("SHOP_BROWSER", systemBrowser(t))
 			t.Setenv("SHOP_PASSWORD", password)
 			p := newProject(t, version, "shop")
-			equal(t, "plain Playwright's exit code", p.runPlain(), 1)
-			plain := p.ownOutcomes()
-			p.must(os.Remove(filepath.Join(p.dir, "junit.xml")))
-
 			report := p.run()
-			equal(t, "what Playwright's own reporter saw", p.ownOutcomes(), plain)
 			contains(t, "the suite's own JUnit file", p.read("junit.xml"), `name="coupons › always fails" classname="cart.spec.ts"`)
 			if traces, _ := filepath.Glob(filepath.Join(p.dir, "test-results", "*retry1", "trace.zip")); len(traces) == 0 {
 				t.Error("the suite's own traces are missing")
@@ -46,9 +41,13 @@ func TestARealisticSuiteRunsAsUnderPlainPlaywright(t *testing.T) {
 			if version == "1.39.0" {
 				equal(t, "notices", len(report.Notices), 1)
 				contains(t, "the notice", report.Notices, "Playwright 1.39.0 lacks hooks")
-			} else if len(report.Notices) > 0 {
-				t.Errorf("notices: %q", report.Notices)
+				return
 			}
+			equal(t, "notices", strings.Join(report.Notices, "; "), "")
+			outcomes := p.ownOutcomes()
+			p.must(os.Remove(filepath.Join(p.dir, "playwright.json")))
+			equal(t, "plain Playwright's exit code", p.runPlain(), 1)
+			equal(t, "what Playwright's own reporter saw", outcomes, p.ownOutcomes())
 		})
 	}
 }
