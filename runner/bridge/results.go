@@ -116,7 +116,8 @@ func (r *run) hindrance(t *test) string {
 	if i := slices.IndexFunc(r.groups[t.Group], func(other *test) bool { return other.unexpected }); i >= 0 {
 		return fmt.Sprintf("%q failed before it in their serial group", r.groups[t.Group][i].Title)
 	}
-	if t.rounds > 0 {
+	// A worker that is told to stop also passes over its tests.
+	if t.rounds > 0 && !closed(r.stopping) {
 		return "a hook or a worker failed before its turn"
 	}
 	if project := r.failedDependency(t.Dependencies, map[string]bool{}); project != "" {
