@@ -148,6 +148,9 @@ func (a *app) list(f *runFlags) error {
 	if f.json == "-" {
 		return json.NewEncoder(a.stdout).Encode(map[string]any{"schema_version": evidence.SchemaVersion, "tests": tests})
 	}
+	if f.json != "" {
+		fmt.Fprintln(a.stderr, "--list writes no file: for the list as JSON, use --json -")
+	}
 	for _, t := range tests {
 		line := fmt.Sprintf("%s:%d  %s  %s, %s", t.File, t.Line, t.Name, t.Browser, t.Device)
 		if len(t.Tags) > 0 {

@@ -109,15 +109,18 @@ func (a *attempt) explain(err error) *failure {
 
 func (a *attempt) facts(ctx context.Context, f *failure) classify.Facts {
 	facts := a.Recorder.Facts(a.page.ID())
+	// Chromium lets nobody look at a page whose next document has not answered. One that keeps reloading soon has.
+	n := a.Recorder.Navigation(a.page.ID())
+	held := n.Pending && !n.Answered
 	if f.offPage {
 		facts = classify.Facts{Harness: facts.Harness, Crash: facts.Crash}
-	} else if n := a.Recorder.Navigation(a.page.ID()); a.Stage.Fresh() && (!n.Pending || n.Answered) {
+	} else if a.Stage.Fresh() && (!held || facts.Documents > 1) {
 		// One look tells both whether the page still answers and whether it is the app at all.
 		briefly, cancel := context.WithTimeout(ctx, probeTimeout)
 		sign, err := page.Challenge(briefly, a.page)
 		cancel()
 		facts.Document.Challenge = cmp.Or(facts.Document.Challenge, sign)
-		facts.Frozen = f.wait != nil && (f.silent || errors.Is(err, context.DeadlineExceeded))
+		facts.Frozen = !held && f.wait != nil && (f.silent || errors.Is(err, context.DeadlineExceeded))
 	}
 	// News of a death can trail the failure that it caused.
 	if f.cutOff {
