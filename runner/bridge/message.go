@@ -104,6 +104,13 @@ type result struct {
 	InWorker    bool
 	Annotations []annotation
 	Errors      []thrown
+	Attachments []attachment
+}
+
+type attachment struct {
+	Name, Path string
+	Data       []byte
+	TooLarge   bool // its body was not sent
 }
 
 // Playwright's statuses.

@@ -31,7 +31,26 @@ func (a *attempt) outcome(res result) trial.Outcome {
 		o.Covered = res.Expected == failed
 	}
 	o.Heals, o.BrowserVersion = slices.Clone(a.heals), a.version
+	o.Missing = a.attach(res.Attachments)
+	if o.Status == classify.StatusFailed && a.page == "" && len(a.failures) > 0 {
+		for _, name := range []string{"screenshot.png", "video.webm"} {
+			o.Missing = append(o.Missing, evidence.Missing{File: name, Reason: "the test was not seen to use a page"})
+		}
+	}
 	return o
+}
+
+// attach adds the suite's own attachments to the evidence, and returns those that it cannot.
+func (a *attempt) attach(files []attachment) (missing []evidence.Missing) {
+	for _, file := range files {
+		name := evidence.SafeName(a.run.session.Redactor().Mask(file.Name), 100)
+		if file.TooLarge {
+			missing = append(missing, evidence.Missing{File: name, Reason: "its body has over 2 MB: attach it by path"})
+		} else {
+			a.recorder.Attach(evidence.Attachment{Name: name, Path: file.Path, Data: file.Data})
+		}
+	}
+	return missing
 }
 
 func (a *attempt) pass() trial.Outcome {

@@ -10,6 +10,10 @@ const { clip } = require('./steps.cjs');
 /** @typedef {import('playwright/types/testReporter').TestCase} TestCase */
 /** @typedef {import('playwright/types/testReporter').TestResult} TestResult */
 /** @typedef {import('playwright/types/testReporter').TestError} TestError */
+/** @typedef {TestResult['attachments'][number]} Attachment */
+
+const MAX_ATTACHMENTS = 20;
+const MAX_BODY = 2 << 20;
 
 /**
  * Tests that are retried together: a serial group, or one test.
@@ -125,12 +129,13 @@ class Reporter {
     const state = this.stateOf(test);
     if (state.told === test.results.length) return;
     state.told = test.results.length;
-    const { retry, status, workerIndex, errors } = test.results[state.told - 1];
+    const { retry, status, workerIndex, errors, attachments } = test.results[state.told - 1];
     const message = {
       type: 'result',
       result: {
         test: test.id, retry, status, inWorker: workerIndex >= 0, budget: state.budget,
         expected: test.expectedStatus, annotations: annotationsOf(test), errors: errors.slice(0, 10).map(describe),
+        attachments: attachments.filter(isTheSuites).slice(0, MAX_ATTACHMENTS).map(asFile),
       },
     };
     if (status === 'skipped' || status === 'interrupted' || status === test.expectedStatus) return this.send(message);
@@ -187,6 +192,22 @@ function annotationsOf(test) {
 /** @param {TestError} error */
 function describe({ message, value, stack, location }) {
   return { message: clip(message ?? value, 20000), stack: clip(stack, 40000), place: location };
+}
+
+/**
+ * Tells a test's own attachments, and a snapshot's pictures, from Playwright's record of the page.
+ * @param {Attachment} attachment
+ */
+function isTheSuites({ name = '', path: file = '' }) {
+  return !/^(_|(trace|video|error-context)$)/.test(name) && !/^test-(failed|finished)-\d+\.png$/.test(path.basename(file));
+}
+
+/** @param {Attachment} attachment */
+function asFile({ name = '', path: file, body, contentType = '' }) {
+  const kind = /\/(json|html|csv|xml|png|jpeg|pdf|svg)\b/.exec(contentType)?.[1] ?? (contentType.startsWith('text/') ? 'txt' : 'bin');
+  const extension = path.extname(name) ? '' : path.extname(file ?? '') || `.${kind}`;
+  const tooLarge = (body?.length ?? 0) > MAX_BODY;
+  return { name: name + extension, path: file, data: tooLarge ? undefined : body?.toString('base64'), tooLarge };
 }
 
 /** @param {readonly [string, any?]} reporter */

@@ -123,6 +123,9 @@ test('BREACHED with passwords typed in three ways', async ({ page }) => {
   await page.keyboard.type(`${process.env.APP_PASSWORD}-typed`);
   await page.click('#apply');
   await (await page.$('#pin'))!.fill(`${process.env.APP_PASSWORD}-handle`);
+  await test.info().attach('order/1', { body: `{"note": "${process.env.APP_PASSWORD}-typed"}`, contentType: 'application/json' });
+  await test.info().attach('source', { path: __filename });
+  await test.info().attach('dump', { body: Buffer.alloc(3 << 20) });
   await expect(page.getByLabel('PIN')).toHaveValue('', brief);
 });
 
