@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"retrial/classify"
 )
@@ -20,6 +21,7 @@ const unfinished = "UNFINISHED"
 // testFolder is what the store knows of a test that has no verdict yet.
 type testFolder struct {
 	stem       string // "" until something is worth writing
+	terms      Terms
 	attempts   []Attempt
 	held       map[int]Capture // by attempt number: clean passes, which are seldom wanted
 	wanted     bool            // the author asked for one of its files
@@ -59,8 +61,9 @@ func (s *Store) SaveAttempt(t Test, a *Attempt, c Capture) {
 	s.writeAttempt(f, a, c)
 	f.attempts = append(f.attempts, s.redactor.attempt(*a))
 	// Until the verdict, metadata.json says what the test comes to if the run is killed now.
-	sofar := s.redactor.result(stoppedResult(s.run(), t, f.attempts))
-	s.check(writeJSON(filepath.Join(s.folder(f, unfinished), metadataFile), s.metadata(sofar)))
+	sofar := stoppedResult(s.run(), t, f.attempts)
+	sofar.Apply(f.terms, time.Now())
+	s.check(writeJSON(filepath.Join(s.folder(f, unfinished), metadataFile), s.metadata(s.redactor.result(sofar))))
 }
 
 func (s *Store) keepsPasses() bool { return s.settings.All || s.settings.Video == "always" }

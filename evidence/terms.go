@@ -2,15 +2,21 @@ package evidence
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"retrial/classify"
 )
 
-// Excuse gives a result the quarantine entry that excuses it, or else the last that names it, with the reason why not.
-func (r *Result) Excuse(entries []Quarantine, now time.Time) {
-	for _, q := range entries {
+// Terms are what a result takes from outside its attempts.
+type Terms struct {
+	Note, Reproduce string
+	Quarantine      []Quarantine // the entries that name the test
+}
+
+// Apply completes a result. It gets the quarantine entry that excuses it, or else the last, with the reason why not.
+func (r *Result) Apply(terms Terms, now time.Time) {
+	r.Note, r.Reproduce = terms.Note, terms.Reproduce
+	for _, q := range terms.Quarantine {
 		r.Quarantine = &q
 		switch {
 		case now.UTC().Format(time.DateOnly) > q.Until:
@@ -36,21 +42,5 @@ func (r *Result) failedOnlyAs(signature string) bool {
 	})
 }
 
-// ExcuseUnfinished applies the quarantine to the tests that a killed run left without a result. The others had it
-// applied when they ended.
-func (p *Part) ExcuseUnfinished(entriesOf func(Test) []Quarantine, now time.Time) {
-	if !p.Run.Killed {
-		return
-	}
-	for i, r := range p.Results {
-		if r.Quarantine == nil && strings.HasSuffix(r.Evidence, "["+unfinished+"]") {
-			p.Results[i].Excuse(entriesOf(r.Test), now)
-		}
-	}
-	// If those failures were all that kept the run from passing, the kill must.
-	failed := p.ExitCode != classify.ExitOK
-	if p.Tally(); failed && p.ExitCode == classify.ExitOK {
-		p.Errors, p.Notices = []RunError{{Message: strings.Join(p.Notices, "; "), ExitCode: classify.ExitEnvironment}}, nil
-		p.Tally()
-	}
-}
+// SetTerms has the terms hold for a test also if the run is killed before its result.
+func (s *Store) SetTerms(t Test, terms Terms) { s.testFolder(t).terms = terms }

@@ -18,7 +18,6 @@ import (
 
 func mergeCommand(a *app) *cobra.Command {
 	var o outputs
-	var quarantine string
 	cmd := &cobra.Command{
 		Use:   "merge [paths]",
 		Short: "Join shards into one report, or rebuild the reports of a killed run",
@@ -26,21 +25,17 @@ func mergeCommand(a *app) *cobra.Command {
 			"A path is a JSON report, a run's folder, a state folder, or a folder that holds several of these.\n" +
 			"With no path, merge rebuilds the last run of the state folder, even one that was killed.",
 		Example: "  retrial merge artifacts --junit junit.xml\n  retrial merge shard-1.json shard-2.json\n  retrial merge",
-		RunE:    func(_ *cobra.Command, paths []string) error { return a.merge(o, quarantine, paths) },
+		RunE:    func(_ *cobra.Command, paths []string) error { return a.merge(o, paths) },
 	}
 	o.addFlags(cmd)
-	cmd.Flags().StringVar(&quarantine, "quarantine", "", "the quarantine list's `file`, for a killed run (default retrial-quarantine.yaml)")
 	return cmd
 }
 
-func (a *app) merge(o outputs, quarantine string, paths []string) error {
+func (a *app) merge(o outputs, paths []string) error {
 	if err := errors.Join(o.check(), spareInputs(o, paths)); err != nil {
 		return err
 	}
 	parts, err := a.findParts(paths)
-	if err == nil {
-		err = a.excuseUnfinished(parts, quarantine)
-	}
 	var r evidence.Report
 	var missing []int
 	if err == nil {
@@ -94,26 +89,6 @@ func (a *app) findParts(paths []string) ([]evidence.Part, error) {
 		parts, failures = append(parts, found...), append(failures, err)
 	}
 	return parts, errors.Join(failures...)
-}
-
-// excuseUnfinished reads the quarantine list only if a run was killed.
-func (a *app) excuseUnfinished(parts []evidence.Part, path string) error {
-	if !slices.ContainsFunc(parts, func(p evidence.Part) bool { return p.Run.Killed }) {
-		return nil
-	}
-	list, err := a.quarantine(path)
-	entriesOf := func(t evidence.Test) (entries []evidence.Quarantine) {
-		for _, e := range list {
-			if e.Names(t.ID, t.File, t.Suite, t.Name, t.Browser, t.Device) {
-				entries = append(entries, evidence.Quarantine{Reason: e.Reason, Until: e.Until.Format(time.DateOnly), Signature: e.Signature})
-			}
-		}
-		return entries
-	}
-	for i := range parts {
-		parts[i].ExcuseUnfinished(entriesOf, time.Now())
-	}
-	return err
 }
 
 // printParts shows which runs were picked, because a state folder holds many.

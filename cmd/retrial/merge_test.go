@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"html"
 	"net/http"
@@ -141,22 +140,22 @@ func TestMergeRefusals(t *testing.T) {
 }
 
 func TestMergeAppliesTheQuarantineToTheTestsOfAKilledRun(t *testing.T) {
-	for entry, want := range map[string]struct {
+	for entry, want := range map[evidence.Quarantine]struct {
 		code  int
 		words string
 	}{
-		"until: 2999-01-01":                          {3, "1 error outside the tests, 1 failure in quarantine"},
-		"until: 2001-01-01":                          {1, "it expired on 2001-01-01"},
-		"until: 2999-01-01, signature: 4946108ae99f": {1, "this failure is another"},
+		{Until: "2999-01-01"}:                            {3, "1 error outside the tests, 1 failure in quarantine"},
+		{Until: "2001-01-01"}:                            {1, "it expired on 2001-01-01"},
+		{Until: "2999-01-01", Signature: "4946108ae99f"}: {1, "this failure is another"},
 	} {
 		t.Chdir(t.TempDir())
 		run, test := evidence.NewRun("specs", "test", "."), evidence.Test{ID: "pays", Name: "pays"}
 		store := evidence.Open("going", run, evidence.Settings{Video: "off"}, nil, nil)
 		store.Plan([]evidence.Test{test})
+		store.SetTerms(test, evidence.Terms{Quarantine: []evidence.Quarantine{entry}})
 		store.SaveAttempt(test, &evidence.Attempt{Failure: &evidence.Failure{Message: "no total"}, Attempt: classify.Attempt{
 			Status: classify.StatusFailed, Diagnosis: classify.Diagnose(classify.Facts{}), Signature: "5160a7e"}}, evidence.Capture{})
-		err := errors.Join(os.CopyFS(".retrial", os.DirFS("going")), // a copy has no lock, as after a kill
-			os.WriteFile("retrial-quarantine.yaml", []byte("- {test: pays, reason: lags, "+entry+"}"), 0o666))
+		err := os.CopyFS(".retrial", os.DirFS("going")) // a copy has no lock, as after a kill
 		if store.Close(&evidence.Report{Run: run}); err != nil {
 			t.Fatal(err)
 		}

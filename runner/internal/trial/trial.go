@@ -108,6 +108,7 @@ func (t *Trial) End(recorder *record.Recorder, o Outcome) Next {
 
 	capture := recorder.Capture()
 	capture.Raw.Attempt, capture.Screenshot = a.Number, o.Screenshot
+	s.store.SetTerms(t.Test, t.terms(s.settings.Quarantine))
 	s.store.SaveAttempt(t.Test, &a, capture)
 	t.attempts = append(t.attempts, a)
 
@@ -157,11 +158,7 @@ func (t *Trial) Finish() {
 		d.Reason += ": " + t.Hindrance
 	}
 	t.result = evidence.NewResult(t.Test, t.attempts, d, run.FailOn)
-	t.result.Note, t.result.Reproduce = t.Note, t.Reproduce
-	t.result.Quarantine = quarantineOf(s.settings.Quarantine, t.Test, d, time.Now())
-	if q := t.result.Quarantine; q != nil && q.Lapsed == "" {
-		t.result.ExitCode = classify.ExitOK
-	}
+	t.result.Apply(t.terms(s.settings.Quarantine), time.Now())
 	s.count(t.result, t.silent)
 	s.saving.Go(func() {
 		s.store.SaveResult(&t.result)

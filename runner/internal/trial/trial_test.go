@@ -49,18 +49,19 @@ func TestRetryPolicy(t *testing.T) {
 func TestQuarantine(t *testing.T) {
 	test := evidence.Test{ID: "id:pay", File: "shop/pay.spec.yaml", Name: "pays", Browser: "firefox", Device: "desktop"}
 	lastDay := time.Date(2030, 1, 31, 0, 0, 0, 0, time.UTC)
-	decide := func(signatures ...string) classify.Decision {
+	decide := func(signatures ...string) evidence.Result {
 		attempts := failures(slices.Repeat([]classify.Cause{classify.Finding}, len(signatures))...)
 		for i, signature := range signatures {
 			attempts[i].Signature = signature
 		}
-		return classify.Decide(classify.Test{Attempts: attempts}, classify.BySignature)
+		d := classify.Decide(classify.Test{Attempts: attempts}, classify.BySignature)
+		return evidence.NewResult(test, make([]evidence.Attempt, len(attempts)), d, classify.FailOn{})
 	}
 	for name, c := range map[string]struct {
-		entry    specs.QuarantineEntry
-		decision classify.Decision
-		after    time.Duration
-		want     string
+		entry  specs.QuarantineEntry
+		result evidence.Result
+		after  time.Duration
+		want   string
 	}{
 		"by name, on its last day": {specs.QuarantineEntry{Test: "pays"}, decide("a"), 23 * time.Hour, "excused"},
 		"by id and file":           {specs.QuarantineEntry{Test: "pay", File: "pay.spec.yaml"}, decide("a"), 0, "excused"},
@@ -74,10 +75,11 @@ func TestQuarantine(t *testing.T) {
 	} {
 		c.entry.Until = lastDay
 		got := "unnamed"
-		if q := quarantineOf([]specs.QuarantineEntry{c.entry}, test, c.decision, lastDay.Add(c.after)); q != nil {
-			if got = q.Lapsed; got == "" {
-				got = "excused"
-			}
+		c.result.Apply(Case{Test: test}.terms([]specs.QuarantineEntry{c.entry}), lastDay.Add(c.after))
+		if c.result.ExitCode == classify.ExitOK {
+			got = "excused"
+		} else if q := c.result.Quarantine; q != nil {
+			got = q.Lapsed
 		}
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%s: %q, want %q", name, got, c.want)
