@@ -80,12 +80,11 @@ func (p *page) onLoad() {
 // loadPatience is how long a document may go without its load event before it is asked how it stands.
 const loadPatience = 500 * time.Millisecond
 
-// watchLoading notices the two ends of a document that have no event: its script cut it short and it stays, as when
-// that begins a download, or Firefox could not decode it.
+// watchLoading notices when a document has stopped loading with no load event.
 func (p *page) watchLoading(document int) {
+	over := func(at progress) bool { return at.loaded || at.documents != document }
 	for {
 		ctx, cancel := context.WithTimeout(context.Background(), loadPatience)
-		over := func(at progress) bool { return at.loaded || at.documents != document }
 		at, err := p.awaitProgress(ctx, over)
 		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
 			return
@@ -93,25 +92,32 @@ func (p *page) watchLoading(document int) {
 		if at.request != nil {
 			continue
 		}
-		answer, _ := await(context.Background(), p.gone, func() (any, error) {
-			return p.pw.Evaluate(`document.readyState + " " + document.documentURI`)
-		})
-		state, _ := answer.(string)
-		loaded := driver.Loaded{Page: p.id}
-		if strings.Contains(state, " about:neterror?e=contentEncodingError") {
-			loaded.Error = "NS_ERROR_INVALID_CONTENT_ENCODING"
-		} else if !strings.HasPrefix(state, "complete ") || at.errorPage {
-			continue
-		}
-		if at, _ = p.progress(); !over(at) && at.request == nil {
-			p.session.tell(loaded)
+		failure, stopped := p.stoppedLoading(at)
+		if at, _ = p.progress(); stopped && !over(at) && at.request == nil {
+			p.session.tell(driver.Loaded{Page: p.id, Error: failure})
 			p.advance(func(at *progress) {
 				if at.documents == document {
-					at.loaded, at.cutShort, at.failure = true, true, loaded.Error
+					at.loaded, at.cutShort, at.failure = true, true, failure
 				}
 			})
 		}
 	}
+}
+
+// stoppedLoading knows three such ends: the document's body failed, Firefox could not decode it, or its script cut it
+// short and it stays, as when that begins a download.
+func (p *page) stoppedLoading(at progress) (failure string, stopped bool) {
+	if !at.errorPage && at.failure != "" && !IsCancellation(at.failure) {
+		return at.failure, true
+	}
+	answer, _ := await(context.Background(), p.gone, func() (any, error) {
+		return p.pw.Evaluate(`document.readyState + " " + document.documentURI`)
+	})
+	state, _ := answer.(string)
+	if strings.Contains(state, " about:neterror?e=contentEncodingError") {
+		return "NS_ERROR_INVALID_CONTENT_ENCODING", true
+	}
+	return "", strings.HasPrefix(state, "complete ") && !at.errorPage
 }
 
 func (p *page) Goto(ctx context.Context, url string) error {
