@@ -17,8 +17,9 @@ demo: build
 	@.ci/setup demo
 	./retrial demo
 
+# lint has run go vet already.
 test: setup lint
-	go test -p 2 -timeout 20m ./...
+	go test -vet=off -p 2 -timeout 20m ./...
 
 setup:
 	@.ci/setup test

@@ -74,6 +74,7 @@ func TestDoctorCarriesOnWhenDownloadsAreRefused(t *testing.T) {
 	if requests.Load() != 1 {
 		t.Errorf("%d requests for a download that was refused", requests.Load())
 	}
+	w.env = append(w.env, onlyOnPath(t, "node")) // no browser need start again
 	w.retrial(3, "doctor", "--install", "webkit").prints("still not usable: webkit")
 }
 

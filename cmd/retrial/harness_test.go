@@ -33,6 +33,9 @@ func TestMain(m *testing.M) {
 // hangLimit ends a test that would otherwise hang. Nothing is expected to come near it.
 const hangLimit = 4 * time.Minute
 
+// oneFirefox spares a test several seconds: each worker starts a Firefox of its own.
+const oneFirefox = "--workers=1"
+
 // workspace is a user's project in a temporary folder.
 type workspace struct {
 	t   testing.TB

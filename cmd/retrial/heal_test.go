@@ -111,7 +111,7 @@ func (s *redesignedSite) spec(names ...string) string {
 
 func (s *redesignedSite) visit(code int, args ...string) *invocation {
 	s.t.Helper()
-	return s.run(code, append(args, "--base-url", s.url, "--retries=0", "--workers=4", "--step-timeout=30s")...)
+	return s.run(code, append([]string{"--base-url", s.url, "--retries=0", "--workers=4", "--step-timeout=30s"}, args...)...)
 }
 
 func (s *redesignedSite) fingerprints() string {
@@ -185,7 +185,7 @@ func TestHealThenApply(t *testing.T) {
 	save(s.spec("renamed", "framed"))
 	s.visit(0)
 	stored := s.fingerprints()
-	if s.visit(0, "--browser=firefox"); s.fingerprints() != stored {
+	if s.visit(0, "--browser=firefox", oneFirefox); s.fingerprints() != stored {
 		t.Errorf("Firefox changed the fingerprints of the same page:\n%s\n%s", stored, s.fingerprints())
 	}
 	s.retrial(0, "heal").prints("nothing to repair")
@@ -194,7 +194,7 @@ func TestHealThenApply(t *testing.T) {
 	text := s.spec("renamed", "framed")
 	saved := save(text)
 	s.visit(1, "--heal=off", "--grep=renamed").result("renamed", classify.Breached)
-	s.visit(0, "--browser=chromium,firefox")
+	s.visit(0, "--browser=chromium,firefox", oneFirefox)
 	s.retrial(0, "heal").prints(`shop.spec.yaml:6  {css: "#apply"} → `+applyRole, `+      - click: {role: button, name: Apply, timeout: 2s}   # keep`, "2 of 2")
 	if s.read("shop.spec.yaml") != saved {
 		t.Fatal("showing the repairs changed the file")

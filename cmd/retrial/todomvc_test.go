@@ -30,7 +30,7 @@ func TestTodoMVC(t *testing.T) {
 		{"vanillajs on chromium", []string{"todos.spec.yaml"}, "vanillajs", 7},
 		{"backbone on chromium", []string{"todos.spec.yaml"}, "backbone", 7},
 		// A context costs Firefox several times as much, so it does everything in one test for each build.
-		{"both on firefox", []string{"tour.spec.yaml", "--browser=firefox"}, "", 2},
+		{"both on firefox", []string{"tour.spec.yaml", "--browser=firefox", oneFirefox}, "", 2},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			w := newWorkspace(t, nil)
