@@ -20,6 +20,7 @@ type progress struct {
 	failure   string   // how that request failed
 	errorPage bool     // the document is the browser's own
 	loaded    bool
+	pageDue   bool // a request has failed, and the browser's page about that has not come yet
 	cutShort  bool // it has stopped loading with no load event, for which Playwright would wait
 }
 
@@ -67,6 +68,7 @@ func (p *page) onNavigated(event map[string]any) {
 	p.session.tell(driver.Committed{Page: p.id, URL: url})
 	p.advance(func(at *progress) {
 		at.moves, at.documents, at.loaded, at.cutShort = at.moves+1, at.documents+1, false, false
+		at.pageDue = false
 		go p.watchLoading(at.documents)
 		at.errorPage = strings.HasPrefix(url, "chrome-error:") || strings.HasPrefix(url, "about:") && url != "about:blank"
 	})
@@ -97,7 +99,7 @@ func (p *page) watchLoading(document int) {
 			p.session.tell(driver.Loaded{Page: p.id, Error: failure})
 			p.advance(func(at *progress) {
 				if at.documents == document {
-					at.loaded, at.cutShort, at.failure = true, true, failure
+					at.loaded, at.cutShort, at.pageDue, at.failure = true, true, false, failure
 				}
 			})
 		}
@@ -157,7 +159,10 @@ func (p *page) goBack(ctx context.Context) error {
 }
 
 func (p *page) navigate(ctx context.Context, call func() (pw.Response, error)) error {
-	before, _ := p.progress()
+	// Playwright and Firefox would take the end of the navigation before for the end of this one.
+	settling, settled := context.WithTimeout(ctx, time.Second)
+	before, _ := p.awaitProgress(settling, func(at progress) bool { return !at.pageDue })
+	settled()
 	cutShort := func(at progress) bool { return at.cutShort && at.documents > before.documents }
 	calling, release := context.WithCancel(ctx)
 	defer release()

@@ -88,7 +88,7 @@ func (s *session) onRequestEnd(r pw.Request) {
 	if open.navigates != nil {
 		open.navigates.advance(func(at *progress) {
 			if at.request == open {
-				at.request, at.failure = nil, code
+				at.request, at.failure, at.pageDue = nil, code, code != "" && !IsCancellation(code)
 			}
 		})
 	}
