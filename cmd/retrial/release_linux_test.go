@@ -54,8 +54,13 @@ func TestTheDemoRunsFromAReleaseArchive(t *testing.T) {
 
 func TestTheDemoRunsAfterCloneAndInstall(t *testing.T) {
 	dir := t.TempDir()
-	clone := filepath.Join(dir, "clone")
-	mustRun(t, dir, "git", "clone", "--quiet", "--depth=1", "file://"+repositoryPath(t), clone)
+	origin, clone := filepath.Join(dir, "origin.git"), filepath.Join(dir, "clone")
+	// The files as they are now, which need not be committed, or in a repository at all.
+	mustRun(t, dir, "git", "init", "--quiet", "--bare", origin)
+	git := []string{"git", "--git-dir=" + origin, "--work-tree=.", "-c", "user.name=test", "-c", "user.email=test@example.com"}
+	mustRun(t, repositoryPath(t), append(git, "add", "--all")...)
+	mustRun(t, repositoryPath(t), append(git, "commit", "--quiet", "--no-gpg-sign", "--no-verify", "--message=all")...)
+	mustRun(t, dir, "git", "clone", "--quiet", "file://"+origin, clone)
 	mustRun(t, clone, "env", "GOBIN="+dir, "go", "install", "./cmd/retrial")
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
