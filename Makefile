@@ -8,6 +8,9 @@ export GOFLAGS += -trimpath
 # The linter's cache holds absolute paths, so one that is shared would replay another checkout's findings here.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
 
+# The compiler and the linters are quicker when they collect garbage less often.
+setup lint-go: export GOGC := 300
+
 .PHONY: build demo test setup lint lint-go lint-js bench dist
 
 build:

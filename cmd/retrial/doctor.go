@@ -108,14 +108,16 @@ func (a *app) prognosis(tools []runner.Tool, named []string) error {
 		browsers = append(browsers, "the remote browser of retrial.yaml (not checked)")
 	}
 	fmt.Fprintln(a.stdout)
+	var problems []error
 	if len(browsers) == 0 {
-		return errors.New("no browser works, so specs cannot run: see the fixes above")
+		problems = append(problems, errors.New("no browser works, so specs cannot run: see the fixes above"))
+	} else {
+		fmt.Fprintln(a.stdout, "Specs can run on:", strings.Join(browsers, ", "))
 	}
-	fmt.Fprintln(a.stdout, "Specs can run on:", strings.Join(browsers, ", "))
 	if len(lacking) > 0 {
-		return fmt.Errorf("still not usable: %s", strings.Join(lacking, ", "))
+		problems = append(problems, fmt.Errorf("still not usable: %s", strings.Join(lacking, ", ")))
 	}
-	return nil
+	return errors.Join(problems...)
 }
 
 func (a *app) printDevices() error {

@@ -58,13 +58,13 @@ func newWorkbench(t *testing.T) *workbench {
 }
 
 func TestEveryVerbWorks(t *testing.T) {
-	for _, browser := range []string{"chromium", "firefox"} {
+	for browser, workers := range map[string]string{"chromium": "--workers=2", "firefox": oneFirefox} {
 		t.Run(browser, func(t *testing.T) {
 			bench, w := newWorkbench(t), newWorkspace(t, nil)
 			if err := os.CopyFS(w.dir, os.DirFS("testdata/verbs")); err != nil {
 				t.Fatal(err)
 			}
-			run := w.run(0, "--base-url", bench.URL, "--browser", browser, "--retries=0", "--workers=2", "--step-timeout=20s")
+			run := w.run(0, "--base-url", bench.URL, "--browser", browser, "--retries=0", workers, "--step-timeout=20s")
 			if secure := run.report().Summary[classify.Secure]; secure != 11 {
 				t.Errorf("%d tests are SECURE, want 11", secure)
 			}

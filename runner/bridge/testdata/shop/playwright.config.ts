@@ -5,7 +5,7 @@ const baseURL = `http://127.0.0.1:${process.env.SHOP_PORT}`;
 export default defineConfig({
   testDir: 'tests',
   retries: 1,
-  workers: 2,
+  workers: 1,
   timeout: 120_000,
   expect: { timeout: 60_000 },
   globalSetup: './global-setup.ts',
