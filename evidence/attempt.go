@@ -44,7 +44,8 @@ func (s *Store) testFolder(t Test) *testFolder {
 // SaveAttempt writes an attempt's files as soon as it has ended. It masks the attempt in place, and fills its Files
 // and Missing. A clean pass is not written unless the settings, an attachment or a later attempt call for it.
 func (s *Store) SaveAttempt(t Test, a *Attempt, c Capture) {
-	masked := s.redactor.knowing(c.Raw.Requests).attempt(*a)
+	redactor := s.redactor.knowing(c.Raw.Requests)
+	masked := redactor.attempt(*a)
 	// The verdict compares these across attempts, so they stay as they are until there is one.
 	masked.Awaited, masked.LeftPending = a.Awaited, a.LeftPending
 	*a = masked
@@ -58,7 +59,7 @@ func (s *Store) SaveAttempt(t Test, a *Attempt, c Capture) {
 		return
 	}
 	s.catchUp(t, f)
-	s.writeAttempt(f, a, c)
+	s.writeAttempt(f, a, c, redactor)
 	f.attempts = append(f.attempts, s.redactor.attempt(*a))
 	// Until the verdict, metadata.json says what the test comes to if the run is killed now.
 	sofar := stoppedResult(s.run(), t, f.attempts)
@@ -90,7 +91,7 @@ func (s *Store) catchUp(t Test, f *testFolder) {
 		a := &f.attempts[i]
 		dir := filepath.Join(s.folder(f, unfinished), attemptFolder(a.Number))
 		if c, held := f.held[a.Number]; held {
-			s.writeAttempt(f, a, c)
+			s.writeAttempt(f, a, c, s.redactor.knowing(c.Raw.Requests))
 			dropVideo(dir, a)
 		} else if generation != f.generation {
 			s.maskAgain(dir, a)
@@ -100,7 +101,7 @@ func (s *Store) catchUp(t Test, f *testFolder) {
 	f.generation = generation
 }
 
-func (s *Store) writeAttempt(f *testFolder, a *Attempt, c Capture) {
+func (s *Store) writeAttempt(f *testFolder, a *Attempt, c Capture, redactor *Redactor) {
 	dir := filepath.Join(s.folder(f, unfinished), attemptFolder(a.Number))
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		s.keep(a, rawDataFile, err)
@@ -111,7 +112,6 @@ func (s *Store) writeAttempt(f *testFolder, a *Attempt, c Capture) {
 		return
 	}
 	frames, end, dropped := c.Video.cut()
-	redactor := s.redactor.knowing(c.Raw.Requests)
 	raw := redactor.rawData(c.Raw)
 	raw.SchemaVersion, raw.Attempt = SchemaVersion, a.Number
 	if dropped > 0 {

@@ -17,12 +17,11 @@ var (
 
 // guardAt names the JavaScript or TypeScript construct that handles a failure of the call at a position, or
 // returns "". A plain try counts only if the call expires: otherwise it has no timeout to catch.
-func guardAt(source string, line, column int, expires bool) string {
+func guardAt(source, code string, line, column int, expires bool) string {
 	at := offsetOf(source, line, column)
 	if at < 0 {
 		return ""
 	}
-	code := blankOut(source)
 	if guard := chainGuard(code, at); guard != "" {
 		return guard
 	}

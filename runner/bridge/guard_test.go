@@ -42,20 +42,21 @@ func TestGuardAt(t *testing.T) {
 	} {
 		before, after, _ := strings.Cut(source, "‸")
 		line := before[strings.LastIndex(before, "\n")+1:]
-		got := guardAt(before+after, strings.Count(before, "\n")+1, len(utf16.Encode([]rune(line)))+1, true)
+		got := guardAt(before+after, blankOut(before+after), strings.Count(before, "\n")+1, len(utf16.Encode([]rune(line)))+1, true)
 		equal(t, source, got, want)
 	}
 }
 
 func TestTryGuardsNoActionThatNeverExpires(t *testing.T) {
-	equal(t, "guard", guardAt("try { await page.click('#a'); } catch {}", 1, 18, false), "")
+	const source = "try { await page.click('#a'); } catch {}"
+	equal(t, "guard", guardAt(source, blankOut(source), 1, 18, false), "")
 }
 
 func TestGuardAtTakesAnyText(t *testing.T) {
 	pieces := []string{"(", ")", "{", "}", "[", "]", "'", "`", "/", "\\", "\n", ".", "!", ",", " ", "try", "then", "await", "é"}
 	rapid.Check(t, func(t *rapid.T) {
 		source := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "source"), "")
-		guard := guardAt(source, rapid.IntRange(0, 3).Draw(t, "line"), rapid.IntRange(0, 20).Draw(t, "column"), true)
+		guard := guardAt(source, blankOut(source), rapid.IntRange(0, 3).Draw(t, "line"), rapid.IntRange(0, 20).Draw(t, "column"), true)
 		callAt(source, blankOut(source), rapid.IntRange(0, len(source)).Draw(t, "position"))
 		if guard != "" && guard != ".then" && guard != "a promise kept for later" {
 			t.Fatalf("found %s where there is none", guard)

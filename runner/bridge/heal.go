@@ -35,7 +35,8 @@ func (a *attempt) permitted(m message, expires bool) bool {
 		return true
 	}
 	for _, place := range a.run.sources.frames(m.Stack) {
-		if guard := guardAt(a.run.sources.text(place.File), place.Line, place.Column, expires); guard != "" {
+		source, code := a.run.sources.text(place.File), a.run.sources.code(place.File)
+		if guard := guardAt(source, code, place.Line, place.Column, expires); guard != "" {
 			a.refuse(m.Locator, &evidence.Refusal{
 				Reason: fmt.Sprintf("the test is prepared for it to be missing (%s at %s)", guard, a.run.sources.relative(place)),
 			})
