@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"retrial/evidence"
 	"retrial/runner"
@@ -82,6 +83,8 @@ type run struct {
 	scripts  scripts
 	sources  *sources
 	book     *heal.Book // nil when healing is off
+	// workerLimit is the workers' part of teardownLimit. The rest is kept for the global teardown.
+	workerLimit time.Duration
 
 	planned  chan struct{} // closed once session and tests are set
 	stopping chan struct{}
@@ -140,7 +143,7 @@ func (r *run) complete() (evidence.Report, error) {
 
 func newRun(ctx context.Context, settings runner.Settings, c Command, found installation) *run {
 	r := &run{
-		ctx: ctx, command: c, settings: settings, found: found, token: rand.Text(),
+		ctx: ctx, command: c, settings: settings, found: found, token: rand.Text(), workerLimit: teardownLimit / 2,
 		sources: newSources(settings.Run.Root, found.home, found.core),
 		planned: make(chan struct{}), stopping: make(chan struct{}),
 		tests: map[string]*test{}, groups: map[int][]*test{}, attempts: map[string]*attempt{}, children: map[int]bool{},

@@ -63,6 +63,8 @@ type reply struct {
 	Method   string `json:"method,omitempty"`
 	Argument any    `json:"argument"`
 	Stop     bool   `json:"stop,omitempty"`
+	// WorkerLimit, in milliseconds, makes a stop one of the tests alone.
+	WorkerLimit int64 `json:"workerLimit,omitempty"`
 }
 
 type plan struct {

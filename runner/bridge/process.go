@@ -130,12 +130,16 @@ func (r *run) awaitTeardown(exited <-chan struct{}) {
 	}
 }
 
-// interrupt has Playwright stop as at Ctrl-C, and reports whether it was listening.
+// interrupt has Playwright stop, and reports whether it was listening.
 func (r *run) interrupt() bool {
+	stop := reply{Stop: true}
+	if r.ctx.Err() == nil {
+		stop.WorkerLimit = r.workerLimit.Milliseconds()
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.reporter != nil {
-		r.reporter.send(reply{Stop: true})
+		r.reporter.send(stop)
 	}
 	return r.reporter != nil
 }

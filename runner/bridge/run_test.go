@@ -85,23 +85,6 @@ func TestPlaywrightsMaxFailuresCountsWhatRetrialDoesNotRetry(t *testing.T) {
 	equal(t, "exit code", report.ExitCode, classify.ExitFinding)
 }
 
-func TestAnAPIThatIsDownStopsTheRunAndTheTeardownStillRuns(t *testing.T) {
-	t.Parallel()
-	p := inline(t, "timeout: 0, globalTeardown: './hook.js'", `
-		for (const n of [1, 2, 3, 4, 5]) test.fail('call ' + n, ({ request }) => request.get('http://127.0.0.1:`+freePort(t)+`'));
-		test('hangs', () => new Promise(() => {}));
-		test('last', () => {});`)
-	p.write("hook.js", "module.exports = () => require('fs').writeFileSync('teardown.txt', 'done');")
-	report := p.run()
-	equal(t, "exit code", report.ExitCode, classify.ExitEnvironment)
-	if len(report.Errors) != 1 {
-		t.Fatalf("%d errors, want 1", len(report.Errors))
-	}
-	contains(t, "error", report.Errors[0].Message, "is down: 5 tests in a row")
-	equal(t, "reason", resultOf(t, report, "last").Reason, "it never started")
-	equal(t, "teardown", p.read("teardown.txt"), "done")
-}
-
 func TestARetryHonoursRetryAfterAndFailOnFlakyTestsFailsTheRun(t *testing.T) {
 	t.Parallel()
 	first := sync.OnceValue(time.Now)

@@ -13,6 +13,7 @@ const { Steps, show, clip } = require('./steps.cjs');
 
 const MAX_FAILURES = 5;
 const PAUSE_STEP_MS = 50;
+const INTERRUPT_AGAIN_MS = 50;
 
 class Attempt {
   over = false;
@@ -34,6 +35,7 @@ class Attempt {
     this.send({ type: 'begin', test: info.testId });
     this.after('_addStep', 'steps', (_, step) => this.stepAdded(step));
     this.after('_failWithError', 'errors', error => this.failed(error));
+    if (info._interrupt) this.after('_interrupt', 'interrupt', () => this.interrupted());
     if (!info._timeoutManager?._defaultSlot || !info._timeoutManager._updateTimeout) link.missing('clock');
   }
 
@@ -74,6 +76,12 @@ class Attempt {
   stepAdded(step) {
     if (step.category === 'hook' && step.title === 'After Hooks') this.endBody();
     else this.steps.follow(step);
+  }
+
+  /** Playwright forgets an interrupt that comes between two of its steps, and would go on to run the test. */
+  interrupted() {
+    if (this.info._timeoutManager?._running) return;
+    setTimeout(() => this.bodyOver || this.over || this.info._interrupt(), INTERRUPT_AGAIN_MS).unref();
   }
 
   /** The test's own code is over, and hooks are about to change its pages. */

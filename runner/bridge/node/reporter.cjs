@@ -2,6 +2,7 @@
 'use strict';
 const path = require('node:path');
 const { Worker } = require('node:worker_threads');
+const children = require('./children.cjs');
 const hooks = require('./hooks.cjs');
 const link = require('./link.cjs');
 const settings = require('./settings.cjs');
@@ -31,9 +32,9 @@ class Reporter {
     delete process.env.PW_TEST_REPORTER;
     // Playwright reads `retries` and cannot await, so the connection lives in a thread that this one can block on.
     this.thread = new Worker(path.join(settings.folder, 'thread.cjs'), { workerData: this.answer, execArgv: [], env: {} });
-    this.thread.on('message', () => process.emit('SIGINT', 'SIGINT') || process.exit(130)).unref();
+    this.thread.on('message', ({ workerLimit }) => workerLimit ? children.stopTests(workerLimit) : children.interrupt()).unref();
     this.send({ type: 'reporter' });
-    link.safely(() => this.followChildren());
+    link.safely(() => children.follow((pid, alive) => this.send({ type: 'child', pid, alive })));
     link.safely(hooks.tap); // for a globalSetup that starts a browser
   }
 
@@ -52,14 +53,6 @@ class Reporter {
     this.send({ ...message, ask: 1 });
     Atomics.wait(this.answer, 0, 0);
     return Atomics.load(this.answer, 0) === 2;
-  }
-
-  /** Web servers run in process groups of their own, which would outlive a runner that is killed. */
-  followChildren() {
-    require('node:diagnostics_channel').subscribe?.('child_process', (/** @type {any} */ { process: child }) => {
-      child.once('spawn', () => this.send({ type: 'child', pid: child.pid, alive: true }));
-      child.once('close', () => this.send({ type: 'child', pid: child.pid, alive: false }));
-    });
   }
 
   /**
@@ -140,6 +133,10 @@ class Reporter {
     };
     if (status === 'skipped' || status === 'interrupted' || status === test.expectedStatus) return this.send(message);
     return void Object.assign(state.group, { retry: this.ask(message), round: state.told });
+  }
+
+  onTestBegin() {
+    children.testsGoOn();
   }
 
   /** @param {TestCase} test */

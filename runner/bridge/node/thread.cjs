@@ -13,7 +13,7 @@ const GRACE_MS = 2500;
 /** @type {Set<number>} */
 const children = new Set();
 
-const socket = link.connect(message => message.stop ? parentPort?.postMessage('stop') : reply(message.retry), lost);
+const socket = link.connect(message => message.stop ? parentPort?.postMessage(message) : reply(message.retry), lost);
 
 parentPort?.on('message', message => {
   if (message.type === 'child') children[message.alive ? 'add' : 'delete'](message.pid);
@@ -31,7 +31,7 @@ function reply(yes) {
 function lost() {
   fs.rm(path.dirname(settings.folder), { recursive: true, force: true }, () => {});
   reply(false);
-  parentPort?.postMessage('stop');
+  parentPort?.postMessage({ stop: true });
   setTimeout(killAll, GRACE_MS);
 }
 
