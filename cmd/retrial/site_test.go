@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -137,13 +138,21 @@ func specOf(names ...string) string {
 	return spec
 }
 
-// closedAddress is a loopback URL on which nothing listens.
+// closedAddress is a loopback URL on which nothing listens. One connection stays open, so that the system gives the
+// port to no other test's server.
 func closedAddress(t testing.TB) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener := httptest.NewUnstartedServer(nil).Listener
+	defer listener.Close()
+	address := listener.Addr().String()
+	caller, err := net.Dial("tcp", address)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer listener.Close()
-	return "http://" + listener.Addr().String()
+	held, err := listener.Accept()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = errors.Join(caller.Close(), held.Close()) })
+	return "http://" + address
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -19,6 +18,7 @@ import (
 	"retrial/classify"
 	"retrial/evidence"
 	"retrial/runner"
+	"retrial/runner/internal/porttest"
 )
 
 // newest is the version that most tests run on. TEST_PLAYWRIGHT names another of those in .cache.
@@ -180,16 +180,6 @@ func contains(t *testing.T, what string, got any, want string) {
 	}
 }
 
-func freePort(t testing.TB) string {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
-}
-
 // serveApp starts the app of the suites that bring no web server, and tells them where it is.
 func serveApp(t testing.TB) {
 	cart, err := os.ReadFile(filepath.Join("testdata", "cart.html"))
@@ -212,5 +202,5 @@ func serveApp(t testing.TB) {
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	t.Setenv("APP_URL", server.URL)
-	t.Setenv("DEAD_URL", "http://127.0.0.1:"+freePort(t)+"/")
+	t.Setenv("DEAD_URL", "http://127.0.0.1:"+porttest.Closed(t)+"/")
 }

@@ -11,6 +11,7 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner/internal/porttest"
 	"retrial/specs"
 )
 
@@ -39,7 +40,7 @@ func TestErrorsOutsideTestsAreReportedAndNeverExitZero(t *testing.T) {
 		"no tests":     {message: "No tests found", code: 2},
 		"forbidOnly":   {config: "forbidOnly: true", tests: "test.only('a', () => {});", message: "'.only'", place: "a.spec.js:2", code: 2},
 		"config":       {config: "use: undeclared", tests: passing, message: "undeclared is not defined", place: "playwright.config.js:1", code: 2},
-		"webServer":    {config: "webServer: { command: 'exit 7', port: " + freePort(t) + " }", tests: passing, message: "webServer", code: 3},
+		"webServer":    {config: "webServer: { command: 'exit 7', port: " + porttest.Closed(t) + " }", tests: passing, message: "webServer", code: 3},
 		"globalSetup":  {config: "globalSetup: './hook.js'", hook: "() => JSON.parse('<html>')", tests: passing, message: "JSON", place: "hook.js:1", code: 3},
 		"a plain exit": {config: "globalSetup: './hook.js'", hook: "() => process.exit(0)", tests: passing, message: "without reporting the end", code: 3},
 		"a reporter's veto": {

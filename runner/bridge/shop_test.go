@@ -12,6 +12,7 @@ import (
 	"retrial/classify"
 	"retrial/evidence"
 	"retrial/runner/internal/chromium"
+	"retrial/runner/internal/porttest"
 )
 
 const password = "s3cr3t-4711"
@@ -27,7 +28,7 @@ func systemBrowser(t testing.TB) string {
 func TestARealisticSuiteRunsAsUnderPlainPlaywright(t *testing.T) {
 	for _, version := range []string{"1.66.1", "1.50.1", "1.39.0"} {
 		t.Run(version, func(t *testing.T) {
-			t.Setenv("SHOP_PORT", freePort(t))
+			t.Setenv("SHOP_PORT", porttest.Closed(t))
 			t.Setenv("SHOP_BROWSER", systemBrowser(t))
 			t.Setenv("SHOP_PASSWORD", password)
 			p := newProject(t, version, "shop")

@@ -9,6 +9,7 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner/internal/porttest"
 )
 
 // The suites in this file are stopped by retrial itself, and start no browser.
@@ -43,7 +44,7 @@ func (p *project) tearsDown(r *run) evidence.Report {
 func TestAnAPIThatIsDownStopsTheRunAndTheTeardownStillRuns(t *testing.T) {
 	t.Parallel()
 	p := withTeardown(t, "", `
-		for (const n of [1, 2, 3, 4, 5]) test.fail('call ' + n, ({ request }) => request.get('http://127.0.0.1:`+freePort(t)+`'));
+		for (const n of [1, 2, 3, 4, 5]) test.fail('call ' + n, ({ request }) => request.get('http://127.0.0.1:`+porttest.Closed(t)+`'));
 		test('hangs', () => new Promise(() => {}));
 		test('last', () => {});`, "")
 	report := p.tearsDown(p.prepare(0))

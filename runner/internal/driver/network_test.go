@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"retrial/runner/internal/driver"
+	"retrial/runner/internal/porttest"
 )
 
 func (r *rig) redirect(to string) string {
@@ -140,10 +141,9 @@ func TestErrorStatusIsNoError(t *testing.T) {
 func TestNetworkFailures(t *testing.T) {
 	contract(t, func(r *rig) {
 		t := r.open(driver.Options{})
-		stopped := httptest.NewServer(nil)
-		stopped.Close()
+		stopped := "http://127.0.0.1:" + porttest.Closed(r)
 		for _, c := range [][2]string{
-			{"refused", stopped.URL + "/"},
+			{"refused", stopped + "/"},
 			{"reset", r.handle(reset)},
 			{"not TLS", strings.Replace(r.url, "http:", "https:", 1) + "/"},
 			{"self-signed", r.selfSigned()},
@@ -157,9 +157,9 @@ func TestNetworkFailures(t *testing.T) {
 		if err := t.Goto(r.ctx, r.serve("this is not gzip", "Content-Encoding", "gzip")); !errors.Is(err, driver.ErrNavigation) {
 			r.Errorf("a page that cannot be decoded gave %v", err)
 		}
-		t.visit(r.serve(`<a ` + at(0, 0) + ` href="` + stopped.URL + `/link"></a>`))
+		t.visit(r.serve(`<a ` + at(0, 0) + ` href="` + stopped + `/link"></a>`))
 		r.click(t, 50, 50)
-		if x := t.finished(stopped.URL + "/link"); !x.Main || x.end.Error == "" || x.end.Cancelled {
+		if x := t.finished(stopped + "/link"); !x.Main || x.end.Error == "" || x.end.Cancelled {
 			r.Errorf("a dead link: %+v", x)
 		}
 
