@@ -8,7 +8,7 @@ import (
 	"retrial/classify"
 )
 
-// ownRequest is one that the test made itself, through an APIRequestContext.
+// ownRequest is one that the test made itself, through an APIRequestContext or Node's fetch.
 type ownRequest struct {
 	id       string
 	start    time.Duration

@@ -3,6 +3,7 @@
 const actions = require('./actions.cjs');
 const fallback = require('./fallback.cjs');
 const link = require('./link.cjs');
+const own = require('./own.cjs');
 const pages = require('./pages.cjs');
 const probe = require('./probe.cjs');
 const running = require('./running.cjs');
@@ -47,7 +48,7 @@ function route(call) {
  * @param {Call} call
  */
 function perform(attempt, step, call) {
-  if (call.owner._type === 'APIRequestContext' && call.method === 'fetch') return pages.watchFetch(attempt, call);
+  if (call.owner._type === 'APIRequestContext' && call.method === 'fetch') return own.watchFetch(attempt, call);
   const result = actions.perform(attempt, step, call);
   const { page, facts } = step;
   if (!settings.keepAll || !page || !facts.place || !facts.acts && !facts.assertion) return result;

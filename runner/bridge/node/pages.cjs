@@ -202,47 +202,6 @@ function requestEnded(request, error) {
 }
 
 /**
- * Reports a request that the test itself makes.
- * @param {Attempt} attempt
- * @param {import('./calls.cjs').Call} call
- */
-async function watchFetch(attempt, call) {
-  const { url, method = 'GET', headers } = call.params;
-  const request = `r${++ids}`;
-  /** @param {{name: string, value: string}[] | undefined} list */
-  const named = list => Object.fromEntries((list ?? []).map(({ name, value }) => [name.toLowerCase(), value]));
-  if (!allowed('request')) return call.send(call.params);
-  attempt.send({ type: 'request', request, method: method.toUpperCase(), url: absolute(url, attempt), kind: 'fetch', own: true, headers: named(headers) });
-  try {
-    const result = await call.send(call.params);
-    link.safely(() => attempt.send({ type: 'response', request, status: result.response.status, headers: named(result.response.headers) }));
-    attempt.send({ type: 'requestEnded', request });
-    return result;
-  } catch (/** @type {any} */ error) {
-    const [line] = String(error?.message).split('\n');
-    // failOnStatusCode turns an answer into an error.
-    const status = Number(/^(?:Error: )?(\d{3}) /.exec(line)?.[1]);
-    if (status) attempt.send({ type: 'response', request, status });
-    // One that timed out is still pending, as far as anyone knows.
-    const pending = error?.name === 'TimeoutError' || /timed out after/.test(line);
-    if (!pending) attempt.send({ type: 'requestEnded', request, error: status ? '' : clip(line) });
-    throw error;
-  }
-}
-
-/**
- * @param {string} url
- * @param {Attempt} attempt
- */
-function absolute(url, attempt) {
-  try {
-    return clip(new URL(url, attempt.info.project.use.baseURL).href, 8000);
-  } catch {
-    return clip(url, 8000);
-  }
-}
-
-/**
  * Makes a page the one that the attempt's video and its failures are of.
  * @param {Page} page
  */
@@ -293,4 +252,4 @@ async function deathKnown(page) {
   for (let i = 0; i < 10 && context.browser()?.isConnected(); i++) await sleep(50);
 }
 
-module.exports = { watchContext, watchFetch, show, closing, notePersistent, idOf, navigating, deathKnown };
+module.exports = { allowed, watchContext, show, closing, notePersistent, idOf, navigating, deathKnown };

@@ -147,6 +147,11 @@ class Steps {
     return this.failed.find(step => step.error === error || step.error === error?.cause) ?? [...this.failed].reverse().find(copied);
   }
 
+  /** Reports whether a call of Playwright's is under way. */
+  inCall() {
+    return [...this.open].some(step => step.facts.owner);
+  }
+
   /** Returns the step that the test is waiting in: a retrying assertion rather than its latest try. */
   waiting() {
     const open = [...this.open].filter(step => step.facts.place && !SERVES.has(step.facts.owner ?? ''));

@@ -172,6 +172,31 @@ test.fail('KNOWN_ISSUE by bad JSON on a 403 page that it asked for, beside a 503
 
 test.fail('TIMED_OUT for an API that never answers', async ({ request }) => void await request.get('/never', brief));
 
+const viaNode = (path: string, init?: RequestInit) => fetch(process.env.APP_URL + path, init);
+
+test.fail("UNREACHABLE for a 503 among calls of Node's fetch", async () => {
+  const replies = await Promise.all([viaNode('/status/503'), viaNode('/api')]);
+  expect(replies.every(reply => reply.ok)).toBe(true);
+});
+
+test.fail("BLOCKED by a 429 that Node's fetch cannot parse", async () => (await viaNode('/status/429')).json());
+
+test.fail("TIMED_OUT when Node's fetch gets no answer", async () => {
+  await viaNode('/api');
+  await viaNode('/never', { signal: AbortSignal.timeout(1000) });
+});
+
+test.fail("KNOWN_ISSUE by a 500 from Node's fetch, after a 503", async () => {
+  await viaNode('/status/503');
+  expect((await viaNode('/status/500')).ok).toBe(true);
+});
+
+test.fail("KNOWN_ISSUE beside a 503 that a route relays with Node's fetch", async ({ page }) => {
+  await page.goto('/');
+  await page.route('**/503', async route => route.fulfill({ status: (await viaNode('/status/503')).status }));
+  expect(await page.evaluate('fetch("503").then(reply => reply.ok)')).toBe(true);
+});
+
 test('UNEXPECTED_PASS of a known issue', () => test.fail());
 
 test.describe('with a retry', () => {
