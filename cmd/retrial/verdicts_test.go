@@ -149,6 +149,20 @@ func TestEachFaultGetsItsVerdict(t *testing.T) {
 	}
 }
 
+func TestAnAbsenceInAFrameThatFailedPassesWithAWarning(t *testing.T) {
+	site := newScriptedSite(t, map[string][]act{"a": {{html: `<iframe id=sound src=200></iframe><iframe id=down src=503></iframe>
+		<iframe id=dead src="` + closedAddress(t) + `"></iframe>`}}})
+	spec := "tests:\n  - name: a\n    steps:\n      - goto: /a/\n"
+	for _, frame := range []string{"sound", "down", "dead", "none"} {
+		spec += "      - expect: {text: Declined, frame: '#" + frame + "', toBeHidden: true}\n"
+	}
+	run := newWorkspace(t, map[string]string{"a.spec.yaml": spec}).run(0, "--base-url", site.URL).
+		prints("yaml:6 passed in a frame that answered 503", "yaml:7 passed in a frame that could not be loaded")
+	if warnings := run.result("a", classify.Secure).AttemptList[0].Warnings; len(warnings) != 2 {
+		t.Errorf("got the warnings %q", warnings)
+	}
+}
+
 func TestEvidenceOfAFailureIsWholeAndMasked(t *testing.T) {
 	const password = "open s&same/4711"
 	site := newScriptedSite(t, map[string][]act{"steady": {wrong}, "flaky": {wrong, works}})

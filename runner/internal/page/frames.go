@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"slices"
+	"time"
 
 	"retrial/runner/internal/driver"
 )
@@ -27,6 +28,18 @@ func FrameOf(ctx context.Context, page driver.Page, locator Locator) (driver.Fra
 		return nil, err
 	}
 	return way.frame, nil
+}
+
+// FrameError says how the iframe that a locator is looked for in failed to load, such as "answered 503". It looks
+// once, and returns "" for a sound frame, for none, and where the browser does not tell.
+func FrameError(ctx context.Context, page driver.Page, locator *Locator) (how string) {
+	w := newWait(ctx, page, locator)
+	w.deadline = time.Now()
+	var way route
+	if a, err := w.enter(&way, w.frames(), nil); err == nil && a.Kind == "" && len(way.hops) > 0 {
+		_ = w.do(func(ctx context.Context) error { return way.frame.Call(ctx, "loadError", nil, &how) })
+	}
+	return how
 }
 
 // frames lists the locators of the iframes around the wait's locator, from the outside in.

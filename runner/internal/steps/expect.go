@@ -83,6 +83,9 @@ func (a *attempt) checkDocument(ctx context.Context, s *step, matchers []page.Ma
 	if slices.ContainsFunc(matchers, needsContent) {
 		return nil
 	}
+	if how := page.FrameError(ctx, a.page, a.locator(s.Target)); how != "" {
+		a.warn(fmt.Sprintf("the assertion at %s passed in a frame that %s, so it may have checked nothing", s.record.Place, how))
+	}
 	if d.Challenge == "" {
 		briefly, cancel := context.WithTimeout(ctx, probeTimeout)
 		defer cancel()

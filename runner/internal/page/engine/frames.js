@@ -26,3 +26,9 @@ methods.outOfFrame = async (/** @type {Question} */ { id, point, turn, verb }) =
   // Whatever arrives in this document has missed the frame.
   return { point: aim.point, id: startWatching(verb, () => false) };
 };
+
+methods.loadError = () => {
+  const [entry] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (entry?.responseStatus >= 400) return `answered ${entry.responseStatus}`;
+  return /^(chrome-error:|about:(neterror|certerror|blocked))/.test(document.documentURI) ? "could not be loaded" : "";
+};
