@@ -58,7 +58,7 @@ func TestGlobalTimeoutStopsPlaywright(t *testing.T) {
 	f := w.family()
 	run := w.retrial(3, "playwright", "--json=results.json", "--global-timeout=2s", "test").prints("--global-timeout")
 	if report := run.report(); len(report.Errors) != 1 || report.Summary[classify.Interrupted] != len(report.Results) {
-		t.Errorf("the report has %+v and %v", report.Errors, report.Summary)
+		t.Errorf("the report has %#v and %v", report.Errors, report.Summary)
 	}
 	f.awaitNone()
 }

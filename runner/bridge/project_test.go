@@ -153,7 +153,7 @@ func failureOf(t *testing.T, report evidence.Report, words string) evidence.Fail
 func verdictsAreAsTitled(t *testing.T, report evidence.Report, tests int) {
 	t.Helper()
 	if len(report.Results) != tests || len(report.Errors) > 0 {
-		t.Fatalf("%d results, want %d; errors: %+v", len(report.Results), tests, report.Errors)
+		t.Fatalf("%d results, want %d; errors: %#v", len(report.Results), tests, report.Errors)
 	}
 	for _, result := range report.Results {
 		if want, _, _ := strings.Cut(result.Name, " "); result.Verdict != classify.Verdict(want) {

@@ -1,14 +1,18 @@
 package bridge
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner"
 	"retrial/runner/internal/porttest"
 )
 
@@ -106,4 +110,37 @@ func TestAStopThatComesAfterTheLastTestLeavesTheTeardownAlone(t *testing.T) {
 	r := p.prepare(0)
 	prepared <- r
 	verdictsAreAsTitled(t, p.tearsDown(r), 1)
+}
+
+func TestADeadlineIsReportedOnceWhateverItCutsShort(t *testing.T) {
+	const hang = "await fetch(process.env.EXPIRE); await new Promise(resolve => setTimeout(resolve, 1e6))"
+	for name, c := range map[string]struct {
+		config, tests string
+		want          classify.Verdict
+	}{
+		"the last test":       {"", "test('last', async () => { " + hang + " });", classify.Interrupted},
+		"an earlier test":     {"", "test('first', async () => { " + hang + " }); test('last', () => {});", classify.Interrupted},
+		"the global teardown": {"globalTeardown: './hook.js'", "test('last', () => {});", classify.Secure},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			ctx, expire := context.WithCancelCause(t.Context())
+			defer expire(nil)
+			deadline := runner.Stop{Message: "time is up", ExitCode: classify.ExitEnvironment}
+			clock := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { expire(deadline) }))
+			defer clock.Close()
+			at := strings.NewReplacer("process.env.EXPIRE", strconv.Quote(clock.URL))
+			p := inline(t, "timeout: 0, "+c.config, at.Replace(c.tests))
+			p.write("hook.js", at.Replace("module.exports = async () => { "+hang+" };"))
+			r := p.prepare(0)
+			r.ctx = ctx
+			report, err := r.complete()
+			p.must(err)
+			if len(report.Errors) != 1 || report.Errors[0].Message != deadline.Message {
+				t.Errorf("the errors are %#v", report.Errors)
+			}
+			equal(t, "exit code", report.ExitCode, classify.ExitEnvironment)
+			equal(t, "verdict", resultOf(t, report, "last").Verdict, c.want)
+		})
+	}
 }

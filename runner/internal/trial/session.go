@@ -104,11 +104,13 @@ func (s *Session) Notice(text string) {
 	}
 }
 
-// Error records trouble outside any test.
+// Error records trouble outside any test, once however often it is met.
 func (s *Session) Error(e evidence.RunError) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.errors = append(s.errors, e)
+	if !slices.Contains(s.errors, e) {
+		s.errors = append(s.errors, e)
+	}
 }
 
 func (s *Session) emit(event evidence.Event) {
@@ -130,7 +132,7 @@ func (s *Session) Finish() evidence.Report {
 	s.unhook()
 	s.stop(nil)
 
-	report := evidence.Report{Run: s.settings.Run, Errors: s.errors}
+	report := evidence.Report{Run: s.settings.Run}
 	report.Run.DurationMS = time.Since(report.Run.StartedAt).Milliseconds()
 	cutShort := false
 	for _, t := range s.trials {
@@ -138,14 +140,14 @@ func (s *Session) Finish() evidence.Report {
 		cutShort = cutShort || t.owed()
 	}
 	if stop := stopOf(cause); cause != nil && (cutShort || stop.ExitCode == classify.ExitSignal || len(s.trials) == 0) {
-		report.Errors = append(report.Errors, evidence.RunError{Message: stop.Message, ExitCode: stop.ExitCode})
+		s.Error(evidence.RunError{Message: stop.Message, ExitCode: stop.ExitCode})
 	}
+	s.mu.Lock()
+	report.Errors, report.Notices = slices.Clone(s.errors), slices.Clone(s.notices)
+	s.mu.Unlock()
 	for i, e := range report.Errors {
 		report.Errors[i].Message, report.Errors[i].Detail = s.redactor.Mask(e.Message), s.redactor.Mask(e.Detail)
 	}
-	s.mu.Lock()
-	report.Notices = slices.Clone(s.notices)
-	s.mu.Unlock()
 	report.Tally()
 	s.store.Close(&report)
 	return report
