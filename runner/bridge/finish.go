@@ -18,6 +18,7 @@ import (
 var (
 	stoppedEarly = regexp.MustCompile(`^Testing stopped early after \d+ maximum allowed failures`)
 	badUsage     = regexp.MustCompile(`^(Error: )?(No tests found|item focused with|Project\(s\) .* not found)|^SyntaxError`)
+	serverExited = regexp.MustCompile(`^(Error: )?Process from config\.webServer.* (exited early|was not able to start)`)
 	notTheFiles  = regexp.MustCompile(`config\.webServer|^Timed out waiting`)
 )
 
@@ -35,6 +36,9 @@ func (r *run) outsideTests(m message) {
 	if stoppedEarly.MatchString(line) {
 		r.notice(line)
 		return
+	}
+	if serverExited.MatchString(line) && closed(r.stopping) {
+		return // it was still starting, and the stop has ended it
 	}
 	r.mu.Lock()
 	r.failures++

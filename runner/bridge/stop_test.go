@@ -3,10 +3,9 @@ package bridge
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
-	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -112,15 +111,17 @@ func TestAStopThatComesAfterTheLastTestLeavesTheTeardownAlone(t *testing.T) {
 	verdictsAreAsTitled(t, p.tearsDown(r), 1)
 }
 
-func TestADeadlineIsReportedOnceWhateverItCutsShort(t *testing.T) {
-	const hang = "await fetch(process.env.EXPIRE); await new Promise(resolve => setTimeout(resolve, 1e6))"
+func TestADeadlineIsTheOnlyErrorWhateverItCutsShort(t *testing.T) {
+	const hangs, last = "require('./hang.js')", "test('last', () => {});"
 	for name, c := range map[string]struct {
 		config, tests string
-		want          classify.Verdict
+		summary       map[classify.Verdict]int
 	}{
-		"the last test":       {"", "test('last', async () => { " + hang + " });", classify.Interrupted},
-		"an earlier test":     {"", "test('first', async () => { " + hang + " }); test('last', () => {});", classify.Interrupted},
-		"the global teardown": {"globalTeardown: './hook.js'", "test('last', () => {});", classify.Secure},
+		"a web server's start": {`webServer: { command: 'node -e "require(process.env.H)()"', env: { H: './hang.js' }, port: ` + porttest.Closed(t) + " }", last, nil},
+		"the global set-up":    {"globalSetup: './hang.js'", last, nil},
+		"an earlier test":      {"", "test('first', " + hangs + ");" + last, map[classify.Verdict]int{classify.Interrupted: 2}},
+		"the last test":        {"", "test('last', " + hangs + ");", map[classify.Verdict]int{classify.Interrupted: 1}},
+		"the global teardown":  {"globalTeardown: './hang.js'", last, map[classify.Verdict]int{classify.Secure: 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -129,18 +130,16 @@ func TestADeadlineIsReportedOnceWhateverItCutsShort(t *testing.T) {
 			deadline := runner.Stop{Message: "time is up", ExitCode: classify.ExitEnvironment}
 			clock := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { expire(deadline) }))
 			defer clock.Close()
-			at := strings.NewReplacer("process.env.EXPIRE", strconv.Quote(clock.URL))
-			p := inline(t, "timeout: 0, "+c.config, at.Replace(c.tests))
-			p.write("hook.js", at.Replace("module.exports = async () => { "+hang+" };"))
+			p := inline(t, "timeout: 0, "+c.config, c.tests)
+			p.write("hang.js", fmt.Sprintf("module.exports = () => fetch(%q).then(() => new Promise(() => setInterval(() => {}, 1000)));", clock.URL))
 			r := p.prepare(0)
 			r.ctx = ctx
 			report, err := r.complete()
 			p.must(err)
-			if len(report.Errors) != 1 || report.Errors[0].Message != deadline.Message {
-				t.Errorf("the errors are %#v", report.Errors)
+			if len(report.Errors) != 1 || report.Errors[0].Message != deadline.Message || !maps.Equal(report.Summary, c.summary) {
+				t.Errorf("the report has %#v and %v", report.Errors, report.Summary)
 			}
 			equal(t, "exit code", report.ExitCode, classify.ExitEnvironment)
-			equal(t, "verdict", resultOf(t, report, "last").Verdict, c.want)
 		})
 	}
 }
