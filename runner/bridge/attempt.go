@@ -124,8 +124,9 @@ func (a *attempt) take(m message) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if event := m.event(); event != nil {
+		at := a.recorder.Now()
 		a.recorder.Event(event)
-		a.followOwn(m)
+		a.followOwn(m, at)
 		return
 	}
 	switch m.Type {

@@ -41,11 +41,15 @@ var (
 		`unable to verify the first certificate|does not match certificate|before secure TLS connection`)
 )
 
+// clientTimeout is the code with which axios and superagent give up on a request.
+const clientTimeout = "ECONNABORTED"
+
 func networkError(text string) string { return noNetwork.FindString(text) }
 
 // expired reports whether the failure is a wait that ran out.
 func (in incident) expired() bool {
-	return in.TimedOut || in.Thrown.Name == "TimeoutError" || callTimeout.MatchString(in.line) || in.step.Assertion && in.step.Waits
+	return in.TimedOut || in.Thrown.Name == "TimeoutError" || in.Thrown.Code == clientTimeout ||
+		callTimeout.MatchString(in.line) || in.step.Assertion && in.step.Waits
 }
 
 // kind names the failure without anything that was received.
@@ -144,6 +148,10 @@ func (in incident) facts(kind string) classify.Facts {
 		f.Wait.Waited = 0 // it is the browser that is slow, and not the app
 	}
 	switch in.step.Method {
+	case "":
+		if start, found := in.at.own.unanswered(f.Action); found && !in.step.Assertion {
+			f.Action = classify.Span{Start: start, End: in.at.at}
+		}
 	case "waitForTimeout":
 		f.Wait.Waited = 0 // a pause waits for nothing that could be missing
 	case "goto", "reload", "goBack", "goForward", "fetch":

@@ -8,7 +8,7 @@ import (
 	"retrial/classify"
 )
 
-// ownRequest is one that the test made itself, through an APIRequestContext or Node's fetch.
+// ownRequest is one that the test made itself, through an APIRequestContext or an HTTP client in Node.
 type ownRequest struct {
 	id       string
 	start    time.Duration
@@ -20,10 +20,10 @@ type ownRequest struct {
 type ownRequests []ownRequest
 
 // followOwn takes an event of any request.
-func (a *attempt) followOwn(m message) {
+func (a *attempt) followOwn(m message, at time.Duration) {
 	if m.Own {
 		a.own = slices.DeleteFunc(a.own, func(r ownRequest) bool { return r.ended })
-		a.own = append(a.own, ownRequest{id: m.Request, start: a.recorder.Now(), document: classify.Document{URL: m.URL}})
+		a.own = append(a.own, ownRequest{id: m.Request, start: at, document: classify.Document{URL: m.URL}})
 		return
 	}
 	i := slices.IndexFunc(a.own, func(r ownRequest) bool { return r.id == m.Request })
@@ -43,6 +43,16 @@ func (own ownRequests) expect(status int) {
 	for i, r := range own {
 		own[i].document.Expected = r.document.Expected || r.document.Status == status
 	}
+}
+
+// unanswered returns the start of the oldest request since the action that still has no answer.
+func (own ownRequests) unanswered(action classify.Span) (time.Duration, bool) {
+	for _, r := range own {
+		if !r.ended && r.start >= action.Start {
+			return r.start, true
+		}
+	}
+	return 0, false
 }
 
 // outage returns the answer that shows one, unless the test has acted on a page since. An API's 403 shows none.

@@ -47,7 +47,7 @@ function tap() {
   const connection = playwright._connection;
   const original = connection?.sendMessageToServer;
   if (typeof original !== 'function' || typeof playwright._wrapApiCall !== 'function') return link.missing('calls');
-  require('./own.cjs').watchNodesFetch();
+  require('./own.cjs').watchNodesClients();
   const { route } = require('./calls.cjs');
   // Connections to remote browsers are of the same class.
   Object.getPrototypeOf(connection).sendMessageToServer = function (/** @type {any[]} */ ...args) {

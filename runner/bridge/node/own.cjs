@@ -51,36 +51,62 @@ function absolute(url, attempt) {
   }
 }
 
-/** Reports the requests of Node's own fetch, each of which counts as ended once it is answered. */
-function watchNodesFetch() {
-  /** @type {WeakMap<object, (event: object) => void>} */
-  const unanswered = new WeakMap();
-  on('create', ({ request: sent }) => {
-    const attempt = running.attempt;
-    // During a call of Playwright's, it is a route's handler that fetches, or an app that lives in this process.
-    if (!attempt || attempt.steps.inCall() || !allowed('request')) return;
-    const request = `own${++ids}`;
-    unanswered.set(sent, event => attempt.send({ ...event, request }));
-    attempt.send({ type: 'request', request, method: sent.method, url: clip(sent.origin + sent.path, 8000), kind: 'fetch', own: true });
-  });
-  on('headers', ({ request, response }) => {
-    const tell = unanswered.get(request);
-    if (!tell || response.statusCode < 200) return;
-    unanswered.delete(request);
-    tell({ type: 'response', status: response.statusCode, headers: paired(response.headers) });
-    tell({ type: 'requestEnded' });
-  });
-  on('error', ({ request, error }) => {
+/** @type {WeakMap<object, (event: object) => void>} Node's requests that have no answer yet. */
+const unanswered = new WeakMap();
+/** How many requests a server in this process is working on. */
+let serving = 0;
+
+/** Reports the requests of fetch and of the http module, each of which counts as ended once it is answered. */
+function watchNodesClients() {
+  on('undici:request:create', ({ request }) => begin(request, request.origin));
+  on('undici:request:headers', ({ request, response }) => answer(request, response.statusCode, response.headers));
+  on('undici:request:error', ({ request, error }) => {
     if (error?.name !== 'TimeoutError') unanswered.get(request)?.({ type: 'requestEnded', error: clip(`${error?.code ?? ''} ${error?.message}`).trim() });
+  });
+  // One that gets no answer stays pending: a client's own timeout and a reset look the same from here.
+  on('http.client.request.start', ({ request }) => {
+    if (!request.getHeader('upgrade')) begin(request, `${request.protocol}//${request.getHeader('host') ?? request.host}`);
+  });
+  on('http.client.response.finish', ({ request, response }) => answer(request, response.statusCode, response.rawHeaders));
+  on('http.server.request.start', ({ response }) => {
+    serving++;
+    response.once('close', () => serving--);
   });
 }
 
 /**
- * @param {string} event
+ * @param {{method: string, path: string}} sent
+ * @param {string} origin
+ */
+function begin(sent, origin) {
+  const attempt = running.attempt;
+  // At those times it is not the test that asks, but a route's handler, or an app that lives in this process.
+  if (!attempt || attempt.steps.inCall() || serving || !allowed('request')) return;
+  const request = `own${++ids}`;
+  const url = sent.path.startsWith('/') ? origin + sent.path : sent.path; // a proxy is given the whole URL
+  unanswered.set(sent, event => attempt.send({ ...event, request }));
+  attempt.send({ type: 'request', request, method: sent.method, url: clip(url, 8000), kind: 'fetch', own: true });
+}
+
+/**
+ * @param {object} sent
+ * @param {number} status
+ * @param {unknown} headers
+ */
+function answer(sent, status, headers) {
+  const tell = unanswered.get(sent);
+  if (!tell || status < 200) return;
+  unanswered.delete(sent);
+  tell({ type: 'response', status, headers: paired(headers) });
+  tell({ type: 'requestEnded' });
+}
+
+/**
+ * @param {string} channel
  * @param {(message: any) => void} listener
  */
-function on(event, listener) {
-  channels.subscribe?.(`undici:request:${event}`, message => void link.safely(() => listener(message)));
+function on(channel, listener) {
+  channels.subscribe?.(channel, message => void link.safely(() => listener(message)));
 }
 
 /** @param {unknown} list names and values in turn */
@@ -89,4 +115,4 @@ function paired(list) {
   return Object.fromEntries(words.flatMap((name, i) => i % 2 ? [] : [[name.toLowerCase(), words[i + 1]]]));
 }
 
-module.exports = { watchFetch, watchNodesFetch };
+module.exports = { watchFetch, watchNodesClients };

@@ -1,5 +1,7 @@
 // Each title begins with the verdict that the test must get. Short timeouts are only on steps that must fail.
 // test.fail spares a new worker and browser after the failure. It makes a finding KNOWN_ISSUE, and hides no other cause.
+import { once } from 'node:events';
+import http from 'node:http';
 import { expect, test as base, type Page } from '@playwright/test';
 
 const brief = { timeout: 400 };
@@ -181,8 +183,8 @@ test.fail("UNREACHABLE for a 503 among calls of Node's fetch", async () => {
 
 test.fail("BLOCKED by a 429 that Node's fetch cannot parse", async () => (await viaNode('/status/429')).json());
 
-test.fail("TIMED_OUT when Node's fetch gets no answer", async () => {
-  await viaNode('/api');
+test.fail("TIMED_OUT when Node's fetch gets no answer, however long after the last action", async () => {
+  await new Promise(resolve => setTimeout(resolve, 1100));
   await viaNode('/never', { signal: AbortSignal.timeout(1000) });
 });
 
@@ -195,6 +197,24 @@ test.fail("KNOWN_ISSUE beside a 503 that a route relays with Node's fetch", asyn
   await page.goto('/');
   await page.route('**/503', async route => route.fulfill({ status: (await viaNode('/status/503')).status }));
   expect(await page.evaluate('fetch("503").then(reply => reply.ok)')).toBe(true);
+});
+
+// As axios and its like do it.
+const viaHTTP = (url: string, timeout?: number) => new Promise<number>((resolve, reject) => {
+  const request = http.get(url, { timeout }, reply => resolve(reply.resume().statusCode!)).on('error', reject);
+  if (timeout) request.on('timeout', () => request.destroy(Object.assign(new Error('too slow'), { code: 'ECONNABORTED' })));
+});
+
+test.fail('UNREACHABLE for a 502 through the http module', async () => expect(await viaHTTP(process.env.APP_URL + '/status/502')).toBe(200));
+
+test.fail('UNREACHABLE when the http module is refused', () => viaHTTP(process.env.DEAD_URL!));
+
+test.fail('TIMED_OUT when a client of the http module gives up', () => viaHTTP(process.env.APP_URL + '/never', 1000));
+
+test.fail("KNOWN_ISSUE when an app in the test's process makes a 500 of its supplier's 503", async () => {
+  const app = http.createServer(async (_, reply) => reply.writeHead((await viaNode('/status/503')).ok ? 200 : 500).end()).unref();
+  await once(app.listen(0, '127.0.0.1'), 'listening');
+  expect(await viaHTTP(`http://127.0.0.1:${(app.address() as { port: number }).port}`)).toBe(200);
 });
 
 test('UNEXPECTED_PASS of a known issue', () => test.fail());
