@@ -124,6 +124,10 @@ func (r *run) listen(p *peer, over <-chan struct{}) {
 func (r *run) fromProcess(p *peer, m message) {
 	answer := reply{Ask: m.Ask}
 	switch m.Type {
+	case "reporter":
+		if !r.admit(p) {
+			return
+		}
 	case "plan":
 		r.begin(m.Plan)
 	case "result":
@@ -140,20 +144,29 @@ func (r *run) fromProcess(p *peer, m message) {
 		r.settings.Log.Warn().Str("stack", m.Text).Msg("a script of the bridge failed")
 		r.notice("some evidence may be missing, because retrial failed to follow Playwright: " + firstLine(m.Text))
 	default:
-		r.note(p, m)
+		r.note(m)
 	}
 	if m.Ask != 0 {
 		p.send(answer)
 	}
 }
 
+// admit accepts the reporter, unless the run has been stopped. Left unanswered, it starts nothing before it is killed.
+func (r *run) admit(reporter *peer) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if closed(r.stopping) {
+		return false
+	}
+	r.reporter = reporter
+	return true
+}
+
 // note remembers what is needed only when the run stops or ends.
-func (r *run) note(p *peer, m message) {
+func (r *run) note(m message) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch m.Type {
-	case "reporter":
-		r.reporter = p
 	case "end":
 		r.status = m.Text
 	case "missing":

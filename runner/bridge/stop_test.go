@@ -111,27 +111,39 @@ func TestAStopThatComesAfterTheLastTestLeavesTheTeardownAlone(t *testing.T) {
 	verdictsAreAsTitled(t, p.tearsDown(r), 1)
 }
 
-func TestADeadlineIsTheOnlyErrorWhateverItCutsShort(t *testing.T) {
+// slowThread has the reporter's thread connect long after Playwright could have started a web server.
+const slowThread = `_: (threads => { threads.Worker = class extends threads.Worker {
+	constructor(file, options) { super('setTimeout(require, 500, ' + JSON.stringify(file) + ')', { ...options, eval: true }); }
+}; })(require('worker_threads')), `
+
+func TestADeadlineIsTheOnlyErrorAndLeavesNothingRunning(t *testing.T) {
 	const hangs, last = "require('./hang.js')", "test('last', () => {});"
+	webServer := fmt.Sprintf("webServer: { command: %q, port: %s }", `node -e "`+hangs+`()"`, porttest.Closed(t))
 	for name, c := range map[string]struct {
 		config, tests string
 		summary       map[classify.Verdict]int
 	}{
-		"a web server's start": {`webServer: { command: 'node -e "require(process.env.H)()"', env: { H: './hang.js' }, port: ` + porttest.Closed(t) + " }", last, nil},
-		"the global set-up":    {"globalSetup: './hang.js'", last, nil},
-		"an earlier test":      {"", "test('first', " + hangs + ");" + last, map[classify.Verdict]int{classify.Interrupted: 2}},
-		"the last test":        {"", "test('last', " + hangs + ");", map[classify.Verdict]int{classify.Interrupted: 1}},
-		"the global teardown":  {"globalTeardown: './hang.js'", last, map[classify.Verdict]int{classify.Secure: 1}},
+		"in a web server's start": {slowThread + webServer, last, nil},
+		"in the global set-up":    {"globalSetup: './hang.js'", last, nil},
+		"in an earlier test":      {"", "test('first', " + hangs + ");" + last, map[classify.Verdict]int{classify.Interrupted: 2}},
+		"in the last test":        {"", "test('last', " + hangs + ");", map[classify.Verdict]int{classify.Interrupted: 1}},
+		"in the global teardown":  {"globalTeardown: './hang.js'", last, map[classify.Verdict]int{classify.Secure: 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			ctx, expire := context.WithCancelCause(t.Context())
 			defer expire(nil)
 			deadline := runner.Stop{Message: "time is up", ExitCode: classify.ExitEnvironment}
-			clock := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { expire(deadline) }))
+			gone := make(chan struct{})
+			clock := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+				expire(deadline)
+				<-r.Context().Done()
+				close(gone)
+			}))
 			defer clock.Close()
+			defer clock.CloseClientConnections()
 			p := inline(t, "timeout: 0, "+c.config, c.tests)
-			p.write("hang.js", fmt.Sprintf("module.exports = () => fetch(%q).then(() => new Promise(() => setInterval(() => {}, 1000)));", clock.URL))
+			p.write("hang.js", fmt.Sprintf("module.exports = () => fetch(%q);", clock.URL))
 			r := p.prepare(0)
 			r.ctx = ctx
 			report, err := r.complete()
@@ -140,6 +152,11 @@ func TestADeadlineIsTheOnlyErrorWhateverItCutsShort(t *testing.T) {
 				t.Errorf("the report has %#v and %v", report.Errors, report.Summary)
 			}
 			equal(t, "exit code", report.ExitCode, classify.ExitEnvironment)
+			select {
+			case <-gone:
+			case <-time.After(time.Minute):
+				t.Error("the process that hung is still running")
+			}
 		})
 	}
 }

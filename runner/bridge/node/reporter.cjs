@@ -15,6 +15,8 @@ const { clip } = require('./steps.cjs');
 
 const MAX_ATTACHMENTS = 20;
 const MAX_BODY = 2 << 20;
+/** A thread that fails to start can say so only once the wait for it has ended. */
+const THREAD_START_MS = 60_000;
 
 /**
  * Tests that are retried together: a serial group, or one test.
@@ -33,7 +35,8 @@ class Reporter {
     // Playwright reads `retries` and cannot await, so the connection lives in a thread that this one can block on.
     this.thread = new Worker(path.join(settings.folder, 'thread.cjs'), { workerData: this.answer, execArgv: [], env: {} });
     this.thread.on('message', ({ workerLimit }) => workerLimit ? children.stopTests(workerLimit) : children.interrupt()).unref();
-    this.send({ type: 'reporter' });
+    // Until retrial has answered, it would kill this process at a stop, and know nothing of its web servers.
+    this.ask({ type: 'reporter' }, THREAD_START_MS);
     link.safely(() => children.follow((pid, alive) => this.send({ type: 'child', pid, alive })));
     link.safely(hooks.tap); // for a globalSetup that starts a browser
   }
@@ -48,10 +51,10 @@ class Reporter {
   }
 
   /** @param {object} message */
-  ask(message) {
+  ask(message, patience = Infinity) {
     Atomics.store(this.answer, 0, 0);
     this.send({ ...message, ask: 1 });
-    Atomics.wait(this.answer, 0, 0);
+    Atomics.wait(this.answer, 0, 0, patience);
     return Atomics.load(this.answer, 0) === 2;
   }
 
