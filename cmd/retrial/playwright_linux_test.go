@@ -57,7 +57,8 @@ func TestGlobalTimeoutStopsPlaywright(t *testing.T) {
 	w := newSuite(t, "", "test('hangs', () => new Promise(() => {}));")
 	f := w.family()
 	run := w.retrial(3, "playwright", "--json=results.json", "--global-timeout=2s", "test").prints("--global-timeout")
-	if report := run.report(); len(report.Errors) != 1 || report.Summary[classify.Interrupted] != len(report.Results) {
+	// The deadline may come at any point. Each of them is tested in runner/bridge.
+	if report := run.report(); len(report.Errors) == 0 || report.Summary[classify.Interrupted] != len(report.Results) {
 		t.Errorf("the report has %#v and %v", report.Errors, report.Summary)
 	}
 	f.awaitNone()
