@@ -256,3 +256,24 @@ func TestVersion1StillOpens(t *testing.T) {
 		check(t, db.Close())
 	}
 }
+
+func TestTheLogDoesNotGrowWithARunsLength(t *testing.T) {
+	dir := t.TempDir()
+	db := must(Open(dir))
+	defer db.Close()
+	report := benchReport(0, 4*checkpointEvery)
+	check(t, db.Begin(report.Run))
+	var sizes []int64
+	for part := range slices.Chunk(report.Results, checkpointEvery) {
+		for _, r := range part {
+			check(t, db.Save(report.Run.ID, r))
+		}
+		sizes = append(sizes, must(os.Stat(db.path()+"-wal")).Size())
+	}
+	if sizes[3] > 2*sizes[0] {
+		t.Errorf("the log's sizes were %v", sizes)
+	}
+	reader := must(OpenReadOnly(dir))
+	defer reader.Close()
+	equal(t, len(must(reader.Latest())), len(report.Results))
+}
