@@ -29,6 +29,10 @@ var (
 // checkedSize is the size up to which Open checks every page. A larger file would slow down each run's start.
 const checkedSize = 256 << 10
 
+// checkpointEvery is how many writes the log holds before it is moved into the file, and its space used again.
+// Each adds a page or more, which Close would have to sync.
+const checkpointEvery = 200
+
 // DB is the history of one state folder. It is safe for concurrent use, and by several processes.
 type DB struct {
 	dir string
@@ -37,7 +41,7 @@ type DB struct {
 	c       *connection
 	known   map[seriesKey]*series // the tests that this process has read or written
 	live    liveRun
-	wrote   bool
+	writes  int
 	refusal error // once set, nothing more is read or written
 }
 
@@ -188,22 +192,12 @@ func (db *DB) Close() error {
 	err := db.c.script("PRAGMA synchronous = NORMAL")
 	if db.refusal != nil {
 		err = nil
-	} else if err == nil && db.wrote { // closing does this only when no other process has the database open
+	} else if err == nil && db.writes > 0 { // closing does this only when no other process has the database open
 		err = db.c.script("PRAGMA wal_checkpoint(PASSIVE)")
 	}
 	err = db.explain(errors.Join(err, db.c.close()))
 	db.c, db.refusal = nil, errors.New("the history is closed")
 	return err
-}
-
-// checkpoint moves the log into the file, so that its space is used again.
-func (db *DB) checkpoint() error {
-	db.mu.Lock()
-	defer db.mu.Unlock()
-	if db.refusal != nil {
-		return db.refusal
-	}
-	return db.explain(db.c.script("PRAGMA synchronous = NORMAL; PRAGMA wal_checkpoint(PASSIVE); PRAGMA synchronous = OFF"))
 }
 
 // read runs queries on one snapshot.
@@ -228,8 +222,9 @@ func (db *DB) write(work func() error) error {
 		// They may hold what was rolled back.
 		clear(db.known)
 		db.live = liveRun{}
+	} else if db.writes++; db.writes%checkpointEvery == 0 {
+		err = db.c.script("PRAGMA synchronous = NORMAL; PRAGMA wal_checkpoint(PASSIVE); PRAGMA synchronous = OFF")
 	}
-	db.wrote = db.wrote || err == nil
 	return db.explain(err)
 }
 

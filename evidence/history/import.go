@@ -24,9 +24,6 @@ import (
 // maxFileSize is the most that is read of one file.
 const maxFileSize = 256 << 20
 
-// filesPerCheckpoint keeps the log of a large import small.
-const filesPerCheckpoint = 200
-
 // ErrNotAReport says that a file is sound, but of another kind, such as a pom.xml.
 var ErrNotAReport = errors.New("it is neither JUnit XML nor the JSON of a retrial run")
 
@@ -52,7 +49,6 @@ type Imported struct {
 type Importer struct {
 	db    *DB
 	batch batch
-	files int
 }
 
 // Importer returns an importer for files that are given together, so that it can tell which belong to one run.
@@ -96,9 +92,6 @@ func (im *Importer) File(path string) (Imported, error) {
 		return Imported{}, err
 	}
 	im.batch = next.keep(file)
-	if im.files++; im.files%filesPerCheckpoint == 0 {
-		return n, im.db.checkpoint()
-	}
 	return n, nil
 }
 

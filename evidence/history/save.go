@@ -16,9 +16,6 @@ import (
 // maxMessage is the most bytes kept of a failure's message.
 const maxMessage = 300
 
-// checkpointEvery is how many saves the log holds. Each adds a page or more, which the end of the run would have to sync.
-const checkpointEvery = 250
-
 // liveRun is the run that this process began last, and the results of it that are stored.
 type liveRun struct {
 	id    string
@@ -46,8 +43,7 @@ func (db *DB) Begin(run evidence.Run) error {
 
 // Save records one result of a run that has begun. Once it returns, the result survives a kill of the process.
 func (db *DB) Save(runID string, result evidence.Result) error {
-	due := false
-	err := db.write(func() (err error) {
+	return db.write(func() (err error) {
 		if db.live.saved == nil || db.live.id != runID {
 			when, err := db.momentOf(runID)
 			if err != nil {
@@ -56,14 +52,9 @@ func (db *DB) Save(runID string, result evidence.Result) error {
 			db.live = liveRun{runID, when, map[resultKey]bool{}}
 		}
 		db.live.saved[keyOf(&result)] = true
-		due = len(db.live.saved)%checkpointEvery == 0
 		_, err = db.insert(db.live.when, &result)
 		return err
 	})
-	if err != nil || !due {
-		return err
-	}
-	return db.checkpoint()
 }
 
 // End records how a run ended, and any of its results that were not saved.
