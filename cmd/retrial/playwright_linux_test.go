@@ -2,11 +2,13 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"retrial/classify"
+	"retrial/evidence"
 )
 
 // stuckSuite is stuckRun as a Playwright suite. Its second test hangs in the given way, with a page open.
@@ -57,8 +59,12 @@ func TestGlobalTimeoutStopsPlaywright(t *testing.T) {
 	w := newSuite(t, "", "test('hangs', () => new Promise(() => {}));")
 	f := w.family()
 	run := w.retrial(3, "playwright", "--json=results.json", "--global-timeout=2s", "test").prints("--global-timeout")
-	// The deadline may come at any point. Each of them is tested in runner/bridge.
-	if report := run.report(); len(report.Errors) == 0 || report.Summary[classify.Interrupted] != len(report.Results) {
+	report := run.report()
+	// Stopped while it clears its output folder, Playwright can fail to write there.
+	report.Errors = slices.DeleteFunc(report.Errors, func(e evidence.RunError) bool {
+		return strings.Contains(e.Message, "ENOENT") && strings.Contains(e.Message, "test-results")
+	})
+	if len(report.Errors) != 1 || report.Summary[classify.Interrupted] != len(report.Results) {
 		t.Errorf("the report has %#v and %v", report.Errors, report.Summary)
 	}
 	f.awaitNone()
