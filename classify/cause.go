@@ -63,8 +63,8 @@ type Check struct {
 	Saw     string `json:"saw"`
 }
 
-// Diagnosis is a failed attempt's cause with the reasoning behind it.
-type Diagnosis struct {
+// Judgement is a failed attempt's cause with the reasoning behind it.
+type Judgement struct {
 	Cause  Cause   `json:"cause,omitempty"`
 	Event  string  `json:"event,omitempty"` // the event that decided it
 	Checks []Check `json:"checks,omitempty"`
@@ -85,9 +85,9 @@ var causes = []struct {
 	{Finding, func(Facts) (string, bool) { return "nothing in the environment explains the failure", true }},
 }
 
-// Diagnose gives a failed attempt the first cause that fits its facts.
-func Diagnose(f Facts) Diagnosis {
-	d := Diagnosis{Frozen: f.Frozen}
+// FindCause gives a failed attempt the first cause that fits its facts.
+func FindCause(f Facts) Judgement {
+	d := Judgement{Frozen: f.Frozen}
 	for _, c := range causes {
 		saw, matched := c.check(f)
 		d.Checks = append(d.Checks, Check{c.cause, matched, saw})

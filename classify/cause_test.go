@@ -68,7 +68,7 @@ func TestCauses(t *testing.T) {
 		"one wait took the test's time":  {Facts{Wait: &Wait{29 * time.Second, 0, 30 * time.Second}}, Finding},
 		"a test shorter than a step":     {Facts{Wait: &Wait{2900 * ms, 5 * time.Second, 3 * time.Second}}, Finding},
 	} {
-		d := Diagnose(c.facts)
+		d := FindCause(c.facts)
 		last := d.Checks[len(d.Checks)-1]
 		if d.Cause != c.want || d.Event == "" || last != (Check{d.Cause, true, d.Event}) {
 			t.Errorf("%s: %+v, want %s", name, d, c.want)

@@ -25,7 +25,7 @@ func (r Request) Key() string {
 	if u, err := url.Parse(r.URL); err == nil {
 		address = u.Hostname() + u.EscapedPath()
 	}
-	return r.Method + " " + withoutCursors(withoutIDs(address))
+	return r.Method + " " + withoutCursors(WithoutIDs(address))
 }
 
 var (

@@ -18,7 +18,8 @@ var volatile = []struct {
 	{regexp.MustCompile(`(?i)\b[0-9a-f]{16,}\b|\d{8,}`), "<id>"},
 }
 
-func withoutIDs(text string) string {
+// WithoutIDs takes out of a text what changes from run to run: ports, times and generated ids.
+func WithoutIDs(text string) string {
 	for _, v := range volatile {
 		text = v.pattern.ReplaceAllString(text, v.with)
 	}
@@ -28,6 +29,6 @@ func withoutIDs(text string) string {
 // Signature identifies a failure across attempts and runs, as twelve hex digits. It is made of the step, the
 // kind of failure, the author's locator and what was expected; times, ports and generated ids are taken out.
 func Signature(step, kind, locator, expected string) string {
-	sum := sha256.Sum256([]byte(withoutIDs(strings.Join([]string{step, kind, locator, expected}, "\x00"))))
+	sum := sha256.Sum256([]byte(WithoutIDs(strings.Join([]string{step, kind, locator, expected}, "\x00"))))
 	return hex.EncodeToString(sum[:6])
 }

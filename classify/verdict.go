@@ -51,11 +51,11 @@ const (
 // Attempt is what a verdict needs to know of one attempt.
 type Attempt struct {
 	Status Status `json:"status"`
-	Diagnosis
-	Signature string `json:"signature,omitempty"`
-	Covered   bool   `json:"covered,omitempty"` // it failed under a known-issue mark
-	Healed    bool   `json:"healed,omitempty"`
-	Renamed   bool   `json:"renamed,omitempty"` // a heal chose an element whose visible name changed
+	Judgement
+	Signature       string `json:"signature,omitempty"`
+	UnderKnownIssue bool   `json:"covered,omitempty"` // it failed under a known-issue mark
+	Healed          bool   `json:"healed,omitempty"`
+	Renamed         bool   `json:"renamed,omitempty"` // a heal chose an element whose visible name changed
 	// LeftPending holds the keys of the requests that it passed without: they were still open, or got no reply.
 	LeftPending []string `json:"left_pending,omitempty"`
 }
@@ -101,8 +101,8 @@ func Decide(t Test, rule Rule) Decision {
 func decide(t Test, attempts []Attempt, rule Rule) Decision {
 	passes := indexes(attempts, func(a Attempt) bool { return a.Status == StatusPassed })
 	failures := indexes(attempts, func(a Attempt) bool { return a.Status == StatusFailed })
-	findings := indexes(attempts, func(a Attempt) bool { return a.isFinding() && !a.Covered })
-	known := indexes(t.Attempts, func(a Attempt) bool { return a.isFinding() && a.Covered })
+	findings := indexes(attempts, func(a Attempt) bool { return a.isFinding() && !a.UnderKnownIssue })
+	known := indexes(t.Attempts, func(a Attempt) bool { return a.isFinding() && a.UnderKnownIssue })
 	skips := indexes(attempts, func(a Attempt) bool { return a.Status == StatusSkipped })
 	last := len(attempts) - 1
 	stopped := t.Stopped || last >= 0 && attempts[last].Status == StatusInterrupted

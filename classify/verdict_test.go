@@ -7,7 +7,7 @@ import (
 )
 
 func failed(cause Cause, signature string) Attempt {
-	return Attempt{Status: StatusFailed, Diagnosis: Diagnosis{Cause: cause, Event: "an event"}, Signature: signature}
+	return Attempt{Status: StatusFailed, Judgement: Judgement{Cause: cause, Event: "an event"}, Signature: signature}
 }
 
 func with(a Attempt, change func(*Attempt)) Attempt {
@@ -26,7 +26,7 @@ var kinds = map[string]Attempt{
 	"A":           failed(Finding, "a"),
 	"B":           failed(Finding, "b"),
 	"healedA":     with(failed(Finding, "a"), func(a *Attempt) { a.Healed = true }),
-	"known":       with(failed(Finding, "k"), func(a *Attempt) { a.Covered = true }),
+	"known":       with(failed(Finding, "k"), func(a *Attempt) { a.UnderKnownIssue = true }),
 	"harness":     failed(Harness, "h"),
 	"crash":       failed(Crash, "c"),
 	"blocked":     failed(Block, "l"),
@@ -103,8 +103,8 @@ func TestEverySequenceOfUpToFourAttempts(t *testing.T) {
 		passed := has(func(a Attempt) bool { return a.Status == StatusPassed })
 		anyFailure := has(func(a Attempt) bool { return a.Status == StatusFailed })
 		finding := has(Attempt.isFinding)
-		unexpected := has(func(a Attempt) bool { return a.isFinding() && !a.Covered })
-		covered := has(func(a Attempt) bool { return a.Covered })
+		unexpected := has(func(a Attempt) bool { return a.isFinding() && !a.UnderKnownIssue })
+		covered := has(func(a Attempt) bool { return a.UnderKnownIssue })
 		for _, test := range []Test{
 			{Attempts: attempts, Marked: covered}, {Attempts: attempts, Marked: true}, {Attempts: attempts, Marked: covered, Stopped: true},
 		} {

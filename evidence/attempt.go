@@ -21,7 +21,7 @@ const unfinished = "UNFINISHED"
 // testFolder is what the store knows of a test that has no verdict yet.
 type testFolder struct {
 	stem       string // "" until something is worth writing
-	terms      Terms
+	runContext RunContext
 	attempts   []Attempt
 	held       map[int]Capture // by attempt number: clean passes, which are seldom wanted
 	wanted     bool            // the author asked for one of its files
@@ -63,7 +63,7 @@ func (s *Store) SaveAttempt(t Test, a *Attempt, c Capture) {
 	f.attempts = append(f.attempts, s.redactor.attempt(*a))
 	// Until the verdict, metadata.json says what the test comes to if the run is killed now.
 	sofar := stoppedResult(s.run(), t, f.attempts)
-	sofar.Apply(f.terms, time.Now())
+	sofar.Apply(f.runContext, time.Now())
 	s.check(writeJSON(filepath.Join(s.folder(f, unfinished), metadataFile), s.metadata(s.redactor.result(sofar))))
 }
 
@@ -73,7 +73,7 @@ func (s *Store) keepsPasses() bool { return s.settings.All || s.settings.Video =
 func lighten(c Capture) Capture {
 	light := Capture{Raw: c.Raw, Screenshot: c.Screenshot}
 	if frames, _, _ := c.Video.cut(); len(frames) > 0 {
-		light.Video = &Reel{frames: []frame{frames[len(frames)-1]}}
+		light.Video = &FrameBuffer{frames: []frame{frames[len(frames)-1]}}
 	}
 	return light
 }

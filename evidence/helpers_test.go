@@ -96,7 +96,7 @@ func pass() Attempt {
 
 func failure(facts classify.Facts) Attempt {
 	return Attempt{
-		Attempt:   classify.Attempt{Status: classify.StatusFailed, Diagnosis: classify.Diagnose(facts), Signature: "0123456789ab"},
+		Attempt:   classify.Attempt{Status: classify.StatusFailed, Judgement: classify.FindCause(facts), Signature: "0123456789ab"},
 		StartedAt: noon, DurationMS: 5200,
 		Failure: &Failure{Place: Place{File: "shop.spec.yaml", Line: 14}, Step: "expect {testId: total}", Kind: "mismatch",
 			Expected: "$90.00", Received: "$100.00", Message: `expected total to have text "$90.00", got "$100.00"`},
@@ -108,7 +108,7 @@ func finding() Attempt {
 }
 
 func capture(number int) Capture {
-	reel := &Reel{}
+	reel := &FrameBuffer{}
 	reel.Add(picture(64, 48, red), 0)
 	return Capture{Raw: RawData{Console: []Message{{Kind: "log", Text: fmt.Sprint("page-load-", number)}}}, Video: reel}
 }

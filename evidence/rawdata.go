@@ -53,8 +53,8 @@ type Request struct {
 // Capture is what was recorded in one attempt, before it is written.
 type Capture struct {
 	Raw         RawData
-	Screenshot  []byte // PNG; when it is nil, the video's last frame stands in
-	Video       *Reel  // may be nil
+	Screenshot  []byte       // PNG; when it is nil, the video's last frame stands in
+	Video       *FrameBuffer // may be nil
 	Attachments []Attachment
 }
 

@@ -173,7 +173,7 @@ func unfinishedResults(dir string) []Result {
 func stoppedResult(run Run, t Test, attempts []Attempt) Result {
 	facts := classify.Test{Stopped: true}
 	for _, a := range attempts {
-		facts.Attempts, facts.Marked = append(facts.Attempts, a.Attempt), facts.Marked || a.Covered
+		facts.Attempts, facts.Marked = append(facts.Attempts, a.Attempt), facts.Marked || a.UnderKnownIssue
 	}
 	return NewResult(t, attempts, classify.Decide(facts, run.Rule), run.FailOn)
 }

@@ -19,12 +19,12 @@ func TestAReelIsBoundedAndKeepsItsEnd(t *testing.T) {
 	bulk := make([]byte, 300<<10)
 	rapid.Check(t, func(t *rapid.T) {
 		count, size := rapid.IntRange(1, 1500).Draw(t, "frames"), rapid.IntRange(1, len(bulk)).Draw(t, "bytes")
-		var reel Reel
+		var reel FrameBuffer
 		for i := range count {
 			reel.Add(bulk[:size], time.Duration(i))
 		}
 		frames, _, dropped := reel.cut()
-		if len(frames)*size > maxReelBytes || len(frames) > maxReelFrames || len(frames)+dropped != count || frames[0].at != 0 {
+		if len(frames)*size > maxBufferBytes || len(frames) > maxBufferFrames || len(frames)+dropped != count || frames[0].at != 0 {
 			t.Fatalf("%d frames, %d dropped", len(frames), dropped)
 		}
 		for i := 1; i < len(frames); i++ {
@@ -39,7 +39,7 @@ func TestAReelIsBoundedAndKeepsItsEnd(t *testing.T) {
 	})
 }
 
-func saveReel(b *bench, reel *Reel) Result {
+func saveReel(b *bench, reel *FrameBuffer) Result {
 	a := finding()
 	b.SaveAttempt(named("t"), &a, Capture{Video: reel})
 	return b.conclude(named("t"), a)
@@ -68,7 +68,7 @@ func playBack(t *testing.T, path string) (frames []string, size string) {
 }
 
 func TestVideoKeepsTrueTimeAcrossOddAndChangingSizes(t *testing.T) {
-	reel := &Reel{}
+	reel := &FrameBuffer{}
 	reel.Add(picture(101, 75, red), 30*time.Millisecond)
 	reel.Add([]byte("not a picture"), 100*time.Millisecond)
 	reel.Add(picture(101, 75, blue), 1200*time.Millisecond)
@@ -91,10 +91,10 @@ func TestOneFrameIsAPlayableVideo(t *testing.T) {
 }
 
 func TestAVideoEndsOnTheScreenshot(t *testing.T) {
-	reel := &Reel{}
+	reel := &FrameBuffer{}
 	reel.Add(picture(40, 30, red), 0)
 	screenshot := newFilm([]frame{{jpeg: picture(80, 60, blue)}}, 0).still()
-	for want, video := range map[string]*Reel{"0:red 0.5:blue 1:blue": reel, "0:blue 0.5:blue 1:blue": nil} {
+	for want, video := range map[string]*FrameBuffer{"0:red 0.5:blue 1:blue": reel, "0:blue 0.5:blue 1:blue": nil} {
 		b, a := openBench(t, Settings{}), finding()
 		b.SaveAttempt(named("t"), &a, Capture{Video: video, Screenshot: screenshot})
 		frames, _ := playBack(t, filepath.Join(b.conclude(named("t"), a).Evidence, videoFile))
@@ -151,8 +151,8 @@ func TestNoFramesIsToldAndThinningIsNoted(t *testing.T) {
 		t.Errorf("missing: %v", r.AttemptList[0].Missing)
 	}
 	withoutFFmpeg(t)
-	reel, frame := &Reel{}, picture(8, 8, red)
-	for i := range maxReelFrames + 5 {
+	reel, frame := &FrameBuffer{}, picture(8, 8, red)
+	for i := range maxBufferFrames + 5 {
 		reel.Add(frame, time.Duration(i)*time.Millisecond)
 	}
 	if r := saveReel(openBench(t, Settings{}), reel); !strings.Contains(read(t, r.Evidence, rawDataFile), "5 of 605 frames") {

@@ -29,7 +29,7 @@ func leaveShard(t *testing.T, stateDir string, index, count int, status classify
 	test := evidence.Test{ID: name, File: "shop.spec.yaml", Name: name, Line: index, Browser: "chromium", Device: "desktop"}
 	attempt := evidence.Attempt{Attempt: classify.Attempt{Status: status}, StartedAt: time.Now()}
 	if status == classify.StatusFailed {
-		attempt.Diagnosis, attempt.Failure = classify.Diagnose(classify.Facts{}), &evidence.Failure{Message: "the total is wrong"}
+		attempt.Judgement, attempt.Failure = classify.FindCause(classify.Facts{}), &evidence.Failure{Message: "the total is wrong"}
 	}
 	store := evidence.Open(stateDir, run, evidence.Settings{}, nil, nil)
 	store.SaveAttempt(test, &attempt, evidence.Capture{Screenshot: []byte("\x89PNG")})
@@ -152,9 +152,9 @@ func TestMergeAppliesTheQuarantineToTheTestsOfAKilledRun(t *testing.T) {
 		run, test := evidence.NewRun("specs", "test", "."), evidence.Test{ID: "pays", Name: "pays"}
 		store := evidence.Open("going", run, evidence.Settings{Video: "off"}, nil, nil)
 		store.Plan([]evidence.Test{test})
-		store.SetTerms(test, evidence.Terms{Quarantine: []evidence.Quarantine{entry}})
+		store.SetRunContext(test, evidence.RunContext{Quarantine: []evidence.Quarantine{entry}})
 		store.SaveAttempt(test, &evidence.Attempt{Failure: &evidence.Failure{Message: "no total"}, Attempt: classify.Attempt{
-			Status: classify.StatusFailed, Diagnosis: classify.Diagnose(classify.Facts{}), Signature: "5160a7e"}}, evidence.Capture{})
+			Status: classify.StatusFailed, Judgement: classify.FindCause(classify.Facts{}), Signature: "5160a7e"}}, evidence.Capture{})
 		err := os.CopyFS(".retrial", os.DirFS("going")) // a copy has no lock, as after a kill
 		if store.Close(&evidence.Report{Run: run}); err != nil {
 			t.Fatal(err)

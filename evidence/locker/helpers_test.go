@@ -51,7 +51,7 @@ func passing() try {
 
 func failing(message string) try {
 	a := passing()
-	a.Status, a.Diagnosis = classify.StatusFailed, classify.Diagnose(classify.Facts{})
+	a.Status, a.Judgement = classify.StatusFailed, classify.FindCause(classify.Facts{})
 	a.Signature = classify.Signature(message, "", "", "")
 	a.Failure = &evidence.Failure{Place: evidence.Place{File: "shop.spec.yaml", Line: 14}, Message: message,
 		Expected: "$90.00", Received: "$100.00"}

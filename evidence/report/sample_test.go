@@ -27,7 +27,7 @@ func pass() evidence.Attempt {
 
 func fail(cause classify.Cause, line int, message string) evidence.Attempt {
 	return evidence.Attempt{
-		Attempt: classify.Attempt{Status: classify.StatusFailed, Diagnosis: classify.Diagnosis{Cause: cause, Event: message},
+		Attempt: classify.Attempt{Status: classify.StatusFailed, Judgement: classify.Judgement{Cause: cause, Event: message},
 			Signature: classify.Signature(fmt.Sprint(line), "", "", "")},
 		DurationMS: 5100,
 		Failure:    &evidence.Failure{Place: evidence.Place{File: "e2e/checkout.spec.yaml", Line: line, Column: 9}, Message: message},
@@ -85,7 +85,7 @@ func sample() evidence.Report {
 	stale := result(test("logs out"), pass())
 	stale.Quarantine = &evidence.Quarantine{Reason: "SHOP-7", Until: "2026-01-01", Lapsed: "it expired on 2026-01-01"}
 	issue := fail(classify.Finding, 70, "expected 3 rows, got 2")
-	issue.Covered = true
+	issue.UnderKnownIssue = true
 	known, fixed := decide(test("lists refunds"), classify.Test{Marked: true}, issue), decide(test("rounds tax"), classify.Test{Marked: true}, pass())
 	skipped := decide(test("pays by phone"), classify.Test{Skipped: true})
 	known.Note, fixed.Note, skipped.Note = "SHOP-3", "SHOP-4", "no test card"

@@ -64,7 +64,7 @@ func (a *attempt) heal(m message, engine heal.Call) (held *int, later bool) {
 	if facts.Navigation == "" && facts.Document.Challenge == "" {
 		_ = engine("challenge", nil, &facts.Document.Challenge) // a page that cannot answer this cannot be searched either
 	}
-	if d := classify.Diagnose(facts); d.Cause != classify.Finding {
+	if d := classify.FindCause(facts); d.Cause != classify.Finding {
 		a.refuse(m.Locator, &evidence.Refusal{Reason: "the page was not sound and settled: " + d.Event})
 		return nil, d.Cause == classify.Timeout
 	}

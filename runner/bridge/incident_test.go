@@ -14,6 +14,6 @@ func TestFailuresOfPlaywrightsOwnFixturesAreNoFindings(t *testing.T) {
 		`Error reading storage state from login.json:`:                 classify.Harness,
 	} {
 		in := incident{message: message{TimedOut: want != classify.Harness, Waited: 30000, Budget: 30000}, at: &moment{}, line: line}
-		equal(t, line, classify.Diagnose(in.facts(in.kind())).Cause, want)
+		equal(t, line, classify.FindCause(in.facts(in.kind())).Cause, want)
 	}
 }

@@ -28,7 +28,7 @@ func (a *attempt) outcome(res result) trial.Outcome {
 		o.Status = classify.StatusInterrupted
 	default:
 		o = a.decisive(res)
-		o.Covered = res.Expected == failed
+		o.UnderKnownIssue = res.Expected == failed
 	}
 	o.Heals, o.BrowserVersion = slices.Clone(a.heals), a.version
 	o.Missing = a.attach(res.Attachments)
@@ -61,7 +61,7 @@ func (a *attempt) pass() trial.Outcome {
 	if sign := cmp.Or(document.Challenge, at.seen.Challenge); sign != "" {
 		o.Warnings = []string{fmt.Sprintf("it passed on a bot challenge (%s), so it may have checked nothing", sign)}
 	} else if document.Status >= http.StatusInternalServerError && !document.Expected ||
-		classify.Diagnose(classify.Facts{Document: document}).Cause == classify.Block {
+		classify.FindCause(classify.Facts{Document: document}).Cause == classify.Block {
 		o.Warnings = []string{fmt.Sprintf("it passed although %s, so it may have checked nothing", document)}
 	}
 	return o
@@ -82,7 +82,7 @@ func (a *attempt) decisive(res result) trial.Outcome {
 		outcomes[i] = a.failure(m)
 	}
 	o := outcomes[max(0, slices.IndexFunc(outcomes, func(o trial.Outcome) bool {
-		return classify.Diagnose(o.Facts).Cause == classify.Finding
+		return classify.FindCause(o.Facts).Cause == classify.Finding
 	}))]
 	a.escaped = o.Failure.Kind == page.Missing
 	return o

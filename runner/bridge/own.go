@@ -62,7 +62,7 @@ func (own ownRequests) outage(action classify.Span) (classify.Document, bool) {
 	}
 	for _, r := range own {
 		d := r.document
-		if classify.Diagnose(classify.Facts{Document: d}).Cause != classify.Finding && (d.Status != http.StatusForbidden || d.Challenge != "") {
+		if classify.FindCause(classify.Facts{Document: d}).Cause != classify.Finding && (d.Status != http.StatusForbidden || d.Challenge != "") {
 			return d, true
 		}
 	}

@@ -106,7 +106,7 @@ func (r *run) conclude(t *test) {
 	defer t.mu.Unlock()
 	t.finished = true
 	if t.trial.Number() == 0 && !t.trial.Skip {
-		t.trial.Hindrance = r.hindrance(t)
+		t.trial.NotStartedReason = r.hindrance(t)
 	}
 	t.trial.Finish()
 }

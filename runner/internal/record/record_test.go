@@ -74,7 +74,7 @@ func TestEventsBecomeCauses(t *testing.T) {
 		r.Acted(time.Duration(len(loaded))*time.Millisecond, time.Second)
 		facts := r.Facts("")
 		facts.Wait = &classify.Wait{Waited: time.Second}
-		if d := classify.Diagnose(facts); d.Cause != c.want {
+		if d := classify.FindCause(facts); d.Cause != c.want {
 			t.Errorf("%s: %s (%s), want %s", name, d.Cause, d.Event, c.want)
 		}
 	}

@@ -42,7 +42,7 @@ type Recorder struct {
 	acted      [2]time.Duration
 	crash      string
 	lost       string
-	reel       *evidence.Reel
+	reel       *evidence.FrameBuffer
 	files      []evidence.Attachment
 	caps       []string
 	sealed     bool
@@ -51,7 +51,7 @@ type Recorder struct {
 // New starts an attempt's clock. background, which may be nil, names further URLs that explain no failure.
 func New(background func(url string) bool) *Recorder {
 	return &Recorder{
-		start: time.Now(), background: background, changed: make(chan struct{}), reel: &evidence.Reel{},
+		start: time.Now(), background: background, changed: make(chan struct{}), reel: &evidence.FrameBuffer{},
 		steps:    capped[*evidence.Step]{limit: maxSteps},
 		console:  capped[evidence.Message]{limit: maxMessages},
 		errors:   capped[evidence.Message]{limit: maxMessages},

@@ -68,7 +68,7 @@ func (a *attempt) fail(ctx context.Context, s *step, err error) {
 		return
 	}
 	o := &a.outcome
-	o.Status, o.Covered = classify.StatusFailed, s.covered
+	o.Status, o.UnderKnownIssue = classify.StatusFailed, s.covered
 	// A test that says it must not be retried outranks the budgets of single causes.
 	o.Permanent = f.invalid || a.Spec.Retries != nil && *a.Spec.Retries == 0
 	o.Signature = classify.Signature(s.key, f.kind, f.locator, f.expected)

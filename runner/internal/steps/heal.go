@@ -197,7 +197,7 @@ func (a *attempt) mayHeal(ctx context.Context, e *end, cause *page.Failure, f *f
 	}
 	facts := a.facts(ctx, f)
 	facts.Wait = &classify.Wait{}
-	if d := classify.Diagnose(facts); d.Cause != classify.Finding {
+	if d := classify.FindCause(facts); d.Cause != classify.Finding {
 		return nil, "the page was not sound and settled: " + d.Event
 	}
 	if facts.Document.Status >= http.StatusBadRequest {

@@ -27,7 +27,7 @@ type Next struct {
 // next decides whether the last of these attempts is followed by another.
 func (r Retries) next(attempts []classify.Attempt, retryAfter time.Duration) Next {
 	last := attempts[len(attempts)-1]
-	if last.Status != classify.StatusFailed || last.Covered && last.Cause == classify.Finding {
+	if last.Status != classify.StatusFailed || last.UnderKnownIssue && last.Cause == classify.Finding {
 		return Next{}
 	}
 	budget, own := r.ByCause[last.Cause]

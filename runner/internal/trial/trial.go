@@ -13,13 +13,13 @@ import (
 
 // Case is what is known of a test before it runs. A Trial's copy may be changed until Finish.
 type Case struct {
-	Test      evidence.Test
-	Budget    *int   // its own number of retries, in place of the run's
-	Skip      bool   // skipped on purpose
-	Marked    bool   // it, or one of its steps, is a known issue
-	Note      string // the author's reason for either
-	Reproduce string // the command that runs it alone
-	Hindrance string // what kept it from starting, where that is known
+	Test             evidence.Test
+	Budget           *int   // its own number of retries, in place of the run's
+	Skip             bool   // skipped on purpose
+	Marked           bool   // it, or one of its steps, is a known issue
+	Note             string // the author's reason for either
+	Reproduce        string // the command that runs it alone
+	NotStartedReason string // what kept it from starting, where that is known
 }
 
 // Trial is one test on its way to a verdict. One goroutine at a time may use it.
@@ -39,14 +39,14 @@ type Outcome struct {
 	Failure *evidence.Failure // of a failed attempt; its JustBefore comes from the recorder
 	Facts   classify.Facts    // of a failed attempt
 	// Signature is from classify.Signature. It defaults to that of Failure's step, kind, locator and expectation.
-	Signature      string
-	Covered        bool // a known-issue mark covers the failing step
-	Permanent      bool // a retry could not end otherwise, as with an invalid selector
-	Heals          []evidence.Heal
-	Warnings       []string
-	Screenshot     []byte
-	Missing        []evidence.Missing
-	BrowserVersion string
+	Signature       string
+	UnderKnownIssue bool // a known-issue mark covers the failing step
+	Permanent       bool // a retry could not end otherwise, as with an invalid selector
+	Heals           []evidence.Heal
+	Warnings        []string
+	Screenshot      []byte
+	Missing         []evidence.Missing
+	BrowserVersion  string
 	// LeftPending is what Trial.LeftPending gave, for a passing attempt whose pages have closed since.
 	LeftPending []string
 }
@@ -93,7 +93,7 @@ func (t *Trial) End(recorder *record.Recorder, o Outcome) Next {
 	a.Renamed = slices.ContainsFunc(o.Heals, func(h evidence.Heal) bool { return h.Renamed })
 	switch f := o.Failure; o.Status {
 	case classify.StatusFailed:
-		a.Diagnosis, a.Covered, a.Failure = classify.Diagnose(o.Facts), o.Covered, f
+		a.Judgement, a.UnderKnownIssue, a.Failure = classify.FindCause(o.Facts), o.UnderKnownIssue, f
 		a.Signature = cmp.Or(o.Signature, classify.Signature(f.Step, f.Kind, f.Locator, f.Expected))
 	case classify.StatusPassed:
 		if a.LeftPending = o.LeftPending; a.LeftPending == nil {
@@ -108,7 +108,7 @@ func (t *Trial) End(recorder *record.Recorder, o Outcome) Next {
 
 	capture := recorder.Capture()
 	capture.Raw.Attempt, capture.Screenshot = a.Number, o.Screenshot
-	s.store.SetTerms(t.Test, t.terms(s.settings.Quarantine))
+	s.store.SetRunContext(t.Test, t.runContext(s.settings.Quarantine))
 	s.store.SaveAttempt(t.Test, &a, capture)
 	t.attempts = append(t.attempts, a)
 
@@ -154,11 +154,11 @@ func (t *Trial) Finish() {
 	d := classify.Decide(classify.Test{
 		Attempts: t.summaries(), Marked: t.Marked, Skipped: t.Skip, Stopped: t.retrying && s.ctx.Err() != nil,
 	}, run.Rule)
-	if t.Hindrance != "" {
-		d.Reason += ": " + t.Hindrance
+	if t.NotStartedReason != "" {
+		d.Reason += ": " + t.NotStartedReason
 	}
 	t.result = evidence.NewResult(t.Test, t.attempts, d, run.FailOn)
-	t.result.Apply(t.terms(s.settings.Quarantine), time.Now())
+	t.result.Apply(t.runContext(s.settings.Quarantine), time.Now())
 	s.count(t.result, t.silent)
 	s.saving.Go(func() {
 		s.store.SaveResult(&t.result)

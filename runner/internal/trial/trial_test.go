@@ -16,7 +16,7 @@ import (
 func failures(causes ...classify.Cause) []classify.Attempt {
 	var attempts []classify.Attempt
 	for _, cause := range causes {
-		attempts = append(attempts, classify.Attempt{Status: classify.StatusFailed, Diagnosis: classify.Diagnosis{Cause: cause}})
+		attempts = append(attempts, classify.Attempt{Status: classify.StatusFailed, Judgement: classify.Judgement{Cause: cause}})
 	}
 	return attempts
 }
@@ -75,7 +75,7 @@ func TestQuarantine(t *testing.T) {
 	} {
 		c.entry.Until = lastDay
 		got := "unnamed"
-		c.result.Apply(Case{Test: test}.terms([]specs.QuarantineEntry{c.entry}), lastDay.Add(c.after))
+		c.result.Apply(Case{Test: test}.runContext([]specs.QuarantineEntry{c.entry}), lastDay.Add(c.after))
 		if c.result.ExitCode == classify.ExitOK {
 			got = "excused"
 		} else if q := c.result.Quarantine; q != nil {

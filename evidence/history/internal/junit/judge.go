@@ -124,7 +124,7 @@ func (t *trial) pass() {
 
 func (t *trial) known(p problem) {
 	a := t.failed(p)
-	a.Covered, t.marked = true, true
+	a.UnderKnownIssue, t.marked = true, true
 	t.attempts = append(t.attempts, a)
 }
 
@@ -132,7 +132,7 @@ func (t *trial) known(p problem) {
 var received = regexp.MustCompile(`(?i)\b(?:but was|but got|but found|received|actual)\b.*|\d+`)
 
 func (t *trial) failed(p problem) evidence.Attempt {
-	a := evidence.Attempt{Attempt: classify.Attempt{Status: classify.StatusFailed, Diagnosis: classify.Diagnosis{Cause: classify.Finding}}}
+	a := evidence.Attempt{Attempt: classify.Attempt{Status: classify.StatusFailed, Judgement: classify.Judgement{Cause: classify.Finding}}}
 	message := p.headline()
 	same := received.ReplaceAllString(message, "")
 	if t.from == playwright {

@@ -7,16 +7,16 @@ import (
 	"retrial/classify"
 )
 
-// Terms are what a result takes from outside its attempts.
-type Terms struct {
+// RunContext is what the run adds to a result: the author's note, the command that reproduces it, and its quarantine entries.
+type RunContext struct {
 	Note, Reproduce string
 	Quarantine      []Quarantine // the entries that name the test
 }
 
 // Apply completes a result. It gets the quarantine entry that excuses it, or else the last, with the reason why not.
-func (r *Result) Apply(terms Terms, now time.Time) {
-	r.Note, r.Reproduce = terms.Note, terms.Reproduce
-	for _, q := range terms.Quarantine {
+func (r *Result) Apply(runContext RunContext, now time.Time) {
+	r.Note, r.Reproduce = runContext.Note, runContext.Reproduce
+	for _, q := range runContext.Quarantine {
 		r.Quarantine = &q
 		switch {
 		case now.UTC().Format(time.DateOnly) > q.Until:
@@ -42,5 +42,5 @@ func (r *Result) failedOnlyAs(signature string) bool {
 	})
 }
 
-// SetTerms has the terms hold for a test also if the run is killed before its result.
-func (s *Store) SetTerms(t Test, terms Terms) { s.testFolder(t).terms = terms }
+// SetRunContext stores a test's context early, so that its evidence has it even if the run is killed.
+func (s *Store) SetRunContext(t Test, runContext RunContext) { s.testFolder(t).runContext = runContext }
