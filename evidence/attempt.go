@@ -9,11 +9,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"retrial/classify"
 )
 
 // maxAttachment is the size of the largest attachment that is kept.
-const maxAttachment = 50 << 20
+const maxAttachment = 50 * humanize.MByte
 
 // unfinished stands in a folder's name until the verdict does.
 const unfinished = "UNFINISHED"
@@ -195,7 +197,7 @@ func (s *Store) attachmentContent(file Attachment, redactor *Redactor) ([]byte, 
 	}
 	switch {
 	case size > maxAttachment:
-		return nil, fmt.Errorf("it has %d MB, and the limit for one file is %d MB", (size+1<<20-1)>>20, maxAttachment>>20)
+		return nil, fmt.Errorf("it has %s, and the limit for one file is %s", humanize.Bytes(uint64(size)), humanize.Bytes(maxAttachment))
 	case s.patience.Err() != nil, s.hurried.Load() && size > 1<<20:
 		return nil, errHurried
 	case onDisk:

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"github.com/google/renameio/v2/maybe"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -29,24 +29,12 @@ const (
 	playerFile     = "video.html"
 	framesFile     = "frames.ivf"
 
+	// partial ends the name of a video that ffmpeg is still writing.
 	partial = ".part"
 )
 
 // writeFile replaces a file in one step, so that neither a kill nor a full disk leaves half of one.
-func writeFile(path string, data []byte) error {
-	return replace(path, func(temporary string) error { return os.WriteFile(temporary, data, 0o666) })
-}
-
-func replace(path string, write func(temporary string) error) error {
-	err := write(path + partial)
-	if err == nil {
-		err = os.Rename(path+partial, path)
-	}
-	if err != nil {
-		_ = os.Remove(path + partial)
-	}
-	return err
-}
+func writeFile(path string, data []byte) error { return maybe.WriteFile(path, data, 0o666) }
 
 func writeJSON(path string, value any) error {
 	var out bytes.Buffer
@@ -94,19 +82,11 @@ func link(from, to string) error {
 	if os.Link(from, to) == nil {
 		return nil
 	}
-	source, err := os.Open(from)
+	data, err := os.ReadFile(from)
 	if err != nil {
 		return err
 	}
-	defer source.Close()
-	return replace(to, func(temporary string) error {
-		target, err := os.Create(temporary)
-		if err != nil {
-			return err
-		}
-		_, err = io.Copy(target, source)
-		return errors.Join(err, target.Close())
-	})
+	return writeFile(to, data)
 }
 
 func exists(path string) bool {

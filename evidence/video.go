@@ -79,14 +79,13 @@ func (s *Store) encode(dir string) error {
 		"-enc_time_base", "1:1000", "-c:v", "libvpx", "-deadline", "realtime", "-cpu-used", "8", "-threads", "1",
 		"-b:v", "2M", "-qmin", "4", "-qmax", "24", "-g", "30", "-f", "webm", videoFile+partial)
 	command.Dir, command.Stdin, command.WaitDelay = dir, bytes.NewReader(f.marshal()), 200*time.Millisecond
-	return replace(filepath.Join(dir, videoFile), func(string) error {
-		out, err := command.CombinedOutput()
-		if err == nil {
-			return nil
-		}
+	path := filepath.Join(dir, videoFile)
+	defer os.Remove(path + partial)
+	if out, err := command.CombinedOutput(); err != nil {
 		said, _, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
 		return cmp.Or(context.Cause(ctx), fmt.Errorf("ffmpeg failed: %s", cmp.Or(text.Shorten(said, 200), err.Error())))
-	})
+	}
+	return os.Rename(path+partial, path)
 }
 
 func readFilm(dir string) (film, error) {

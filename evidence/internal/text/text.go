@@ -11,6 +11,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 var (
@@ -93,12 +95,7 @@ func Relative(path string) string {
 }
 
 // Count is "1 test" or "2 tests".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func Count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 // Duration writes milliseconds for people: 840ms, 1.2s, 2m5s.
 func Duration(ms int64) string {
