@@ -116,10 +116,17 @@ func (r *Redactor) rawData(raw RawData) RawData {
 	}
 	raw.Requests = each(append([]Request{}, raw.Requests...), func(q Request) Request {
 		r.fields(&q.URL, &q.Error)
+		q.RequestBody, q.ResponseBody = changed(q.RequestBody, r.body), changed(q.ResponseBody, r.body)
+		q.Frames = each(q.Frames, func(f SocketFrame) SocketFrame { return SocketFrame{f.AtMS, f.Sent, r.body(f.Body)} })
 		q.RequestHeaders, q.ResponseHeaders = r.headers(q.RequestHeaders), r.headers(q.ResponseHeaders)
 		return q
 	})
 	return raw
+}
+
+func (r *Redactor) body(b Body) Body {
+	r.fields(&b.Text, &b.SHA256, &b.Note)
+	return b
 }
 
 func (r *Redactor) headers(headers map[string]string) map[string]string {

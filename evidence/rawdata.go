@@ -48,6 +48,11 @@ type Request struct {
 	// Headers have lower-case names. They are kept for documents and API calls.
 	RequestHeaders  map[string]string `json:"request_headers,omitempty"`
 	ResponseHeaders map[string]string `json:"response_headers,omitempty"`
+	// Bodies are kept for fetches, XHRs, form posts and the test's own requests. One that is empty is nil.
+	RequestBody  *Body `json:"request_body,omitempty"`
+	ResponseBody *Body `json:"response_body,omitempty"`
+	// Frames are the messages of a WebSocket, in order.
+	Frames []SocketFrame `json:"frames,omitempty"`
 }
 
 // Capture is what was recorded in one attempt, before it is written.
