@@ -21,6 +21,15 @@ func Families() []Family {
 	return []Family{FamilyBroken, FamilyUnexpectedPass, FamilyInconclusive, FamilyFlaky, FamilyHealed, FamilyPassed, FamilySetAside}
 }
 
+// CountFamilies adds up counts of verdicts by family.
+func CountFamilies(counts map[Verdict]int) map[Family]int {
+	families := map[Family]int{}
+	for v, n := range counts {
+		families[v.Family()] += n
+	}
+	return families
+}
+
 type verdictRow struct {
 	verdict Verdict
 	family  Family

@@ -21,19 +21,6 @@ const (
 	maxReportBlock  = 4000
 )
 
-var meanings = map[classify.Verdict]string{
-	classify.AutoRecover:    "The test passed, but only with a repaired locator.",
-	classify.Flaky:          "The test failed, and then passed unchanged.",
-	classify.Breached:       "The app did the wrong thing, and nothing in the environment explains it.",
-	classify.BreachedFlaky:  "The app did the wrong thing, and the test never passed.",
-	classify.HarnessError:   "The test or its tooling is at fault, so the app was not judged.",
-	classify.Crashed:        "The browser or the page died, so the app was not judged.",
-	classify.Blocked:        "The browser was turned away, so the app was not judged.",
-	classify.NotReachable:   "The app could not be reached, so it was not judged.",
-	classify.TimedOut:       "Time ran out while work was still in progress, so the app was not judged.",
-	classify.UnexpectedPass: "If the issue is fixed, take the mark off the test.",
-}
-
 // document is Markdown, paragraph by paragraph.
 type document []string
 
@@ -79,7 +66,7 @@ func bugReport(run Run, r Result, raw RawData) []byte {
 	key := *cmp.Or(r.keyAttempt(), &Attempt{})
 	var d document
 	d.add(fmt.Sprintf("# %s: %s", r.Verdict, prose(r.Title())))
-	d.add(strings.TrimSpace(fmt.Sprintf("%s Why %s: %s.", meanings[r.Verdict], r.Verdict, prose(r.Reason))))
+	d.add(strings.TrimSpace(fmt.Sprintf("%s Why %s: %s.", r.Verdict.Meaning(), r.Verdict, prose(r.Reason))))
 	d.add(bullets("The author's note", prose(r.Note), "Fails the run because of", failOn(r), "Quarantine", quarantineNote(r)))
 	if f := key.Failure; f != nil {
 		d.section("What went wrong", prose(f.Message), bullets("At", code(f.String()), "Step", code(f.Step),

@@ -18,7 +18,7 @@ const (
 )
 
 func (s *Store) level(r Result, f *testFolder) level {
-	recovered := r.Latency || r.Verdict != classify.Secure && r.Verdict != classify.Skipped
+	recovered := r.Latency || !r.Verdict.Routine()
 	switch {
 	case len(f.attempts) == 0:
 		return keepNothing

@@ -218,7 +218,7 @@ func worse(a, b Result) bool {
 	if a.ExitCode != b.ExitCode {
 		return classify.Worst(a.ExitCode, b.ExitCode) == a.ExitCode
 	}
-	return b.Verdict == classify.Skipped || b.Verdict == classify.Secure && (a.Latency || a.Verdict != classify.Secure && a.Verdict != classify.Skipped)
+	return classify.WorstFirst(a.Verdict, b.Verdict) < 0 || a.Verdict == b.Verdict && a.Latency
 }
 
 // Gather is Open for a report that exists already. It brings the results' evidence into the run's own folder, finishes

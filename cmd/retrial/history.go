@@ -96,8 +96,9 @@ func printTrends(w io.Writer, by history.Period, buckets []history.Bucket, all b
 		if by == history.ByRun {
 			about = shortCommit(b.LastRun.Commit)
 		}
-		passed, flaky := b.Summary[classify.Secure]+b.Summary[classify.AutoRecover], b.Summary[classify.Flaky]
-		broken := b.Summary[classify.Breached] + b.Summary[classify.BreachedFlaky]
+		families := classify.CountFamilies(b.Summary)
+		passed := families[classify.FamilyPassed] + families[classify.FamilyHealed]
+		flaky, broken := families[classify.FamilyFlaky], families[classify.FamilyBroken]
 		var changes []string
 		for _, kind := range history.Kinds() {
 			if n := b.ChangeCounts[kind]; n > 0 {

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"maps"
-	"slices"
 
 	"retrial/classify"
 	"retrial/evidence"
@@ -94,8 +93,8 @@ func (m *patrolMemory) learn(round patrolRound, changes []history.Change, rankin
 }
 
 func (m *patrolMemory) learnTest(news *patrolNews, r evidence.Result, change history.Kind, rank history.Ranked) {
-	broken := isBreach(r.Verdict)
-	if !broken && !isPass(r.Verdict) {
+	broken := r.Verdict.Broken()
+	if !broken && !r.Verdict.Passed() {
 		return
 	}
 	key := seriesKey(r.Test)
@@ -129,12 +128,6 @@ func (m *patrolMemory) learnTest(news *patrolNews, r evidence.Result, change his
 	m.Tests[key] = now
 }
 
-func isBreach(v classify.Verdict) bool { return v == classify.Breached || v == classify.BreachedFlaky }
-
-func isPass(v classify.Verdict) bool {
-	return slices.Contains([]classify.Verdict{classify.Secure, classify.AutoRecover, classify.Flaky}, v)
-}
-
 // gravestOfEach keeps one of each test's repeats: a breach, or else a pass.
 func gravestOfEach(results []evidence.Result) (kept []evidence.Result) {
 	places := map[string]int{}
@@ -142,7 +135,7 @@ func gravestOfEach(results []evidence.Result) (kept []evidence.Result) {
 		key := seriesKey(r.Test)
 		if i, seen := places[key]; !seen {
 			places[key], kept = len(kept), append(kept, r)
-		} else if !isBreach(kept[i].Verdict) && (isBreach(r.Verdict) || isPass(r.Verdict)) {
+		} else if classify.RepresentativeFirst(r.Verdict, kept[i].Verdict) < 0 {
 			kept[i] = r
 		}
 	}

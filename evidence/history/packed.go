@@ -44,8 +44,16 @@ func (m mark) verdict() classify.Verdict { return verdictCodes[m.flags&verdictMa
 func (m mark) firstFailed() bool         { return m.flags&firstFailedFlag != 0 }
 
 // passed and broken are the two standings that a test can have. Any other result leaves its standing as it was.
-func (m mark) passed() bool { return m.flags&verdictMask <= 2 }
-func (m mark) broken() bool { return m.flags&verdictMask == 3 || m.flags&verdictMask == 4 }
+func (m mark) passed() bool { return standings[m.flags&verdictMask].passed }
+func (m mark) broken() bool { return standings[m.flags&verdictMask].broken }
+
+// standings holds classify's answers by verdict code, because a query asks them of millions of results.
+var standings = func() (table [len(verdictCodes)]struct{ passed, broken bool }) {
+	for code, v := range verdictCodes {
+		table[code].passed, table[code].broken = v.Passed(), v.Broken()
+	}
+	return table
+}()
 
 // clean is a pass at the first attempt with nothing healed: the only kind whose duration can be compared.
 func (m mark) clean() bool { return m.flags == 0 }
@@ -174,30 +182,14 @@ func eachTest(marks []mark, visit func(series int, repeats []mark)) {
 func worst(repeats []mark) mark {
 	chosen := repeats[0]
 	for _, m := range repeats[1:] {
-		if m.gravity() > chosen.gravity() {
+		if order := classify.RepresentativeFirst(m.verdict(), chosen.verdict()); order < 0 || order == 0 && m.firstFailed() {
 			chosen = m
 		}
 	}
 	return chosen
 }
 
-func (m mark) gravity() int {
-	switch {
-	case m.broken():
-		return 4
-	case m.passed() && !m.clean():
-		return 3
-	case m.passed():
-		return 2
-	case m.ran():
-		return 1
-	}
-	return 0
-}
-
-func (m mark) ran() bool {
-	return m.verdict() != classify.Skipped && m.verdict() != classify.Interrupted
-}
+func (m mark) ran() bool { return m.verdict().Ran() }
 
 // tally counts verdicts.
 type tally [len(verdictCodes)]int

@@ -161,12 +161,6 @@ type ResultPage struct {
 	Devices  []string `json:"devices"`
 }
 
-var gravestFirst = []classify.Verdict{
-	classify.Breached, classify.BreachedFlaky, classify.UnexpectedPass, classify.HarnessError, classify.Crashed,
-	classify.Blocked, classify.NotReachable, classify.TimedOut, classify.Interrupted, classify.Flaky,
-	classify.AutoRecover, classify.KnownIssue, classify.Secure, classify.Skipped,
-}
-
 // Results lists one run's results, or returns ErrNotFound.
 func (db *DB) Results(runID string, q ResultQuery) (page ResultPage, err error) {
 	var all []*Result
@@ -188,7 +182,7 @@ func (db *DB) Results(runID string, q ResultQuery) (page ResultPage, err error) 
 	})
 	slices.SortFunc(all, func(a, b *Result) int {
 		if a.Verdict != b.Verdict {
-			return slices.Index(gravestFirst, a.Verdict) - slices.Index(gravestFirst, b.Verdict)
+			return classify.WorstFirst(a.Verdict, b.Verdict)
 		}
 		return cmp.Or(compareTests(&a.Test, &b.Test), a.Repeat-b.Repeat)
 	})

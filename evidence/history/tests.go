@@ -45,16 +45,22 @@ type TestPage struct {
 type strip struct {
 	test    *Test
 	runs    int
-	gravity int // the place of its last verdict in gravestFirst
+	last    classify.Verdict
 	retired bool
 	cells   []stripCell
 }
 
-func (s *strip) place() int {
-	if s.retired {
-		return len(gravestFirst)
+// compareStrips puts the worst last verdict first, and retired tests at the end.
+func compareStrips(a, b *strip) int {
+	switch {
+	case a.retired && !b.retired:
+		return 1
+	case b.retired && !a.retired:
+		return -1
+	case !a.retired && a.last != b.last:
+		return classify.WorstFirst(a.last, b.last)
 	}
-	return s.gravity
+	return compareTests(a.test, b.test)
 }
 
 type stripCell struct {
@@ -73,14 +79,9 @@ func (db *DB) Tests(q TestQuery) (page TestPage, err error) {
 		words := newSearch(q.Search)
 		all = slices.DeleteFunc(all, func(s *strip) bool {
 			places.add(s.test)
-			return !q.admits(s.test, gravestFirst[s.gravity]) || !words.finds(s.test)
+			return !q.admits(s.test, s.last) || !words.finds(s.test)
 		})
-		slices.SortFunc(all, func(a, b *strip) int {
-			if a.place() != b.place() {
-				return a.place() - b.place()
-			}
-			return compareTests(a.test, b.test)
-		})
+		slices.SortFunc(all, compareStrips)
 		page = TestPage{Total: len(all), Tests: []TestRow{}}
 		page.Browsers, page.Devices = places.sorted()
 		names := db.runNames()
@@ -111,7 +112,7 @@ func (db *DB) strips(length int) ([]*strip, error) {
 		eachTest(marks, func(series int, repeats []mark) {
 			s := &strips[series]
 			if s.runs++; s.runs == 1 {
-				s.test, s.gravity = &catalog[series].Test, slices.Index(gravestFirst, worst(repeats).verdict())
+				s.test, s.last = &catalog[series].Test, worst(repeats).verdict()
 				s.retired, all = gap.retired(), append(all, s)
 			}
 			if len(s.cells) < length {

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"retrial/evidence/internal/text"
+
+	"retrial/classify"
 )
 
 // chart is a row of stacked columns. Its measures are percentages, so that it fits any width and its text keeps
@@ -25,6 +27,7 @@ type column struct {
 }
 
 type block struct {
+	family    classify.Family
 	Tone      string
 	value     int64
 	Y, Height float64
@@ -96,11 +99,11 @@ func newChart(title string, columns []column, scale axis) chart {
 			b.Y = y
 		}
 	}
-	for _, t := range tones {
+	for _, family := range classify.Families() {
 		if slices.ContainsFunc(columns, func(col column) bool {
-			return slices.ContainsFunc(col.Blocks, func(b block) bool { return b.Tone == t.name })
+			return slices.ContainsFunc(col.Blocks, func(b block) bool { return b.family == family })
 		}) {
-			c.Legend = append(c.Legend, part{Tone: t.name, Label: t.label})
+			c.Legend = append(c.Legend, part{Tone: familyTones[family], Label: string(family)})
 		}
 	}
 	return c

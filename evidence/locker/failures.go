@@ -57,7 +57,7 @@ func failuresView(v *visit) (view, error) {
 		g.Tests[r.Series], g.Runs[run.ID] = true, true
 	})
 	slices.SortStableFunc(p.Groups, func(a, b *failureGroup) int {
-		return cmp.Or(b.LastSeen.Compare(a.LastSeen), urgency(a.Verdict)-urgency(b.Verdict), len(b.Tests)-len(a.Tests))
+		return cmp.Or(b.LastSeen.Compare(a.LastSeen), classify.WorstFirst(a.Verdict, b.Verdict), len(b.Tests)-len(a.Tests))
 	})
 	p.Pager = newPager(v.query, pageSize, len(p.Groups)+len(p.Sightings))
 	if p.Filter.Signature != "" {

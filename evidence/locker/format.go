@@ -15,7 +15,7 @@ import (
 	"retrial/evidence/internal/text"
 )
 
-// A tone is a family of verdicts that share a colour and an icon.
+// A tone is the colour and icon of a family of verdicts.
 const (
 	toneBug         = "bug"
 	toneEnvironment = "env"
@@ -25,38 +25,13 @@ const (
 	tonePass        = "pass"
 )
 
-// tones are in the order in which they need attention.
-var tones = []struct{ name, label string }{
-	{toneBug, "broken"}, {toneEnvironment, "inconclusive"}, {toneFlaky, "flaky"},
-	{toneHealed, "healed"}, {tonePass, "passed"}, {toneQuiet, "skipped or known"},
+var familyTones = map[classify.Family]string{
+	classify.FamilyBroken: toneBug, classify.FamilyUnexpectedPass: toneBug, classify.FamilyInconclusive: toneEnvironment,
+	classify.FamilyFlaky: toneFlaky, classify.FamilyHealed: toneHealed, classify.FamilyPassed: tonePass,
+	classify.FamilySetAside: toneQuiet,
 }
 
-func tone(v classify.Verdict) string {
-	switch v {
-	case classify.Secure:
-		return tonePass
-	case classify.AutoRecover:
-		return toneHealed
-	case classify.Flaky:
-		return toneFlaky
-	case classify.KnownIssue, classify.Skipped:
-		return toneQuiet
-	}
-	if v.ExitCode() == classify.ExitFinding {
-		return toneBug
-	}
-	return toneEnvironment
-}
-
-func urgency(v classify.Verdict) int {
-	name := tone(v)
-	for i, t := range tones {
-		if t.name == name {
-			return i
-		}
-	}
-	return len(tones)
-}
+func tone(v classify.Verdict) string { return familyTones[v.Family()] }
 
 func attemptTone(a evidence.Attempt) string {
 	switch {

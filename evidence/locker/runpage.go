@@ -129,7 +129,7 @@ func worstFirst(results []evidence.Result) []*evidence.Result {
 		sorted[i] = &results[i]
 	}
 	slices.SortStableFunc(sorted, func(a, b *evidence.Result) int {
-		if c := urgency(a.Verdict) - urgency(b.Verdict); c != 0 {
+		if c := classify.WorstFirst(a.Verdict, b.Verdict); c != 0 {
 			return c
 		}
 		if a.Latency != b.Latency {
@@ -155,7 +155,7 @@ func chips(counts map[classify.Verdict]int, query url.Values) []chip {
 		}
 		all = append(all, c)
 	}
-	slices.SortStableFunc(all, func(a, b chip) int { return urgency(a.Verdict) - urgency(b.Verdict) })
+	slices.SortStableFunc(all, func(a, b chip) int { return classify.WorstFirst(a.Verdict, b.Verdict) })
 	return all
 }
 
@@ -185,7 +185,7 @@ func bySignature(results []*evidence.Result, href func(*evidence.Result) string)
 		g.Tests = append(g.Tests, link{clip(120, r.Name) + parenthesised(target(r.Test)), href(r)})
 	}
 	slices.SortStableFunc(groups, func(a, b group) int {
-		return cmp.Or(urgency(a.Verdict)-urgency(b.Verdict), b.Count-a.Count)
+		return cmp.Or(classify.WorstFirst(a.Verdict, b.Verdict), b.Count-a.Count)
 	})
 	return groups
 }

@@ -109,7 +109,7 @@ func byNovelty(results []*evidence.Result) []*evidence.Result {
 	seen := map[string]bool{}
 	for _, r := range results {
 		switch {
-		case r.Signature == "" && urgency(r.Verdict) >= urgency(classify.Secure):
+		case r.Signature == "" && (r.Verdict.Routine() || r.Verdict == classify.KnownIssue):
 			passes = append(passes, r)
 		case r.Signature != "" && seen[r.Signature]:
 			again = append(again, r)

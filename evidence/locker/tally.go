@@ -6,13 +6,13 @@ import (
 	"retrial/classify"
 )
 
-// tally is a number of results by tone, worst first.
+// tally is a number of results by family, worst first.
 type tally struct {
 	Total int
 	Parts []part
 }
 
-// part is one tone's share, as a stretch of a bar that is 100 long.
+// part is one family's share, as a stretch of a bar that is 100 long.
 type part struct {
 	Tone, Label   string
 	Count         int
@@ -24,16 +24,15 @@ const leastShare = 1.5
 
 func newTally(counts map[classify.Verdict]int) tally {
 	var t tally
-	byTone := map[string]int{}
-	for verdict, n := range counts {
-		byTone[tone(verdict)] += n
+	families := classify.CountFamilies(counts)
+	for _, n := range counts {
 		t.Total += n
 	}
 	length := 0.0
-	for _, tone := range tones {
-		if n := byTone[tone.name]; n > 0 {
+	for _, family := range classify.Families() {
+		if n := families[family]; n > 0 {
 			share := max(leastShare, 100*float64(n)/float64(t.Total))
-			t.Parts = append(t.Parts, part{tone.name, tone.label, n, length, share})
+			t.Parts = append(t.Parts, part{familyTones[family], string(family), n, length, share})
 			length += share
 		}
 	}

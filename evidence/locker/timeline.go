@@ -83,7 +83,7 @@ func timelineView(v *visit) (view, error) {
 	for _, row := range slices.Backward(p.Rows[:min(len(p.Rows), pageSize)]) {
 		columns = append(columns, column{When: moment(row.StartedAt), Href: row.Href,
 			Says:   fmt.Sprintf("%s in %s", row.Verdict, text.Duration(row.DurationMS)),
-			Blocks: []block{{Tone: tone(row.Verdict), value: row.DurationMS}}})
+			Blocks: []block{{family: row.Verdict.Family(), Tone: tone(row.Verdict), value: row.DurationMS}}})
 	}
 	if len(columns) > 1 {
 		p.Charts = []chart{newChart("Time in each run, with retries", columns, timeAxis)}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"retrial/classify"
 	"retrial/evidence/history"
 	"retrial/evidence/internal/text"
 )
@@ -119,7 +120,7 @@ func trendCharts(buckets []history.Bucket, by history.Period, href func(history.
 		c := column{When: periodName(b, by), Says: t.String(), Href: href(b)}
 		for _, p := range t.Parts {
 			if p.Tone != tonePass && p.Tone != toneQuiet {
-				c.Blocks = append(c.Blocks, block{Tone: p.Tone, value: int64(p.Count)})
+				c.Blocks = append(c.Blocks, block{family: classify.Family(p.Label), Tone: p.Tone, value: int64(p.Count)})
 			}
 		}
 		verdicts = append(verdicts, c)

@@ -202,18 +202,9 @@ func warningsOf(r evidence.Result) []string {
 	return warnings
 }
 
-// severity orders verdicts from a clean pass up to a finding.
-func severity(v classify.Verdict) int {
-	return slices.Index([]classify.Verdict{
-		classify.Skipped, classify.Secure, classify.KnownIssue, classify.AutoRecover, classify.Flaky, classify.Interrupted,
-		classify.TimedOut, classify.NotReachable, classify.Blocked, classify.Crashed, classify.HarnessError,
-		classify.UnexpectedPass, classify.BreachedFlaky, classify.Breached,
-	}, v)
-}
-
 func worstFirst(counts map[classify.Verdict]int) []classify.Verdict {
 	verdicts := slices.DeleteFunc(classify.Verdicts(), func(v classify.Verdict) bool { return counts[v] == 0 })
-	slices.SortFunc(verdicts, func(a, b classify.Verdict) int { return severity(b) - severity(a) })
+	slices.SortFunc(verdicts, classify.WorstFirst)
 	return verdicts
 }
 

@@ -31,7 +31,7 @@ func only[T any](list []T, keep func(T) bool) []T {
 
 // noteworthy reports whether a result needs more than to be counted.
 func noteworthy(r evidence.Result) bool {
-	return r.ExitCode != classify.ExitOK || r.Latency || r.Verdict != classify.Secure && r.Verdict != classify.Skipped
+	return r.ExitCode != classify.ExitOK || r.Latency || !r.Verdict.Routine()
 }
 
 func interrupted(r evidence.Result) bool { return r.Verdict == classify.Interrupted }
@@ -60,7 +60,7 @@ func failureGroups(results []evidence.Result) [][]evidence.Result {
 	})
 	failsRun := func(r evidence.Result) int { return min(r.ExitCode, 1) }
 	slices.SortStableFunc(groups, func(a, b []evidence.Result) int {
-		return cmp.Or(failsRun(b[0])-failsRun(a[0]), severity(b[0].Verdict)-severity(a[0].Verdict))
+		return cmp.Or(failsRun(b[0])-failsRun(a[0]), classify.WorstFirst(a[0].Verdict, b[0].Verdict))
 	})
 	return groups
 }
@@ -69,9 +69,7 @@ func neverPassed(r evidence.Result) bool {
 	return r.Verdict.ExitCode() != classify.ExitOK && !interrupted(r)
 }
 
-func passed(r evidence.Result) bool {
-	return r.Verdict == classify.Secure || r.Verdict == classify.AutoRecover || r.Verdict == classify.Flaky
-}
+func passed(r evidence.Result) bool { return r.Verdict.Passed() }
 
 // confined maps the id of each test that fails on some browsers or devices, and passes on the others, to a
 // phrase such as "fails only on firefox".
@@ -119,7 +117,7 @@ type rate struct {
 func failureRates(results []evidence.Result) []rate {
 	var rates []rate
 	for _, repeats := range groupBy(results, func(r evidence.Result) [3]string { return [3]string{r.ID, r.Browser, r.Device} }) {
-		judged := only(repeats, func(r evidence.Result) bool { return !interrupted(r) && r.Verdict != classify.Skipped })
+		judged := only(repeats, func(r evidence.Result) bool { return r.Verdict.Ran() })
 		failed := only(judged, func(r evidence.Result) bool {
 			return slices.ContainsFunc(r.AttemptList, func(a evidence.Attempt) bool { return a.Status == classify.StatusFailed })
 		})
