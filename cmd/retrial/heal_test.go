@@ -17,6 +17,7 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner/repair"
 )
 
 // redesign is one page before and after a change, with the steps of its test. Every button "works", so a wrong
@@ -206,7 +207,7 @@ func TestHealThenApply(t *testing.T) {
 	save(text)
 	s.retrial(0, "heal", "--apply").prints("Rewrote 2 of 2")
 	if got := s.read("shop.spec.yaml"); got != want {
-		t.Fatalf("got\n%s", readable([]byte(got)))
+		t.Fatalf("got\n%q", got)
 	}
 	s.retrial(0, "heal", "--apply").prints("already applied")
 	run := s.visit(0)
@@ -230,7 +231,7 @@ func TestRepairsThatBrowsersDisagreeOn(t *testing.T) {
 	} {
 		var output bytes.Buffer
 		run := evidence.Report{Results: []evidence.Result{healed("chromium", applyRole), other}}
-		if err := showRepairs(&output, run, planEdits(run, t.TempDir()), true); err == nil || !strings.Contains(output.String(), want) {
+		if err := showRepairs(&output, run, repair.Plan(run, t.TempDir()), true); err == nil || !strings.Contains(output.String(), want) {
 			t.Errorf("want an error and %q, got %v and\n%s", want, err, &output)
 		}
 	}

@@ -1,4 +1,5 @@
-package main
+// Package repair writes a run's heals into the files that hold the dead locators.
+package repair
 
 import (
 	"cmp"
@@ -10,49 +11,52 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner/internal/jssource"
 	"retrial/specs"
 )
 
-type repairState int
+// State says what can be done about a repair.
+type State int
 
+// The states of a repair.
 const (
-	editable repairState = iota
-	byHand
-	applied // before this command ran
+	Editable State = iota // Edit.Apply rewrites it
+	ByHand                // the author has to make it; Note says why
+	Applied               // the file held it before Plan was called
 )
 
-// repair is one locator in one file, however many tests and browsers healed it.
-type repair struct {
+// Repair is one locator in one file, however many tests and browsers healed it.
+type Repair struct {
 	evidence.Heal
+	State State
+	Note  string
 	by    evidence.Test // the first that healed it
-	state repairState
-	note  string
 }
 
-func (r *repair) refuse(format string, args ...any) {
-	if r.state == editable {
-		r.state, r.note = byHand, "not rewritten: "+fmt.Sprintf(format, args...)
+func (r *Repair) refuse(format string, args ...any) {
+	if r.State == Editable {
+		r.State, r.Note = ByHand, "not rewritten: "+fmt.Sprintf(format, args...)
 	}
 }
 
-func (r *repair) is(heal evidence.Heal) bool { return heal.Place == r.Place && heal.From == r.From }
+func (r *Repair) is(heal evidence.Heal) bool { return heal.Place == r.Place && heal.From == r.From }
 
-// fileEdit is a file with and without its repairs.
-type fileEdit struct {
+// Edit is a file with and without its repairs.
+type Edit struct {
+	Repairs       []*Repair
 	name, path    string
 	before, after []byte
-	repairs       []*repair
 }
 
-// planEdits works out what the run's heals would do to the files, and changes none.
-func planEdits(run evidence.Report, root string) []*fileEdit {
-	var edits []*fileEdit
+// Plan works out what the run's heals would do to the files, and changes none.
+func Plan(run evidence.Report, root string) []*Edit {
+	var edits []*Edit
 	for _, r := range gatherRepairs(run.Results) {
 		if len(edits) == 0 || edits[len(edits)-1].name != r.File {
-			edits = append(edits, &fileEdit{name: r.File, path: findSource(r.File, root, run.Run.Root)})
+			edits = append(edits, &Edit{name: r.File, path: findSource(r.File, root, run.Run.Root)})
 		}
 		edit := edits[len(edits)-1]
-		edit.repairs = append(edit.repairs, r)
+		edit.Repairs = append(edit.Repairs, r)
 	}
 	for _, edit := range edits {
 		edit.plan()
@@ -72,16 +76,16 @@ func findSource(file, root, runRoot string) string {
 }
 
 // gatherRepairs lists the heals of passing tests in the order of their places.
-func gatherRepairs(results []evidence.Result) []*repair {
-	var repairs []*repair
+func gatherRepairs(results []evidence.Result) []*Repair {
+	var repairs []*Repair
 	for _, result := range results {
 		if result.Verdict != classify.AutoRecover {
 			continue
 		}
 		for _, heal := range result.Heals {
-			i := slices.IndexFunc(repairs, func(r *repair) bool { return r.is(heal) })
+			i := slices.IndexFunc(repairs, func(r *Repair) bool { return r.is(heal) })
 			if i < 0 {
-				repairs = append(repairs, &repair{Heal: heal, by: result.Test})
+				repairs = append(repairs, &Repair{Heal: heal, by: result.Test})
 			} else if r := repairs[i]; r.To != heal.To {
 				r.refuse("%s healed it so, but %s healed it to %s", whoRan(r.by), whoRan(result.Test), heal.To)
 			}
@@ -92,14 +96,14 @@ func gatherRepairs(results []evidence.Result) []*repair {
 			r.checkAgainst(result)
 		}
 	}
-	slices.SortStableFunc(repairs, func(a, b *repair) int {
+	slices.SortStableFunc(repairs, func(a, b *Repair) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
 	return repairs
 }
 
 // checkAgainst refuses a repair that would be wrong for the same test on another browser, device or example.
-func (r *repair) checkAgainst(other evidence.Result) {
+func (r *Repair) checkAgainst(other evidence.Result) {
 	sameTest := other.ID == r.by.ID || other.Line > 0 && other.File == r.by.File && other.Line == r.by.Line
 	if !sameTest || len(other.AttemptList) == 0 {
 		return
@@ -121,13 +125,13 @@ func whoRan(test evidence.Test) string {
 	return fmt.Sprintf("%q on %s, %s", test.Name, test.Browser, test.Device)
 }
 
-func (e *fileEdit) plan() {
+func (e *Edit) plan() {
 	var unread error
 	e.before, unread = os.ReadFile(e.path)
 	e.after = e.before
 	digest := fmt.Sprintf("%x", sha256.Sum256(e.before))
 	// From the end, so that an edit moves none of the places that are still to come.
-	for _, r := range slices.Backward(e.repairs) {
+	for _, r := range slices.Backward(e.Repairs) {
 		rewrite := specs.RewriteTarget
 		if r.Syntax == "playwright" {
 			rewrite = rewriteLocator
@@ -138,9 +142,9 @@ func (e *fileEdit) plan() {
 		case r.FileDigest != digest:
 			r.refuse("the file has changed since the run; run the tests again")
 			if _, err := rewrite(e.before, r.Line, r.Column, r.To, r.To); err == nil {
-				r.state, r.note = applied, "already applied"
+				r.State, r.Note = Applied, "already applied"
 			}
-		case r.state == editable:
+		case r.State == Editable:
 			if after, err := rewrite(e.after, r.Line, r.Column, r.From, r.To); err != nil {
 				r.refuse("%v", err)
 			} else {
@@ -148,4 +152,10 @@ func (e *fileEdit) plan() {
 			}
 		}
 	}
+}
+
+// rewriteLocator is specs.RewriteTarget for a Playwright suite.
+func rewriteLocator(source []byte, line, _ int, from, to string) ([]byte, error) {
+	text, err := jssource.Parse(string(source)).ReplaceLocator(line, from, to)
+	return []byte(text), err
 }

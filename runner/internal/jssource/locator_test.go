@@ -1,14 +1,15 @@
-package main
+package jssource
 
 import (
 	"strings"
 	"testing"
 )
 
-func TestRewriteLocator(t *testing.T) {
+func TestReplaceLocator(t *testing.T) {
 	const to = `getByText('It\'s "on"')`
 	for _, c := range []struct{ from, code, want string }{ // want has @ for to, or begins with ! for an error
-		{`locator('#a')`, `await page.locator('#a').click(); // locator('#a')`, `await page.@.click(); // locator('#a')`},
+		{`locator('#a')`, `await page.locator('#a').click(); // page.locator('#a')`, `await page.@.click(); // page.locator('#a')`},
+		{`locator('#a')`, `page.getByText('(new)').locator('#a')`, "!one piece"},
 		{`locator('#a')`, "this.go = page.locator( `#a` );\r", "this.go = page.@;\r"},
 		{`locator('#a')`, `page.locator("#a")`, `page.getByText("It's \"on\"")`},
 		{`locator('#a')`, `await page.click('#a');`, `await page.@.click();`},
@@ -28,12 +29,12 @@ func TestRewriteLocator(t *testing.T) {
 		{`locator('li').filter({ has: locator('b') })`, `page.locator('li')`, "!one piece"},
 	} {
 		const around = "page.locator('#a');\n"
-		got, err := rewriteLocator([]byte(around+c.code+"\n"+around), 2, 0, c.from, to)
+		got, err := Parse(around+c.code+"\n"+around).ReplaceLocator(2, c.from, to)
 		if reason, fails := strings.CutPrefix(c.want, "!"); fails {
 			if err == nil || !strings.Contains(err.Error(), reason) {
 				t.Errorf("%s: want an error with %q, got %s, %v", c.code, reason, got, err)
 			}
-		} else if string(got) != around+strings.ReplaceAll(c.want, "@", to)+"\n"+around {
+		} else if got != around+strings.ReplaceAll(c.want, "@", to)+"\n"+around {
 			t.Errorf("%s: got %s, %v", c.code, got, err)
 		}
 	}

@@ -1,4 +1,4 @@
-package main
+package jssource
 
 import (
 	"fmt"
@@ -8,39 +8,40 @@ import (
 	"strings"
 )
 
-// rewriteLocator replaces the Playwright locator that is made on a line of JavaScript or TypeScript. It refuses
-// unless the line holds exactly one chain of calls that spells out all of from, with literals.
-func rewriteLocator(source []byte, line, _ int, from, to string) ([]byte, error) {
-	text := string(source)
+// ReplaceLocator returns the text with another Playwright locator in place of the one that is made on a line.
+// It refuses unless the line holds exactly one chain of calls that spells out all of from, with literals.
+func (f File) ReplaceLocator(line int, from, to string) (string, error) {
+	text := f.text
 	wanted := readChain("." + from)
 	if len(wanted) > 0 && wanted[len(wanted)-1].end <= len(from) {
 		wanted = nil // some of it is not made of literals
 	}
 	var edits []string
-	for _, at := range memberCall.FindAllStringIndex(text, -1) {
+	for _, at := range memberCall.FindAllStringIndex(f.code, -1) {
 		first := 1 + strings.Count(text[:at[0]], "\n")
 		if first > line || first < line-20 || len(wanted) == 0 {
 			continue
 		}
 		replacement, length := replaceChain(text[at[0]:], wanted, to)
 		end := at[0] + length
-		if length > 0 && first+strings.Count(text[at[0]:end], "\n") >= line && !afterLocator.MatchString(text[max(0, at[0]-200):at[0]]) {
+		if length > 0 && first+strings.Count(text[at[0]:end], "\n") >= line && !afterLocator.MatchString(f.code[max(0, at[0]-200):at[0]]) {
 			edits = append(edits, text[:at[0]]+replacement+text[end:])
 		}
 	}
 	switch len(edits) {
 	case 0:
-		return nil, fmt.Errorf("line %d does not spell it out in one piece; it may be built from variables", line)
+		return "", fmt.Errorf("line %d does not spell it out in one piece; it may be built from variables", line)
 	case 1:
-		return []byte(edits[0]), nil
+		return edits[0], nil
 	}
-	return nil, fmt.Errorf("it is on line %d more than once", line)
+	return "", fmt.Errorf("it is on line %d more than once", line)
 }
 
 const (
-	makers   = `locator|getBy\w+|frameLocator|contentFrame|filter|first|last|nth|and|or|visible`
-	jsString = `'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|` + "`(?:[^`\\\\$]|\\\\.|\\$[^{`])*`"
-	jsValue  = jsString + `|/(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/[a-z]*|-?\d+|true|false`
+	makers = `locator|getBy\w+|frameLocator|contentFrame|filter|first|last|nth|and|or|visible`
+	// jsString leaves out a template that holds an expression.
+	jsString = quotedString + "|`(?:[^`\\\\$]|\\\\.|\\$[^{`])*`"
+	jsValue  = jsString + `|` + regexLiteral + `[a-z]*|-?\d+|true|false`
 	jsOption = `(\w+)\s*:\s*(` + jsValue + `)`
 )
 
