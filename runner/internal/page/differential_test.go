@@ -27,6 +27,7 @@ type query struct {
 	Frames  []string      `json:"frames"`
 	Locator *page.Locator `json:"locator,omitempty"`
 	Matcher *page.Matcher `json:"matcher,omitempty"`
+	Aria    bool          `json:"aria,omitempty"` // it asks for the page's accessibility snapshot
 }
 
 func TestSameAnswersAsPlaywright(t *testing.T) {
@@ -74,6 +75,11 @@ func ourAnswer(t *testing.T, tab driver.Page, q query) string {
 	var locator *page.Locator
 	if q.Locator != nil {
 		locator = inFrames(new(*q.Locator), q.Frames...)
+	}
+	if q.Aria {
+		snapshot, err := page.AriaSnapshot(within(t, patient), tab, nil)
+		must(t, err)
+		return snapshot
 	}
 	if q.Matcher == nil {
 		frame, err := page.FrameOf(within(t, patient), tab, *locator)
@@ -136,6 +142,7 @@ func samples() []sample {
 		{url: at("names"), locators: nameLocators()},
 		{url: at("text"), locators: textLocators(), written: assertions(at("text"))},
 		{url: at("shadow"), locators: shadowLocators(), written: shadowAssertions()},
+		{url: at("aria")},
 		{url: at("frames"), written: frameQueries()},
 	}
 }
@@ -161,7 +168,7 @@ func (s sample) queries(t *testing.T, tab driver.Page) []query {
 	for _, role := range slices.Compact(roles) {
 		locators = append(locators, by("role", role))
 	}
-	queries := s.written
+	queries := append(s.written, query{Aria: true})
 	for _, locator := range locators {
 		queries = append(queries, query{Locator: locator})
 	}

@@ -3,7 +3,7 @@ const { readFileSync } = require("node:fs");
 const { chromium, expect } = require("@playwright/test");
 
 /** @typedef {import("@playwright/test").Page} Page */
-/** @typedef {{url: string, frames: string[] | null, locator?: Locator, matcher?: Matcher}} Query */
+/** @typedef {{url: string, frames: string[] | null, locator?: Locator, matcher?: Matcher, aria?: boolean}} Query */
 
 /** @param {Pattern} pattern */
 const valueOf = (pattern) => (pattern.regex ? new RegExp(pattern.text, pattern.flags) : pattern.text);
@@ -36,7 +36,8 @@ function build(root, { kind, value, name, exact, hasText, nth, within }) {
  * @param {Page} page
  * @param {Query} query
  */
-async function answer(page, { frames, locator, matcher }) {
+async function answer(page, { frames, locator, matcher, aria }) {
+  if (aria) return page.locator("body").ariaSnapshot();
   /** @type {Parameters<typeof build>[0]} */
   let root = page;
   for (const frame of frames ?? []) root = root.frameLocator(frame);
