@@ -12,7 +12,6 @@ require (
 	github.com/go-rod/rod v0.116.2
 	github.com/gofrs/flock v0.13.2
 	github.com/google/renameio/v2 v2.0.2
-	github.com/joho/godotenv v1.5.1
 	github.com/mattn/go-runewidth v0.0.31
 	github.com/mxschmitt/playwright-go v0.6401.0
 	github.com/rogpeppe/go-internal v1.16.0

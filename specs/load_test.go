@@ -153,17 +153,6 @@ func TestVariablesComeFromTheEnvironmentAndThenDotEnv(t *testing.T) {
 	}
 }
 
-func TestABrokenDotEnvMattersOnlyWhenItIsNeededAndIsNeverShown(t *testing.T) {
-	inProject(t, map[string]string{".env": "A=hunter2\nB=\"hunter2\n", "a.spec.yaml": oneTest("a"), "b.spec.yaml": specWith("goto: /${A}")})
-	if _, err := Load(Selection{Paths: []string{"a.spec.yaml"}}, Config{}); err != nil {
-		t.Error(err)
-	}
-	_, err := Load(Selection{}, Config{})
-	if wantError(t, err, ".env:2:1: this line cannot be read"); strings.Contains(fmt.Sprint(err), "hunter2") {
-		t.Error(err)
-	}
-}
-
 func TestFindingTheConfiguration(t *testing.T) {
 	inProject(t, map[string]string{"a/b/c.txt": "", "both/retrial.yaml": "", "both/retrial.yml": "", "a/retrial.yml": "# only a comment"})
 	if config, err := LoadConfig(""); err != nil || config.Path != "" || config.Quarantine != quarantineName {

@@ -43,6 +43,7 @@ func LoadConfig(path string) (Config, error) {
 			r.configFile(file, &c)
 		}
 	}
+	s.checkDotEnv(c)
 	c.Quarantine = cmp.Or(c.Quarantine, fromWorkingDir(filepath.Join(root, quarantineName)))
 	return c, s.err()
 }

@@ -55,6 +55,8 @@ func isBreak(c rune) bool {
 	return c == '\n' || c == '\r' || c == '\u0085' || c == '\u2028' || c == '\u2029'
 }
 
+var errTooLarge = errors.New("is larger than the limit")
+
 // readLimited reads a file. Its error is a phrase that can follow the file's name.
 func readLimited(path string, limit int) ([]byte, error) {
 	file, err := os.Open(path)
@@ -67,7 +69,7 @@ func readLimited(path string, limit int) ([]byte, error) {
 		return nil, unreadable(err)
 	}
 	if len(data) > limit {
-		return nil, fmt.Errorf("is larger than the limit of %d MiB", limit>>20)
+		return nil, fmt.Errorf("%w of %d MiB", errTooLarge, limit>>20)
 	}
 	return data, nil
 }
