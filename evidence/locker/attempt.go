@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"retrial/evidence"
+	"retrial/evidence/compare"
 )
 
 // attemptView is one column of the test page.
@@ -57,9 +58,9 @@ type requestRow struct {
 var stepTones = map[string]string{"passed": tonePass, "failed": toneBug, "healed": toneHealed}
 
 // addFiles links the attempt's files that are still there.
-func (v *attemptView) addFiles(f folder, t trace, limit int) {
+func (v *attemptView) addFiles(f folder, t compare.Timeline, limit int) {
 	shown := map[string]bool{}
-	for _, step := range t.steps {
+	for _, step := range t.Steps {
 		shown[step.Screenshot] = true
 	}
 	for _, heal := range v.Heals {
@@ -85,20 +86,37 @@ func (v *attemptView) addFiles(f folder, t trace, limit int) {
 	}
 }
 
+// The lists of an attempt in which a difference can be marked.
+const (
+	inRequests = "request"
+	inMessages = "message"
+	inSteps    = "step"
+)
+
+func listOf(kind compare.Kind) string {
+	switch kind {
+	case compare.OtherStep:
+		return inSteps
+	case compare.LoneError:
+		return inMessages
+	}
+	return inRequests
+}
+
 // addTimeline fills the lists, with at most limit rows in each.
-func (v *attemptView) addTimeline(f folder, t trace, d *divergence, limit int) {
+func (v *attemptView) addTimeline(f folder, t compare.Timeline, d *compare.Difference, limit int) {
 	marked := func(list string) int {
-		if d != nil && d.List == list {
+		if d != nil && listOf(d.Kind) == list {
 			for _, s := range d.Sides {
 				if s.Attempt == v.Number {
-					return s.index
+					return s.Index
 				}
 			}
 		}
 		return -1
 	}
-	v.Caps = t.caps
-	v.Steps = excerptOf(t.steps, limit, marked(inSteps),
+	v.Caps = t.Caps
+	v.Steps = excerptOf(t.Steps, limit, marked(inSteps),
 		func(s evidence.Step) bool { return s.Status != "passed" },
 		func(i int, s evidence.Step, diverges bool) stepRow {
 			row := stepRow{Step: s, Number: i + 1, Tone: cmp.Or(stepTones[s.Status], toneEnvironment), Diverges: diverges}
@@ -107,12 +125,14 @@ func (v *attemptView) addTimeline(f folder, t trace, d *divergence, limit int) {
 			}
 			return row
 		})
-	v.Messages = excerptOf(t.messages, limit, marked(inMessages), isError,
-		func(_ int, m evidence.Message, diverges bool) messageRow { return messageRow{m, isError(m), diverges} })
-	notable := func(r evidence.Request) bool { return wentWrong(r) && !r.Background }
-	v.Requests = excerptOf(t.requests, limit, marked(inRequests), notable,
+	v.Messages = excerptOf(t.Messages, limit, marked(inMessages), compare.IsError,
+		func(_ int, m evidence.Message, diverges bool) messageRow {
+			return messageRow{m, compare.IsError(m), diverges}
+		})
+	notable := func(r evidence.Request) bool { return compare.WentWrong(r) && !r.Background }
+	v.Requests = excerptOf(t.Requests, limit, marked(inRequests), notable,
 		func(_ int, r evidence.Request, diverges bool) requestRow {
-			return requestRow{r, shortURL(r.URL, t.requests[0].URL), shortReply(r), notable(r), diverges}
+			return requestRow{r, shortURL(r.URL, t.Requests[0].URL), shortReply(r), notable(r), diverges}
 		})
 }
 
@@ -154,7 +174,7 @@ func shortReply(r evidence.Request) string {
 	switch {
 	case r.Pending:
 		return "open"
-	case cancelled(r) && r.Status == 0:
+	case compare.Cancelled(r) && r.Status == 0:
 		return "cut"
 	case r.Status == 0:
 		return "failed"

@@ -7,6 +7,7 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/evidence/compare"
 )
 
 // testPage is one result with its attempts side by side.
@@ -19,8 +20,8 @@ type testPage struct {
 	ExportHref     string
 	Columns        []attemptView
 	HiddenAttempts int
-	Compared       []int // the two attempts that Divergence is about
-	Divergence     *divergence
+	Compared       []int // the two attempts that Difference is about
+	Difference     *compare.Difference
 	Repairs        []repair
 	Refused        *evidence.Failure
 	Report         string
@@ -45,16 +46,16 @@ func newTestPage(run evidence.Run, r evidence.Result, f folder, rows int) *testP
 		Absent: absence(run, r, f), Brief: rows == 0}
 	attempts := shownAttempts(r)
 	p.HiddenAttempts = len(r.AttemptList) - len(attempts)
-	traces := make([]trace, len(attempts))
-	var readable []trace
+	timelines := make([]compare.Timeline, len(attempts))
+	var readable []compare.Timeline
 	for i, a := range attempts {
 		view := attemptView{Attempt: a, Tone: attemptTone(a), Outcome: attemptOutcome(a),
 			Key: a.Number == r.KeyAttempt && len(attempts) > 1}
 		if !p.Brief {
 			raw, err := f.rawData(a.Number)
 			if view.Traced = err == nil; view.Traced {
-				traces[i] = newTrace(a, raw)
-				readable = append(readable, traces[i])
+				timelines[i] = compare.NewTimeline(a, raw)
+				readable = append(readable, timelines[i])
 			} else if !errors.Is(err, fs.ErrNotExist) {
 				view.Trouble = err.Error()
 			}
@@ -62,12 +63,12 @@ func newTestPage(run evidence.Run, r evidence.Result, f folder, rows int) *testP
 		p.Columns = append(p.Columns, view)
 		p.addHealing(a, f)
 	}
-	if a, b, ok := contrast(readable, r.KeyAttempt); ok {
-		p.Compared, p.Divergence = []int{a.Number, b.Number}, diverge(a, b)
+	if a, b, ok := compare.Contrast(readable, r.KeyAttempt); ok {
+		p.Compared, p.Difference = []int{a.Number, b.Number}, compare.First(a, b)
 	}
 	for i := range p.Columns {
-		p.Columns[i].addFiles(f, traces[i], max(rows, 5))
-		p.Columns[i].addTimeline(f, traces[i], p.Divergence, rows)
+		p.Columns[i].addFiles(f, timelines[i], max(rows, 5))
+		p.Columns[i].addTimeline(f, timelines[i], p.Difference, rows)
 	}
 	for _, name := range []string{"report.md", "metadata.json"} {
 		if href := f.href(name); href != "" {
@@ -126,32 +127,6 @@ func shownAttempts(r evidence.Result) []evidence.Attempt {
 	return shown
 }
 
-// contrast picks the two attempts whose comparison says most: the one that matters, and one that passed, or else
-// one that failed in another way. They come in their order.
-func contrast(traces []trace, key int) (a, b trace, ok bool) {
-	if len(traces) < 2 {
-		return a, b, false
-	}
-	i := max(0, slices.IndexFunc(traces, func(t trace) bool { return t.Number == key }))
-	unlike := func(t trace) int {
-		switch {
-		case t.Status == classify.StatusPassed:
-			return 3
-		case t.Status != classify.StatusFailed:
-			return 0
-		case t.Signature != traces[i].Signature || t.Cause != traces[i].Cause:
-			return 2
-		}
-		return 1
-	}
-	a = traces[i]
-	b = slices.MaxFunc(slices.Concat(traces[:i], traces[i+1:]), func(x, y trace) int { return unlike(x) - unlike(y) })
-	if a.Number > b.Number {
-		a, b = b, a
-	}
-	return a, b, true
-}
-
 // Has reports whether any column has a part, so that all columns keep the same rows.
 func (p *testPage) Has(part string) bool {
 	return slices.ContainsFunc(p.Columns, func(v attemptView) bool {
@@ -167,5 +142,5 @@ func (p *testPage) Has(part string) bool {
 	})
 }
 
-// Step is the number of the step during which the attempts diverged.
-func (d *divergence) Step() int { return d.step + 1 }
+// DifferenceStep is the number of the step during which the attempts first differed.
+func (p *testPage) DifferenceStep() int { return p.Difference.Step + 1 }
