@@ -2,11 +2,13 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,11 +49,12 @@ type Imported struct {
 
 // Importer adds report files to a history.
 type Importer struct {
-	db    *DB
-	batch batch
+	db   *DB
+	runs []*importedRun // those that a later file may still join
 }
 
 // Importer returns an importer for files that are given together, so that it can tell which belong to one run.
+// It must get them in the order of StartOf.
 func (db *DB) Importer() *Importer { return &Importer{db: db} }
 
 // File imports JUnit XML, or the JSON that retrial writes. It stores all of the file or nothing.
@@ -61,7 +64,8 @@ func (im *Importer) File(path string) (Imported, error) {
 		return Imported{}, &BadFile{path, err}
 	}
 	var n Imported
-	next := im.batch
+	var joined importedRun
+	var earlier *importedRun
 	err = im.db.write(func() error {
 		for _, report := range file.Own {
 			if report.Run.StartedAt.IsZero() {
@@ -76,27 +80,37 @@ func (im *Importer) File(path string) (Imported, error) {
 		if len(file.Other.Results) == 0 {
 			return nil
 		}
-		if file.Other.Run.StartedAt.IsZero() {
+		timed := !file.Other.Run.StartedAt.IsZero()
+		if !timed {
 			file.Other.Run.StartedAt = written
 		}
 		n.Results += len(file.Other.Results)
 		if known, err := im.db.hasImported(file); known || err != nil {
 			return err
 		}
-		next = im.batch.extend(path, file)
-		added, err := im.db.add(evidence.Report{Run: next.run, ExitCode: next.exitCode, Results: file.Other.Results})
+		if err := im.db.adoptFormerIDs(file.FormerIDs); err != nil {
+			return err
+		}
+		earlier = im.runOf(path, file)
+		joined = earlier.with(path, file, timed)
+		added, err := im.db.add(evidence.Report{Run: joined.run, ExitCode: joined.exitCode, Results: file.Other.Results})
 		n.Added += added
 		return err
 	})
 	if err != nil {
 		return Imported{}, err
 	}
-	im.batch = next.keep(file)
+	if joined.run.ID != "" {
+		im.keep(earlier, joined, file)
+	}
 	return n, nil
 }
 
 // hasImported records a file, and says whether its results were there already.
 func (db *DB) hasImported(file junit.File) (bool, error) {
+	if err := db.c.one("SELECT 1 FROM imports WHERE digest = ?", []any{file.FormerDigest}, new(int)); !errors.Is(err, sql.ErrNoRows) {
+		return true, err
+	}
 	if added, err := db.c.exec("INSERT INTO imports VALUES (?) ON CONFLICT DO NOTHING", file.Digest); added == 0 || !file.Playwright {
 		return added == 0, err
 	}
@@ -111,40 +125,26 @@ func (db *DB) hasImported(file junit.File) (bool, error) {
 	return true, err
 }
 
-// batch is the run that the last file went into. Surefire, Gradle and Ant write a TEST-*.xml for each class, and
-// those of one folder are one run while they are close in time and no test comes twice.
-type batch struct {
-	folder   string // empty when no other file may join
-	run      evidence.Run
-	exitCode int
-	tests    map[string]bool
-}
-
-const batchSpan = 3 * time.Hour
-
-func (b batch) extend(path string, file junit.File) batch {
-	var folder string
-	if strings.HasPrefix(filepath.Base(path), "TEST-") {
-		folder = filepath.Dir(path)
-	}
-	run := file.Other.Run
-	if folder == "" || folder != b.folder || run.StartedAt.Sub(b.run.StartedAt).Abs() > batchSpan ||
-		slices.ContainsFunc(file.Other.Results, func(r evidence.Result) bool { return b.tests[r.Key()] }) {
-		run.ID, run.Kind = run.StartedAt.UTC().Format("20060102-150405-")+file.Digest[:12], "import"
-		return batch{folder, run, file.Other.ExitCode, map[string]bool{}}
-	}
-	b.run.DurationMS, b.exitCode = b.run.DurationMS+run.DurationMS, max(b.exitCode, file.Other.ExitCode)
-	return b
-}
-
-// keep notes the tests of a file that was stored.
-func (b batch) keep(file junit.File) batch {
-	if b.folder != "" {
-		for _, r := range file.Other.Results {
-			b.tests[r.Key()] = true
+// adoptFormerIDs gives each new test the history that was kept under its former id.
+func (db *DB) adoptFormerIDs(formerIDs map[string]string) error {
+	for _, id := range slices.Sorted(maps.Keys(formerIDs)) {
+		_, err := db.c.exec(`UPDATE tests SET identity = ?1 WHERE identity = ?2 AND device = '' AND browser = ''
+			AND NOT EXISTS (SELECT 1 FROM tests WHERE identity = ?1)`, id, formerIDs[id])
+		if err != nil {
+			return err
 		}
 	}
-	return b
+	return nil
+}
+
+// StartOf says when the tests of a report began, or else when it was written. It leaves a pipe unread, and the
+// reporting of a bad file to the import.
+func StartOf(path string) time.Time {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return time.Time{}
+	}
+	file, written, _ := readReports(path)
+	return cmp.Or(file.Other.Run.StartedAt, written)
 }
 
 // readReports reads and checks a file, and says when it was written.

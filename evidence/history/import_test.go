@@ -96,11 +96,36 @@ SECURE a › b › x ×1 0ms`,
 		`<testsuites><testsuite name="a"><testcase classname="c" name="x"/></testsuite>
 		 <testsuite name="b"><testcase classname="c" name="x"><failure/></testcase></testsuite></testsuites>`: `
 BREACHED c › b › x ×1 0ms a finding in its only attempt
-SECURE c › x ×1 0ms`,
+SECURE c › a › x ×1 0ms`,
 		`<testsuite name="a"><testcase name="x"><failure message="no"/></testcase><testcase name="x"><skipped/></testcase></testsuite>`: `
-BREACHED a › x ×1 0ms no`,
-		`<testsuite name="a"><testcase name="x"/><testcase name="x"><failure message="no"/></testcase></testsuite>`: `
-BREACHED a › x ×2 0ms no`,
+BREACHED a › x ×1 0ms no
+SKIPPED a › x (2) ×0 0ms skipped on purpose`,
+		`<testsuite name="pytest"><testcase name="x"/><testcase name="x"><failure message="no"/></testcase></testsuite>`: `
+BREACHED pytest › x ×2 0ms no`,
+		`<testsuite name="a"><testcase name="x"><failure message="no"/></testcase><testcase name="x (2)"/><testcase name="x"/></testsuite>`: `
+BREACHED a › x ×1 0ms no
+SECURE a › x (2) ×1 0ms
+SECURE a › x (3) ×1 0ms`,
+		`<testsuite name="a"><testcase name="" classname=""/><testcase/></testsuite>`: `
+SECURE a › a ×1 0ms
+SECURE a › a (2) ×1 0ms`,
+		`<testsuites><testsuite name="a"><testcase name="x"/><failure message="teardown"/></testsuite>
+		 <testsuite name="b" errors="1"><system-err>no module</system-err></testsuite><testsuite name="c" errors="0"/></testsuites>`: `
+BREACHED a › a ×1 0ms teardown
+BREACHED b › b ×1 0ms no module
+SECURE a › x ×1 0ms`,
+		`<testsuites><testsuite name="Root Suite" file="/ci/7/e2e/a.cy.js"/><testsuite name="Cart"><testcase classname="x" name="Cart x"/></testsuite>
+		 <testsuite name="Cart"><testcase classname="x" name="Cart x" file="e2e\b.cy.js"/></testsuite></testsuites>`: `
+SECURE e2e/a.cy.js › x › Cart x ×1 0ms
+SECURE e2e/b.cy.js › x › Cart x ×1 0ms`,
+		`<testsuite name="all"><testcase classname="Shop.CartTest" name="x" file="/ci/tests/CartTest.php"/></testsuite>`: `
+SECURE Shop.CartTest › x ×1 0ms`,
+		`<testsuites><testsuite name="Cart"><testcase classname="chrome.130_0_1_1.linux.Cart" name="x"/>
+		 <testcase classname="Chrome_Headless_120_0_6099_109_(Linux).Cart" name="in Safari 15.4"/></testsuite>
+		 <testsuite name="Tests: Firefox 121.0 / Linux"><testcase classname="Cart" name="x"/></testsuite></testsuites>`: `
+SECURE Cart › Tests: Firefox / Linux › x ×1 0ms
+SECURE Chrome_Headless_(Linux).Cart › in Safari 15.4 ×1 0ms
+SECURE chrome.linux.Cart › x ×1 0ms`,
 		"<testsuite name=\"a\"><testcase name=\"x\"><failure message=\"&#27;[31mred&#x1B;[0m\">\x1b[2m\x00</failure></testcase></testsuite>": `
 BREACHED a › x ×1 0ms red`,
 		`<testsuite name="a"><testcase name="x" time="0,25"/><testcase name="y" time="1.234,5"/><testcase name="z" time="2e-3"/></testsuite>`: `
@@ -124,6 +149,13 @@ func TestImportTimestamps(t *testing.T) {
 		"2026-03-02T10:00:00.000+01:00": monday,
 		"2026-03-02T04:00:00-0500":      monday,
 		"2026-03-02 09:00:00 UTC":       monday,
+		"2026-03-02T09:00:00 UTC":       monday,
+		"2026-03-02T10:00:00 CET":       monday,
+		"2026-03-02T14:30:00 GMT+05:30": monday,
+		"02 Mar 2026 09:00:00 GMT":      monday,
+		"Mon, 02 Mar 2026 09:00:00 GMT": monday,
+		"Mon Mar 02 01:00:00 PST 2026":  monday,
+		"2026-03-02T09:00:00 IST":       time.Date(2026, 3, 2, 9, 0, 0, 0, time.Local),
 		"2026-03-02T09:00:00":           time.Date(2026, 3, 2, 9, 0, 0, 0, time.Local),
 		"":                              monday.Add(-time.Hour),
 	} {
@@ -156,14 +188,14 @@ func TestImportStoresNothingOfABadFile(t *testing.T) {
 	const run = `{"schema_version": 1, "run": {"id": "r"}, "results": [{"id": "a", "verdict": "SECURE"}, `
 	db := newDB(t)
 	for content, want := range map[string]string{
-		" \n":                            "it is empty",
-		"name,failed":                    "neither XML nor JSON",
-		"<project/>":                     "neither JUnit XML nor",
-		`{"suites": []}`:                 "neither JUnit XML nor",
-		good + "\n<testcase":             "cut short at line 2",
-		good + "</testsuites>":           "line 1 is not valid XML",
-		good + "caf\xe9</testsuite>":     "line 1 is not UTF-8",
-		good + `<testcase/></testsuite>`: "it has no name",
+		" \n":                              "it is empty",
+		"name,failed":                      "neither XML nor JSON",
+		"<project/>":                       "neither JUnit XML nor",
+		`{"suites": []}`:                   "neither JUnit XML nor",
+		good + "\n<testcase":               "cut short at line 2",
+		good + "</testsuites>":             "line 1 is not valid XML",
+		good + "caf\xe9</testsuite>":       "line 1 is not UTF-8",
+		strings.Repeat("<testsuite>", 101): "deeper than the limit of 100",
 		good + `<testcase name="x" time="soon"/></testsuite>`:         `testcase "x": time="soon" is not a number`,
 		`<testsuite timestamp="01/02/2026"/>`:                         `timestamp="01/02/2026" is not a time`,
 		run + "\n":                                                    "not valid JSON",
@@ -285,6 +317,40 @@ func TestSurefiresFilesOfOneFolderAreOneRun(t *testing.T) {
 	}
 	runs := must(db.Runs(Page{})).Runs
 	equal(t, []any{len(runs), runs[1].Total, runs[1].DurationMS, runs[0].Total}, "[2 2 3000 1]")
+}
+
+func TestWhichFilesAreOneRun(t *testing.T) {
+	// Each file is its folder, its one test and the minute at which it began.
+	for files, want := range map[string]string{
+		"r a 0, r b 1, r c 2":               "[3]",
+		"r a 0, r b 1, r b 9, r c 10":       "[2 2]",
+		"r a 0, r b 45":                     "[1 1]",
+		"shard1 a 0, shard2 b 0":            "[2]",
+		"x a 0, y a 1, x b 2, x c 3, y b 4": "[2 3]",
+	} {
+		db, dir := newDB(t), t.TempDir()
+		importer := db.Importer()
+		for i, file := range strings.Split(files, ", ") {
+			f := strings.Fields(file)
+			check(t, os.MkdirAll(filepath.Join(dir, f[0]), 0o755))
+			content := fmt.Sprintf(`<testsuite name=%q timestamp="2026-03-02T09:%02s:00Z"><testcase classname="test" name="x"/></testsuite>`, f[1]+".js", f[2])
+			must(importer.File(writeFile(t, filepath.Join(dir, f[0], fmt.Sprint(i)), content)))
+		}
+		var totals []int
+		for _, run := range must(db.Runs(Page{})).Runs {
+			totals = append(totals, run.Total)
+		}
+		equal(t, totals, want)
+	}
+}
+
+func TestATestKeepsItsPastWhenItsFileBecomesKnown(t *testing.T) {
+	const form = `<testsuite name="Cart" timestamp="2026-03-0%dT09:00:00Z"><testcase classname="Cart" name="x" %s>%s</testcase></testsuite>`
+	db := newDB(t)
+	must(importText(t, db, fmt.Sprintf(form, 1, "", "")))
+	equal(t, must(importText(t, db, fmt.Sprintf(form, 1, `file="a.js"`, ""))), Imported{1, 0})
+	must(importText(t, db, fmt.Sprintf(form, 2, `file="a.js"`, "<failure/>")))
+	equal(t, summarise(must(db.Changes(must(db.Runs(Page{})).Runs[0].ID))), "[regressed:x]")
 }
 
 func FuzzImport(f *testing.F) {

@@ -36,6 +36,23 @@ func TestFormats(t *testing.T) {
 	golden.Check(t, "summary.md", written(t, GitHubSummary, r))
 }
 
+func TestJUnitNamesStayApartAcrossShardsAndJobs(t *testing.T) {
+	for want, change := range map[string]func(*evidence.Report){
+		`name="pays" classname="e2e.checkout"`:            func(*evidence.Report) {},
+		`name="pays [chromium]" classname="e2e.checkout"`: func(r *evidence.Report) { r.Run.Shard = &evidence.Shard{Index: 1, Count: 2} },
+		`name="pays [firefox]" classname="e2e.checkout"`:  func(r *evidence.Report) { r.Results[0].Browser = "firefox" },
+		`classname="e2e.checkout › v1_2"`:                 func(r *evidence.Report) { r.Results[0].Suite = []string{"v1.2"} },
+		`classname="e2e.checkout_spec_yaml"`:              func(r *evidence.Report) { r.Results[1].File = "e2e/checkout.spec.yml" },
+	} {
+		r := reportOf(result(test("pays"), pass()), result(test("buys"), pass()))
+		r.Run.Shard = nil
+		change(&r)
+		if got := written(t, JUnit, r); !strings.Contains(got, want) {
+			t.Errorf("no %s in\n%s", want, got)
+		}
+	}
+}
+
 func TestJSONHasItsPromisedFields(t *testing.T) {
 	var got struct {
 		Version int `json:"schema_version"`

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 	"retrial/evidence/internal/text"
 )
 
-// The elements of Maven Surefire's report, in the order that its schema wants.
+// The elements of the report, in the order in which Maven Surefire writes them.
 type (
 	junitReport struct {
 		XMLName xml.Name `xml:"testsuites"`
@@ -72,12 +73,12 @@ const runSuite = "retrial"
 // testcase for each result and each run error. It holds a failure or an error exactly when the exit code is not 0.
 func JUnit(w io.Writer, r evidence.Report) error {
 	out := junitReport{Name: "retrial"}
-	name := caseNames(r.Results)
+	name, class := caseNames(r), classNames(r.Results)
 	for _, file := range groupBy(r.Results, func(r evidence.Result) string { return r.File }) {
 		var cases []junitCase
 		var ms int64
 		for _, result := range file {
-			cases, ms = append(cases, testCase(result, name(result.Test))), ms+result.DurationMS
+			cases, ms = append(cases, testCase(result, name(result.Test), class(result.Test))), ms+result.DurationMS
 		}
 		out.add(r.Run, file[0].File, cases, ms)
 	}
@@ -119,10 +120,10 @@ func (j *junitReport) add(run evidence.Run, name string, cases []junitCase, ms i
 	j.Suites = append(j.Suites, suite)
 }
 
-// caseNames adds the browser and the device to a name only in a run that has several: CI services take testcases of
-// one name for one test.
-func caseNames(results []evidence.Result) func(evidence.Test) string {
-	matrix := len(groupBy(results, func(r evidence.Result) string { return cell(r.Test) })) > 1
+// caseNames adds the browser and the device to each name, unless the run is whole and on the default browser alone.
+// CI services take testcases of one name for one test, also across the files of shards and of parallel jobs.
+func caseNames(r evidence.Report) func(evidence.Test) string {
+	matrix := r.Run.Shard != nil || slices.ContainsFunc(r.Results, func(r evidence.Result) bool { return cell(r.Test) != "chromium" })
 	return func(t evidence.Test) string {
 		if matrix || t.Repeat > 0 {
 			return t.Name + " [" + where(t) + "]"
@@ -131,12 +132,35 @@ func caseNames(results []evidence.Result) func(evidence.Test) string {
 	}
 }
 
-func testCase(r evidence.Result, name string) junitCase {
+var specSuffix = regexp.MustCompile(`\.(spec|test)\.\w+$`)
+
+// classNames writes a test's file and groups as a Java class, because Jenkins takes what follows the last dot for the
+// class: e2e/cart.spec.yaml is e2e.cart. Files that differ only in their endings keep those.
+func classNames(results []evidence.Result) func(evidence.Test) string {
+	stem := func(file string) string { return specSuffix.ReplaceAllString(file, "") }
+	files := map[string][]string{}
+	for _, r := range results {
+		files[stem(r.File)] = appendNew(files[stem(r.File)], r.File)
+	}
+	return func(t evidence.Test) string {
+		file := t.File
+		if len(files[stem(file)]) == 1 {
+			file = stem(file)
+		}
+		titles := append([]string{strings.NewReplacer(".", "_", "/", ".").Replace(file)}, t.Suite...)
+		for i := 1; i < len(titles); i++ {
+			titles[i] = strings.ReplaceAll(titles[i], ".", "_")
+		}
+		return strings.Join(titles, " › ")
+	}
+}
+
+func testCase(r evidence.Result, name, class string) junitCase {
 	c := junitCase{
-		Name: text.Visible(name), Classname: text.Visible(strings.Join(append([]string{r.File}, r.Suite...), " › ")),
+		Name: text.Visible(name), Classname: text.Visible(class),
 		File: text.Visible(r.File), Line: r.Line, Time: seconds(r.DurationMS),
 		Properties: properties("verdict", string(r.Verdict), "evidence", r.Evidence, "id", r.ID, "browser", r.Browser,
-			"device", r.Device, "signature", r.Signature, "attempts", fmt.Sprint(r.Attempts)),
+			"device", r.Device, "signature", r.Signature, "attempts", fmt.Sprint(r.Attempts), "suite", strings.Join(r.Suite, " › ")),
 	}
 	account := slices.Concat([]string{fmt.Sprintf("%s: %s", r.Verdict, r.Reason)}, story(r), evidenceLines(r))
 	if r.Reproduce != "" {

@@ -5,7 +5,7 @@
       <property name="run" value="r1"></property>
       <property name="commit" value="4f2a9c1"></property>
     </properties>
-    <testcase name="商品を表示する [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="0.420">
+    <testcase name="商品を表示する [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="0.420">
       <properties>
         <property name="verdict" value="SECURE"></property>
         <property name="id" value="e2e/checkout.spec.yaml › 商品を表示する"></property>
@@ -15,7 +15,7 @@
       </properties>
       <system-out><![CDATA[warning: it passed on a page that answered 500]]></system-out>
     </testcase>
-    <testcase name="applies a coupon [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="15.300">
+    <testcase name="applies a coupon [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="15.300">
       <properties>
         <property name="verdict" value="BREACHED"></property>
         <property name="evidence" value=".retrial/runs/r1/applies a coupon (chromium, desktop) [BREACHED]"></property>
@@ -41,7 +41,7 @@ e2e/checkout.spec.yaml:14  expected total to have text "$90.00", got "$100.00"
 just before: POST /api/coupon → 500]]></stackTrace>
       </rerunFailure>
     </testcase>
-    <testcase name="applies two coupons [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="5.100">
+    <testcase name="applies two coupons [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="5.100">
       <properties>
         <property name="verdict" value="BREACHED"></property>
         <property name="evidence" value=".retrial/runs/r1/applies two coupons (chromium, desktop) [BREACHED]"></property>
@@ -55,7 +55,7 @@ just before: POST /api/coupon → 500]]></stackTrace>
 e2e/checkout.spec.yaml:14  expected total to have text "$90.00", got "$80.00"
 evidence: '.retrial/runs/r1/applies two coupons (chromium, desktop) [BREACHED]']]></failure>
     </testcase>
-    <testcase name="deletes an address [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="0.420">
+    <testcase name="deletes an address [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="0.420">
       <properties>
         <property name="verdict" value="SECURE"></property>
         <property name="id" value="e2e/checkout.spec.yaml › deletes an address"></property>
@@ -64,7 +64,7 @@ evidence: '.retrial/runs/r1/applies two coupons (chromium, desktop) [BREACHED]']
         <property name="attempts" value="1"></property>
       </properties>
     </testcase>
-    <testcase name="deletes an address [firefox]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="5.100">
+    <testcase name="deletes an address [firefox]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="5.100">
       <properties>
         <property name="verdict" value="BREACHED"></property>
         <property name="evidence" value=".retrial/runs/r1/deletes an address (firefox, desktop) [BREACHED]"></property>
@@ -80,7 +80,7 @@ not healed: the closest element was there before, as another one
   closest: button "Archive"  {role: button, name: Archive}  score 0.64
 evidence: '.retrial/runs/r1/deletes an address (firefox, desktop) [BREACHED]']]></failure>
     </testcase>
-    <testcase name="pays [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="15.300">
+    <testcase name="pays [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="15.300">
       <properties>
         <property name="verdict" value="BREACHED_FLAKY"></property>
         <property name="evidence" value=".retrial/runs/r1/pays (chromium, desktop) [BREACHED_FLAKY]"></property>
@@ -108,7 +108,7 @@ just before: POST /api/coupon → 500]]></stackTrace>
 e2e/checkout.spec.yaml:5  http://admin.test/ answered 503]]></stackTrace>
       </rerunError>
     </testcase>
-    <testcase name="opens the admin page [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="10.200">
+    <testcase name="opens the admin page [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="10.200">
       <properties>
         <property name="verdict" value="UNREACHABLE"></property>
         <property name="evidence" value=".retrial/runs/r1/opens the admin page (chromium, desktop) [UNREACHABLE]"></property>
@@ -126,7 +126,7 @@ evidence: '.retrial/runs/r1/opens the admin page (chromium, desktop) [UNREACHABL
 e2e/checkout.spec.yaml:5  http://admin.test/ answered 503]]></stackTrace>
       </rerunError>
     </testcase>
-    <testcase name="adds an item [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="5.520">
+    <testcase name="adds an item [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="5.520">
       <properties>
         <property name="verdict" value="FLAKY"></property>
         <property name="evidence" value=".retrial/runs/r1/adds an item (chromium, desktop) [FLAKY]"></property>
@@ -144,7 +144,7 @@ e2e/checkout.spec.yaml:8  expected 1 item, got 0]]></stackTrace>
 e2e/checkout.spec.yaml:8  expected 1 item, got 0
 evidence: '.retrial/runs/r1/adds an item (chromium, desktop) [FLAKY]']]></system-out>
     </testcase>
-    <testcase name="searches [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="5.520">
+    <testcase name="searches [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="5.520">
       <properties>
         <property name="verdict" value="SECURE"></property>
         <property name="evidence" value=".retrial/runs/r1/searches (chromium, desktop) [SECURE]"></property>
@@ -162,7 +162,7 @@ e2e/checkout.spec.yaml:9  GET shop.test/search had not finished]]></stackTrace>
 e2e/checkout.spec.yaml:9  GET shop.test/search had not finished
 evidence: '.retrial/runs/r1/searches (chromium, desktop) [SECURE]']]></system-out>
     </testcase>
-    <testcase name="buys [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="0.420">
+    <testcase name="buys [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="0.420">
       <properties>
         <property name="verdict" value="AUTO_RECOVER"></property>
         <property name="evidence" value=".retrial/runs/r1/buys (chromium, desktop) [AUTO_RECOVER]"></property>
@@ -178,7 +178,7 @@ e2e/checkout.spec.yaml:22  healed {css: "#buy"} → {testId: order}
   renamed: "Buy" is now "Order"; check that this was meant
 evidence: '.retrial/runs/r1/buys (chromium, desktop) [AUTO_RECOVER]']]></system-out>
     </testcase>
-    <testcase name="sorts by price [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="5.520">
+    <testcase name="sorts by price [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="5.520">
       <properties>
         <property name="verdict" value="FLAKY"></property>
         <property name="evidence" value=".retrial/runs/r1/sorts by price (chromium, desktop) [FLAKY]"></property>
@@ -193,7 +193,7 @@ e2e/checkout.spec.yaml:50  the renderer died
 refused: --fail-on flaky counts this pass as a failure
 evidence: '.retrial/runs/r1/sorts by price (chromium, desktop) [FLAKY]']]></failure>
     </testcase>
-    <testcase name="prints the invoice [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="5.100">
+    <testcase name="prints the invoice [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="5.100">
       <properties>
         <property name="verdict" value="BREACHED"></property>
         <property name="evidence" value=".retrial/runs/r1/prints the invoice (chromium, desktop) [BREACHED]"></property>
@@ -209,7 +209,7 @@ e2e/checkout.spec.yaml:60  expected the invoice to be visible
 quarantined: until 2026-04-01 (SHOP-12)
 evidence: '.retrial/runs/r1/prints the invoice (chromium, desktop) [BREACHED]']]></system-out>
     </testcase>
-    <testcase name="logs out [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="0.420">
+    <testcase name="logs out [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="0.420">
       <properties>
         <property name="verdict" value="SECURE"></property>
         <property name="id" value="e2e/checkout.spec.yaml › logs out"></property>
@@ -218,7 +218,7 @@ evidence: '.retrial/runs/r1/prints the invoice (chromium, desktop) [BREACHED]']]
         <property name="attempts" value="1"></property>
       </properties>
     </testcase>
-    <testcase name="lists refunds [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="5.100">
+    <testcase name="lists refunds [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="5.100">
       <properties>
         <property name="verdict" value="KNOWN_ISSUE"></property>
         <property name="evidence" value=".retrial/runs/r1/lists refunds (chromium, desktop) [KNOWN_ISSUE]"></property>
@@ -234,7 +234,7 @@ e2e/checkout.spec.yaml:70  expected 3 rows, got 2
 marked: SHOP-3
 evidence: '.retrial/runs/r1/lists refunds (chromium, desktop) [KNOWN_ISSUE]']]></system-out>
     </testcase>
-    <testcase name="rounds tax [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="0.420">
+    <testcase name="rounds tax [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="0.420">
       <properties>
         <property name="verdict" value="UNEXPECTED_PASS"></property>
         <property name="evidence" value=".retrial/runs/r1/rounds tax (chromium, desktop) [UNEXPECTED_PASS]"></property>
@@ -247,7 +247,7 @@ evidence: '.retrial/runs/r1/lists refunds (chromium, desktop) [KNOWN_ISSUE]']]><
 marked: SHOP-4
 evidence: '.retrial/runs/r1/rounds tax (chromium, desktop) [UNEXPECTED_PASS]']]></failure>
     </testcase>
-    <testcase name="pays by phone [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="0.000">
+    <testcase name="pays by phone [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="0.000">
       <properties>
         <property name="verdict" value="SKIPPED"></property>
         <property name="id" value="e2e/checkout.spec.yaml › pays by phone"></property>
@@ -257,7 +257,7 @@ evidence: '.retrial/runs/r1/rounds tax (chromium, desktop) [UNEXPECTED_PASS]']]>
       </properties>
       <skipped message="SKIPPED: skipped on purpose; marked: no test card"></skipped>
     </testcase>
-    <testcase name="tracks a parcel [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="0.000">
+    <testcase name="tracks a parcel [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="0.000">
       <properties>
         <property name="verdict" value="INTERRUPTED"></property>
         <property name="evidence" value=".retrial/runs/r1/tracks a parcel (chromium, desktop) [INTERRUPTED]"></property>
@@ -269,7 +269,7 @@ evidence: '.retrial/runs/r1/rounds tax (chromium, desktop) [UNEXPECTED_PASS]']]>
       <error message="the run stopped before it had a result" type="INTERRUPTED"><![CDATA[INTERRUPTED: the run stopped before it had a result
 evidence: '.retrial/runs/r1/tracks a parcel (chromium, desktop) [INTERRUPTED]']]></error>
     </testcase>
-    <testcase name="later 0 [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="0.000">
+    <testcase name="later 0 [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="0.000">
       <properties>
         <property name="verdict" value="INTERRUPTED"></property>
         <property name="id" value="e2e/checkout.spec.yaml › later 0"></property>
@@ -279,7 +279,7 @@ evidence: '.retrial/runs/r1/tracks a parcel (chromium, desktop) [INTERRUPTED]']]
       </properties>
       <error message="it never started" type="INTERRUPTED"><![CDATA[INTERRUPTED: it never started]]></error>
     </testcase>
-    <testcase name="later 1 [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="0.000">
+    <testcase name="later 1 [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="0.000">
       <properties>
         <property name="verdict" value="INTERRUPTED"></property>
         <property name="id" value="e2e/checkout.spec.yaml › later 1"></property>
@@ -289,7 +289,7 @@ evidence: '.retrial/runs/r1/tracks a parcel (chromium, desktop) [INTERRUPTED]']]
       </properties>
       <error message="it never started" type="INTERRUPTED"><![CDATA[INTERRUPTED: it never started]]></error>
     </testcase>
-    <testcase name="later 2 [chromium]" classname="e2e/checkout.spec.yaml" file="e2e/checkout.spec.yaml" line="3" time="0.000">
+    <testcase name="later 2 [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="0.000">
       <properties>
         <property name="verdict" value="INTERRUPTED"></property>
         <property name="id" value="e2e/checkout.spec.yaml › later 2"></property>

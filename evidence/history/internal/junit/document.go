@@ -20,16 +20,33 @@ var ErrOtherXML = errors.New("it is not a JUnit report")
 
 // suite is a testsuites or a testsuite element.
 type suite struct {
-	XMLName    xml.Name
-	ID         *string    `xml:"id,attr"`
-	Name       string     `xml:"name,attr"`
-	Hostname   *string    `xml:"hostname,attr"`
-	Timestamp  string     `xml:"timestamp,attr"`
-	Time       string     `xml:"time,attr"`
-	Properties properties `xml:"properties>property"`
-	Cases      []testCase `xml:"testcase"`
-	Suites     []suite    `xml:"testsuite"`
-	Groups     []suite    `xml:"testsuites"`
+	XMLName      xml.Name
+	ID           *string    `xml:"id,attr"`
+	Name         string     `xml:"name,attr"`
+	File         string     `xml:"file,attr"`
+	FailureCount string     `xml:"failures,attr"`
+	ErrorCount   string     `xml:"errors,attr"`
+	Hostname     *string    `xml:"hostname,attr"`
+	Timestamp    string     `xml:"timestamp,attr"`
+	Time         string     `xml:"time,attr"`
+	Properties   properties `xml:"properties>property"`
+	Cases        []testCase `xml:"testcase"`
+	Suites       []suite    `xml:"testsuite"`
+	Groups       []suite    `xml:"testsuites"`
+	Failures     []problem  `xml:"failure"`
+	Errors       []problem  `xml:"error"`
+	ErrorOutput  string     `xml:"system-err"`
+}
+
+// ownFailure returns a testcase that stands for a failure of the suite itself, such as a class that did not load.
+// Some runners only count that failure, in a suite that holds nothing.
+func (s *suite) ownFailure() (c *testCase, failed bool) {
+	c = &testCase{Failures: s.Failures, Errors: s.Errors}
+	counted := strings.Trim(s.FailureCount+s.ErrorCount, "0 ") != "" && len(s.Cases)+len(s.Suites)+len(s.Groups) == 0
+	if counted && len(c.Failures)+len(c.Errors) == 0 {
+		c.Errors = []problem{{Text: s.ErrorOutput, StackTrace: "the suite failed before it had a test"}}
+	}
+	return c, len(c.Failures)+len(c.Errors) > 0
 }
 
 type testCase struct {
@@ -109,9 +126,10 @@ func parse(data []byte) ([]suite, error) {
 		marked = true
 		return charset.NewReaderLabel(label, input)
 	}
+	limited := xml.NewTokenDecoder(&depthLimiter{source: decoder})
 	var roots []suite
 	for {
-		token, err := decoder.Token()
+		token, err := limited.Token()
 		if errors.Is(err, io.EOF) && len(roots) == 0 {
 			return nil, errors.New("it holds no XML element")
 		} else if errors.Is(err, io.EOF) {
@@ -122,12 +140,36 @@ func parse(data []byte) ([]suite, error) {
 				return nil, fmt.Errorf("%w: it begins with <%s>, not <testsuites> or <testsuite>", ErrOtherXML, name)
 			}
 			roots = append(roots, suite{})
-			err = decoder.DecodeElement(&roots[len(roots)-1], &start)
+			err = limited.DecodeElement(&roots[len(roots)-1], &start)
 		}
 		if err != nil {
 			return nil, explain(err)
 		}
 	}
+}
+
+// maxDepth is how deep elements may be nested.
+const maxDepth = 100
+
+// depthLimiter passes tokens on until they are nested too deep.
+type depthLimiter struct {
+	source *xml.Decoder
+	depth  int
+}
+
+func (d *depthLimiter) Token() (xml.Token, error) {
+	token, err := d.source.Token()
+	switch token.(type) {
+	case xml.StartElement:
+		d.depth++
+	case xml.EndElement:
+		d.depth--
+	}
+	if d.depth > maxDepth {
+		line, _ := d.source.InputPos()
+		return nil, fmt.Errorf("line %d is nested deeper than the limit of %d elements; have the runner write its suites side by side", line, maxDepth)
+	}
+	return token, err
 }
 
 func explain(err error) error {

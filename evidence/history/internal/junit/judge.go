@@ -17,7 +17,12 @@ const (
 	anyRunner runner = iota
 	playwright
 	pytest
+	gotestsum
 )
+
+// repeatsTestcases reports whether the runner writes a testcase for each attempt. To any other, two testcases of one
+// name are two tests, such as the rows of a table, and one's pass must not excuse the other's failure.
+func (r runner) repeatsTestcases() bool { return r == pytest || r == gotestsum }
 
 // trial collects one test's attempts.
 type trial struct {

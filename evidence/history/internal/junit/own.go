@@ -87,6 +87,9 @@ func ownTest(c *testCase) evidence.Test {
 	if groups, found := strings.CutPrefix(c.Classname, c.File+separator); found {
 		t.Suite = strings.Split(groups, separator)
 	}
+	if groups := c.Properties.get("suite"); groups != "" {
+		t.Suite = strings.Split(groups, separator)
+	}
 	if t.ID == evidence.TestID(t.File, t.Suite, t.Name) {
 		return t
 	}

@@ -20,6 +20,10 @@ type File struct {
 	Other evidence.Report
 	// Digest identifies Other, however the file is encoded, indented or named.
 	Digest string
+	// FormerIDs maps the id of a test that is known by its file or suite to the one that it has in reports that do not
+	// name those, and in the first histories. FormerDigest is the digest under those ids.
+	FormerIDs    map[string]string
+	FormerDigest string
 	// Playwright says that Playwright Test wrote it.
 	Playwright bool
 }
@@ -30,13 +34,13 @@ func Read(data []byte) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	r := reader{owners: map[string]string{}, repeats: map[string]int{}}
+	r := reader{File: File{FormerIDs: map[string]string{}}, owners: map[string]string{}, repeats: map[string]int{}}
 	for i := range roots {
 		if err := r.readRoot(&roots[i]); err != nil {
 			return File{}, err
 		}
 	}
-	r.Digest = r.digest()
+	r.Digest, r.FormerDigest = r.digest(nil), r.digest(r.FormerIDs)
 	r.Other.Tally()
 	return r.File, nil
 }
@@ -44,13 +48,14 @@ func Read(data []byte) (File, error) {
 type reader struct {
 	File
 	root       *suite
+	source     string            // the file of tests that the latest suite to name one came from
 	timestamps []string          // as written, so that the digest does not depend on the local zone
 	owners     map[string]string // who had an identity first: a suite, or a test with that id
 	repeats    map[string]int
 }
 
 func (r *reader) readRoot(root *suite) error {
-	r.root = root
+	r.root, r.source = root, ""
 	duration, err := r.readSuite(root, nil)
 	r.Other.Run.DurationMS += duration
 	return err
@@ -68,8 +73,11 @@ func (r *reader) readSuite(s *suite, path []string) (duration int64, err error) 
 	if err = cmp.Or(err, r.startedBy(s.Timestamp)); err != nil {
 		return 0, fmt.Errorf("suite %q: %w", s.Name, err)
 	}
-	for _, cases := range r.groupCases(s) {
-		result, err := r.result(s, path, cases)
+	// Mocha names the file once, on the first of its suites.
+	r.source = cmp.Or(s.sourceFile(), r.source)
+	from := r.runnerOf(s)
+	for _, cases := range groupCases(s, from) {
+		result, err := r.result(s, from, path, cases)
 		if err = cmp.Or(err, r.startedBy(cases[0].Timestamp)); err != nil {
 			return 0, fmt.Errorf("testcase %q: %w", cases[0].Name, err)
 		}
@@ -96,17 +104,19 @@ func (r *reader) startedBy(text string) error {
 	return err
 }
 
-// groupCases puts the testcases of one test together: pytest and gotestsum write one for each attempt.
-// Playwright never does, so there each stands alone.
-func (r *reader) groupCases(s *suite) (groups [][]*testCase) {
-	index, alone := map[[2]string]int{}, r.isPlaywright(s)
+// groupCases puts the testcases of one test together.
+func groupCases(s *suite, from runner) (groups [][]*testCase) {
+	index := map[[2]string]int{}
 	for i := range s.Cases {
 		c := &s.Cases[i]
 		key := [2]string{c.Classname, c.Name}
-		if _, seen := index[key]; !seen || alone {
+		if _, seen := index[key]; !seen || !from.repeatsTestcases() {
 			index[key], groups = len(groups), append(groups, nil)
 		}
 		groups[index[key]] = append(groups[index[key]], c)
+	}
+	if c, failed := s.ownFailure(); failed {
+		groups = append(groups, []*testCase{c})
 	}
 	return groups
 }
@@ -118,68 +128,35 @@ func (r *reader) isPlaywright(s *suite) bool {
 	return r.root.ID != nil && s.Hostname != nil && scriptFile.MatchString(s.Name) && len(s.Cases) > 0 && s.Cases[0].Classname == s.Name
 }
 
-func (r *reader) result(s *suite, path []string, cases []*testCase) (evidence.Result, error) {
-	from := anyRunner
+func (r *reader) runnerOf(s *suite) runner {
 	switch {
 	case r.isPlaywright(s):
-		from, r.Playwright = playwright, true
+		r.Playwright = true
+		return playwright
 	case s.Name == "pytest" || r.root.Name == "pytest tests":
-		from = pytest
+		return pytest
+	case s.Properties.get("go.version") != "":
+		return gotestsum
 	}
+	return anyRunner
+}
+
+func (r *reader) result(s *suite, from runner, path []string, cases []*testCase) (evidence.Result, error) {
 	result, err := judge(cases, from)
-	if from == playwright {
+	if from == playwright && cases[0].Name != "" {
 		result.Test = r.playwrightTest(s, cases[0])
+		key := result.Key()
+		result.Repeat, r.repeats[key] = r.repeats[key], r.repeats[key]+1
 	} else {
-		result.Test = r.plainTest(path, cases[0])
+		result.Test = r.plainTest(from, path, cases[0])
 	}
-	if result.Name == "" {
-		err = cmp.Or(err, fmt.Errorf("it has no name, in suite %q", s.Name))
-	}
-	key := result.Key()
-	result.Repeat, r.repeats[key] = r.repeats[key], r.repeats[key]+1
 	return result, err
 }
 
-// playwrightTest gives a test the identity that it has under `retrial playwright`, but for the browser.
-func (r *reader) playwrightTest(s *suite, c *testCase) evidence.Test {
-	titles := strings.Split(strings.TrimPrefix(c.Name, "["+*s.Hostname+"] "), separator)
-	t := evidence.Test{File: strings.ReplaceAll(c.Classname, `\`, "/"), Suite: titles[:len(titles)-1],
-		Name: titles[len(titles)-1], Device: cmp.Or(*s.Hostname, "desktop")}
-	t.ID = evidence.TestID(t.File, t.Suite, t.Name)
-	if id := c.Properties.get("id"); id != "" { // an annotation
-		named := t
-		named.ID = "id:" + id
-		if owner, taken := r.owners[named.Key()]; !taken || owner == t.ID {
-			r.owners[named.Key()] = t.ID
-			return named
-		}
-	}
-	return t
-}
-
-// separator is between the titles in a test's full name.
-const separator = " › "
-
-// plainTest knows a test by its class and name; by its suites too where that is not enough.
-func (r *reader) plainTest(path []string, c *testCase) evidence.Test {
-	t := evidence.Test{File: cmp.Or(c.Classname, c.File), Name: cmp.Or(c.Name, c.Classname)}
-	if t.File == "" && len(path) > 0 {
-		t.File, t.Suite = path[0], path[1:]
-	}
-	t.ID = evidence.TestID(t.File, t.Suite, t.Name)
-	owner := strings.Join(path, separator)
-	if first, seen := r.owners[t.ID]; !seen {
-		r.owners[t.ID] = owner
-	} else if first != owner {
-		t.Suite = path
-		t.ID = evidence.TestID(t.File, t.Suite, t.Name)
-	}
-	return t
-}
-
-func (r *reader) digest() string {
+func (r *reader) digest(otherIDs map[string]string) string {
 	lines := slices.Clone(r.timestamps)
 	for _, result := range r.Other.Results {
+		result.ID = cmp.Or(otherIDs[result.ID], result.ID)
 		lines = append(lines, fmt.Sprint(result.Key(), result.Verdict, result.Attempts, " ", result.DurationMS))
 	}
 	lines = append(lines, fmt.Sprint(r.Other.Run.DurationMS))

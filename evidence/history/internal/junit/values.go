@@ -1,8 +1,10 @@
 package junit
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,8 +30,32 @@ func milliseconds(seconds string) (int64, error) {
 
 var layouts = []string{
 	"2006-01-02T15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05",
-	"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 Z0700", "2006-01-02 15:04:05 UTC", "2006-01-02 15:04:05",
-	"2006-01-02T15:04Z07:00", "2006-01-02T15:04", "2006-01-02", time.RFC1123, time.RFC1123Z,
+	"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 Z0700", "2006-01-02T15:04:05 Z0700", "2006-01-02 15:04:05",
+	"2006-01-02T15:04Z07:00", "2006-01-02T15:04", "2006-01-02", time.RFC1123Z, "Mon, 02 Jan 2006 15:04:05",
+	"2 Jan 2006 15:04:05 Z0700", "2 Jan 2006 15:04:05", time.RubyDate, time.ANSIC,
+}
+
+// zoneName is the zone that Java writes after a time: UTC, CET, GMT+08:00.
+var zoneName = regexp.MustCompile(` (?:([A-Z]{2,5})|(?:GMT|UTC)?([+-]\d\d):?(\d\d)?)( \d{4})?$`)
+
+// zoneOffsets has the common names that mean one zone. Any other, such as CST or IST, is taken for the local zone.
+var zoneOffsets = map[string]string{
+	"UTC": " +0000", "GMT": " +0000", "WET": " +0000", "BST": " +0100", "WEST": " +0100", "CET": " +0100", "CEST": " +0200",
+	"EET": " +0200", "EEST": " +0300", "MSK": " +0300", "SGT": " +0800", "HKT": " +0800", "JST": " +0900", "KST": " +0900",
+	"AEST": " +1000", "AEDT": " +1100", "NZST": " +1200", "NZDT": " +1300", "BRT": " -0300", "EDT": " -0400", "EST": " -0500",
+	"CDT": " -0500", "MDT": " -0600", "MST": " -0700", "PDT": " -0700", "PST": " -0800",
+}
+
+func withNumericZone(text string) string {
+	zone := zoneName.FindStringSubmatch(text)
+	if zone == nil {
+		return text
+	}
+	offset := zoneOffsets[zone[1]]
+	if hours := zone[2]; hours != "" {
+		offset = " " + hours + cmp.Or(zone[3], "00")
+	}
+	return strings.TrimSuffix(text, zone[0]) + offset + zone[4]
 }
 
 // timestamp reads a time of day. One without a zone is local time; an empty one is the zero time.
@@ -38,11 +64,7 @@ func timestamp(text string) (time.Time, error) {
 		return time.Time{}, nil
 	}
 	for _, layout := range layouts {
-		zone := time.Local
-		if strings.HasSuffix(layout, "UTC") {
-			zone = time.UTC
-		}
-		if at, err := time.ParseInLocation(layout, text, zone); err == nil {
+		if at, err := time.ParseInLocation(layout, withNumericZone(text), time.Local); err == nil {
 			if at.Year() <= 1970 { // what a runner writes for a suite that never started
 				return time.Time{}, nil
 			}
