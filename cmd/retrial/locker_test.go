@@ -43,7 +43,7 @@ func lockerSubject(t *testing.T) string {
 func startLocker(w *workspace, args ...string) (locker *invocation, address string) {
 	locker = w.start(append([]string{"locker", "--port=0"}, args...)...)
 	locker.awaitOutput("Ctrl-C", 1)
-	return locker, regexp.MustCompile(`http://127\.0\.0\.1:\d+/`).FindString(locker.output())
+	return locker, regexp.MustCompile(`http://127\.0\.0\.1:\d+/\?token=\w+`).FindString(locker.output())
 }
 
 func TestLockerOnRealEvidence(t *testing.T) {
@@ -65,11 +65,12 @@ func TestLockerOnRealEvidence(t *testing.T) {
 		}
 		static := url.URL{Scheme: "file", Path: filepath.Join(artifact, "index.html")}
 		fallback := url.URL{Scheme: "file", Path: filepath.Join(w.dir, ".retrial/runs", second, "index.html")}
-		_, address := startLocker(w)
+		_, link := startLocker(w)
+		address, token, _ := strings.Cut(link, "?")
 		reader := newWorkspace(t, map[string]string{
 			"pages.spec.yaml": w.read(specs, "pages.spec.yaml"), "app.spec.yaml": w.read(specs, "app.spec.yaml"),
 		})
-		reader.env = []string{"LIVE=" + address + "runs/" + runID, "STATIC=" + static.String(), "FALLBACK=" + fallback.String()}
+		reader.env = []string{"ENTER=" + token, "LIVE=" + address + "runs/" + runID + "?" + token, "STATIC=" + static.String(), "FALLBACK=" + fallback.String()}
 		flags := append([]string{"--base-url", address, "--retries=0"}, patient...)
 		reader.run(0, flags...).prints("10 SECURE")
 		reader.run(0, append(flags, "--tag=phone", "--device=Pixel 7")...).prints("1 SECURE")
@@ -114,8 +115,9 @@ func TestLockerOpensABrowserAndStopsOnASignal(t *testing.T) {
 		w.env = []string{"PATH=" + filepath.Join(w.dir, "bin")}
 		locker, address := startLocker(w, "--open")
 		locker.awaitOutput("cannot open a browser", 1)
-		if opened := w.read("opened"); opened != address+"\n" {
-			t.Errorf("opened %q, want %s", opened, address)
+		opened := strings.TrimPrefix(strings.TrimSpace(w.read("opened")), "file://")
+		if page, err := os.ReadFile(opened); !strings.Contains(string(page), address) {
+			t.Errorf("opened %s, which does not lead to %s: %v", opened, address, err)
 		}
 		response, err := http.Get(address)
 		if err != nil {
@@ -129,6 +131,9 @@ func TestLockerOpensABrowserAndStopsOnASignal(t *testing.T) {
 			t.Fatal(err)
 		}
 		locker.exits(0)
+		if fileExists(opened) {
+			t.Errorf("%s was left behind", opened)
+		}
 	}
 }
 
@@ -149,4 +154,10 @@ func TestLockerPortsAndFolders(t *testing.T) {
 	w.retrial(2, "locker", "--port", strconv.Itoa(port)).prints("cannot serve on port", "--port 0")
 	w.retrial(2, "locker", "--port=70000").prints("cannot serve on port 70000")
 	w.retrial(2, "locker", "--state-dir=file").prints("file is a file", "--state-dir")
+	w.env = []string{"RETRIAL_LOCKER_TOKEN=short"}
+	w.retrial(2, "locker").prints("RETRIAL_LOCKER_TOKEN must be 16")
+	w.env = []string{"RETRIAL_LOCKER_TOKEN=0123456789abcdef"}
+	if _, link := startLocker(w); !strings.HasSuffix(link, "=0123456789abcdef") {
+		t.Errorf("a fixed token gives the link %s", link)
+	}
 }

@@ -51,7 +51,7 @@ func BenchmarkPages(b *testing.B) {
 			} {
 				b.Run(page[0], func(b *testing.B) {
 					for b.Loop() {
-						app{b, a.dir, Handler(a.dir)}.get(page[1], 200)
+						app{b, a.dir, Handler(a.dir, token)}.get(page[1], 200)
 					}
 				})
 			}

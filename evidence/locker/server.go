@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
-	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
-	"strings"
 
 	"retrial/evidence"
 	"retrial/evidence/history"
@@ -22,8 +19,8 @@ const pageSize = 50
 var listTemplates = templates("lists", "charts")
 
 // Handler serves the Locker for a state folder, which need not exist yet. It changes nothing, answers only
-// requests that are addressed to a loopback host, and serves no file outside the state folder's runs.
-func Handler(stateDir string) http.Handler {
+// requests that carry the token and are addressed to a loopback host, and serves no file outside the state folder's runs.
+func Handler(stateDir, token string) http.Handler {
 	s := &server{stateDir: stateDir}
 	mux := http.NewServeMux()
 	mux.Handle("/{$}", s.page("runs", runsView))
@@ -37,41 +34,12 @@ func Handler(stateDir string) http.Handler {
 	mux.Handle("/", s.page("", func(*visit) (view, error) { return view{}, notFound("The Locker has no such page.") }))
 	mux.HandleFunc("/runs/{run}/tests/{test}/export.zip", s.serveExport)
 	mux.HandleFunc("/files/{path...}", s.serveFile)
-	return guard(mux)
+	return guard(token, mux)
 }
 
 type server struct {
 	stateDir string
 	lastRead reportCache
-}
-
-func guard(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Cross-Origin-Resource-Policy", "same-origin")
-		header.Set("Referrer-Policy", "no-referrer")
-		header.Set("Cache-Control", "no-cache")
-		switch {
-		case !isLoopback(r.Host):
-			// Otherwise a site could point its own name at 127.0.0.1 and read the evidence.
-			http.Error(w, "The Locker answers only as localhost or 127.0.0.1.", http.StatusForbidden)
-		case r.Method != http.MethodGet && r.Method != http.MethodHead:
-			header.Set("Allow", "GET, HEAD")
-			http.Error(w, "The Locker is read-only.", http.StatusMethodNotAllowed)
-		default:
-			next.ServeHTTP(w, r)
-		}
-	})
-}
-
-// isLoopback accepts any port, so that a tunnel works.
-func isLoopback(host string) bool {
-	if name, _, err := net.SplitHostPort(host); err == nil {
-		host = name
-	}
-	address, err := netip.ParseAddr(strings.Trim(host, "[]"))
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
 
 // view is a page's template and its data.

@@ -24,9 +24,11 @@ type app struct {
 	handler http.Handler
 }
 
+const token = "the-token"
+
 func newApp(t testing.TB) app {
 	dir := filepath.Join(t.TempDir(), "state")
-	return app{t, dir, Handler(dir)}
+	return app{t, dir, Handler(dir, token)}
 }
 
 func (a app) must(err error) {
@@ -50,6 +52,7 @@ func (a app) remember(reports ...evidence.Report) {
 func (a app) do(method, target string, headers ...string) *httptest.ResponseRecorder {
 	r := httptest.NewRequest(method, target, nil)
 	r.Host = "localhost:7070"
+	r.Header.Set("Authorization", "Bearer "+token)
 	for pair := range slices.Chunk(headers, 2) {
 		r.Header.Set(pair[0], pair[1])
 	}
@@ -98,6 +101,28 @@ func TestOnlyLoopbackHostsAreAnswered(t *testing.T) {
 				t.Errorf("Host %q: %s answered %d, want %d", host, target, got, want)
 			}
 		}
+	}
+}
+
+func TestOnlyTheTokenLetsIn(t *testing.T) {
+	a, _, link := withFiles(t)
+	test := resultHref("run-0001", testNamed("coupon #1 100%"))
+	for _, target := range []string{"/", "/risk", "/nothing", test, test + "/export.zip", link + "screenshot.png"} {
+		for _, wrong := range [][]string{{"", "Authorization", ""}, {"?token=", "Authorization", "Bearer "},
+			{"?token=the", "Authorization", "Bearer other"}, {"", "Authorization", "", "Cookie", "retrial-locker-7070=other"}} {
+			w := a.do("GET", target+wrong[0], wrong[1:]...)
+			if w.Code != http.StatusUnauthorized || strings.Contains(w.Body.String(), "coupon") || w.Header().Get("Set-Cookie") != "" {
+				t.Errorf("%s with %q answered %d: %.200s", target, wrong, w.Code, w.Body)
+			}
+		}
+	}
+	w := a.do("GET", "/runs/run-0001?q=coupon&token="+token, "Authorization", "")
+	if w.Code != http.StatusOK || strings.Contains(w.Body.String(), token) {
+		t.Fatalf("the link answered %d, or its token is in the page", w.Code)
+	}
+	cookie, _, _ := strings.Cut(w.Header().Get("Set-Cookie"), ";")
+	if got := a.do("GET", link+"screenshot.png", "Authorization", "", "Cookie", cookie).Code; got != http.StatusOK {
+		t.Errorf("with the cookie %s, a file answered %d", cookie, got)
 	}
 }
 

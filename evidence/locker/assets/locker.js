@@ -209,6 +209,15 @@
     (row ?? visible("h1")[0])?.focus();
   }
 
+  /** The server has put the token in a cookie. Without it, the address is safe to copy. */
+  function forgetToken() {
+    const address = new URL(location.href);
+    if (!address.searchParams.has("token")) return;
+    address.searchParams.delete("token");
+    history.replaceState(null, "", address);
+  }
+
+  forgetToken();
   withStorage((storage) => {
     const theme = storage.getItem("retrial-theme");
     if (theme) root.dataset.theme = theme;

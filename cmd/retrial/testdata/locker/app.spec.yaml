@@ -3,7 +3,7 @@ tests:
   - name: goes through the history, and no page is wider than a phone
     tags: [phone]
     steps:
-      - goto: /
+      - goto: /?${ENTER}
       - expect: {role: figure, toHaveCount: 2}
       - use: {flow: section, with: {link: Tests, shows: opens the shop}}
       - use: {flow: section, with: {link: Failures, shows: "<img src=x"}}
@@ -17,7 +17,7 @@ tests:
 
   - name: keeps the theme
     steps:
-      - goto: /
+      - goto: /?${ENTER}
       - click: {role: button, name: Dark mode}
       - reload: true
       - expect: {role: button, name: Dark mode, toHaveAttribute: {aria-pressed: "true"}}
@@ -25,7 +25,7 @@ tests:
 
   - name: plays the fallback video in a sandbox, and hands files over as downloads
     steps:
-      - goto: /tests?q=greets
+      - goto: /tests?q=greets&${ENTER}
       - click: {css: a.mark, nth: 1}
       - use: {flow: player}
       - download: {role: link, name: Export zip, filename: {regex: 'BREACHED\.zip$'}}
