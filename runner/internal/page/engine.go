@@ -14,17 +14,22 @@ var engineFiles embed.FS
 // object of methods. Evaluating it changes nothing in the page.
 func Engine() string { return engine() }
 
-var engine = sync.OnceValue(func() string {
+var engine = sync.OnceValue(func() string { return EngineWith(embed.FS{}) })
+
+// EngineWith returns the engine with more scripts, which may use its functions and add to its methods.
+func EngineWith(scripts embed.FS) string {
 	var source strings.Builder
 	source.WriteString("(function () {\n\"use strict\";\nconst methods = {};\n")
-	names, _ := fs.Glob(engineFiles, "engine/*.js") // the pattern is valid, and embedded files can be read
-	for _, name := range names {
-		script, _ := engineFiles.ReadFile(name)
-		writeCode(&source, string(script))
+	for _, files := range []embed.FS{engineFiles, scripts} {
+		names, _ := fs.Glob(files, "*/*.js") // the pattern is valid, and embedded files can be read
+		for _, name := range names {
+			script, _ := files.ReadFile(name)
+			writeCode(&source, string(script))
+		}
 	}
 	source.WriteString("return methods;\n})()")
 	return source.String()
-})
+}
 
 // writeCode leaves out JSDoc, comment lines and indentation, since every document is sent the whole engine.
 // No string in a script may therefore hold the start of a JSDoc comment, or depend on how its lines begin.
