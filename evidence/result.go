@@ -36,6 +36,12 @@ func (t Test) Key() string {
 	return fmt.Sprintf("%s\x00%s\x00%s\x00%d", t.ID, t.Browser, t.Device, t.Repeat)
 }
 
+// SeriesKey is Key whatever the repeat: what the history knows the test by.
+func (t Test) SeriesKey() string {
+	t.Repeat = 0
+	return t.Key()
+}
+
 // Result is the verdict of one test and all that led to it.
 type Result struct {
 	Test

@@ -2,6 +2,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"runtime"
@@ -44,17 +45,22 @@ type Options struct {
 	NavigationTimeout time.Duration
 	SlowMo            time.Duration
 	Repeat            int // how often each test is run
+	Order             Order
+	Seed              int  // of OrderRandom; 0 picks one
+	LastFailed        bool // run only the tests whose latest result failed
 
-	// Durations, by evidence.Test.Key with Repeat 0, balance the shards when Run.Shard is set.
+	// Durations, by evidence.Test.SeriesKey, balance the shards when Run.Shard is set.
 	// Every shard must be given the same.
 	Durations map[string]time.Duration
 	// Keep, if set, picks the tests to run among this shard's.
 	Keep func(evidence.Test) bool
-	// Priority, if set, has the tests with the highest values start first.
+	// Priority, if set, has the tests with the highest values start first. An Order other than OrderFile replaces it.
 	Priority func(evidence.Test) float64
 	// OnFailure, if set, is called at each failed attempt while its page is still open.
 	OnFailure func(context.Context, evidence.Test, evidence.Failure)
 }
+
+func (o *Options) workers() int { return cmp.Or(o.Workers, DefaultWorkers()) }
 
 // Browsers lists the names that Options.Browsers takes.
 func Browsers() []string { return []string{"chromium", "chrome", "edge", "firefox", "webkit"} }

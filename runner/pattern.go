@@ -9,7 +9,8 @@ import (
 	"retrial/specs"
 )
 
-// Background compiles retrial.yaml's list of background requests for Settings.
+// Background compiles retrial.yaml's list of background requests for Settings. A path leads from the base URL,
+// and matches on any host when there is none.
 func Background(patterns []specs.Text, baseURL string) (func(url string) bool, error) {
 	var compiled []*regexp.Regexp
 	for _, p := range patterns {

@@ -30,9 +30,13 @@ type job struct {
 	trial *trial.Trial
 }
 
-// List returns the tests that Run would run, or the error with which it would refuse.
+// List returns the tests that Run would run, or the error with which it would refuse. They are in the order of
+// the specs, unless a random one is asked for.
 func List(suite specs.Suite, options Options) ([]evidence.Test, error) {
 	jobs, err := plan(suite, &options)
+	if options.Order == OrderRandom {
+		jobs = inStartOrder(jobs, options.Priority)
+	}
 	tests := make([]evidence.Test, len(jobs))
 	for i, j := range jobs {
 		tests[i] = j.test
@@ -49,8 +53,10 @@ func plan(suite specs.Suite, o *Options) ([]*job, error) {
 		o.Browsers = []string{"chromium"}
 	}
 	optionsErr := o.check()
+	var backgroundErr error
+	o.Background, backgroundErr = Background(o.Config.Background, o.BaseURL)
 	cells, cellsErr := matrix(*o)
-	if err := errors.Join(optionsErr, cellsErr); err != nil {
+	if err := errors.Join(optionsErr, cellsErr, backgroundErr, o.chooseOrder()); err != nil {
 		return nil, err
 	}
 	var jobs []*job
@@ -72,7 +78,22 @@ func plan(suite specs.Suite, o *Options) ([]*job, error) {
 	if o.Keep != nil {
 		jobs = slices.DeleteFunc(jobs, func(j *job) bool { return !o.Keep(j.test) })
 	}
+	if o.LastFailed {
+		return lastFailed(jobs, o.StateDir)
+	}
 	return jobs, nil
+}
+
+// inStartOrder sorts jobs by their priority, which may be nil.
+func inStartOrder(jobs []*job, priority func(evidence.Test) float64) []*job {
+	if priority == nil {
+		return jobs
+	}
+	priorities := map[*job]float64{}
+	for _, j := range jobs {
+		priorities[j] = priority(j.test)
+	}
+	return slices.SortedStableFunc(slices.Values(jobs), func(a, b *job) int { return cmp.Compare(priorities[b], priorities[a]) })
 }
 
 func identify(spec *specs.Test, root string) evidence.Test {

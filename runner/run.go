@@ -94,7 +94,6 @@ func (r *run) enqueue(jobs []*job) {
 	for i, j := range jobs {
 		cases[i] = j.asCase(r.Options)
 	}
-	priorities := map[*job]float64{}
 	for i, t := range r.session.Plan(cases) {
 		j := jobs[i]
 		if j.trial = t; t.Skip {
@@ -102,11 +101,11 @@ func (r *run) enqueue(jobs []*job) {
 			continue
 		}
 		r.queue.jobs = append(r.queue.jobs, j)
-		if r.Priority != nil {
-			priorities[j] = r.Priority(j.test)
-		}
 	}
-	slices.SortStableFunc(r.queue.jobs, func(a, b *job) int { return cmp.Compare(priorities[b], priorities[a]) })
+	r.queue.jobs = inStartOrder(r.queue.jobs, r.Priority)
+	if r.Order == OrderRandom {
+		r.session.Notice(fmt.Sprintf("the tests start in random order; to repeat it: --seed %d --workers %d", r.Seed, r.workers()))
+	}
 }
 
 func (r *run) serveAndWork(ctx context.Context) {
@@ -124,7 +123,7 @@ func (r *run) serveAndWork(ctx context.Context) {
 		}
 		defer server.Stop()
 	}
-	workers := min(cmp.Or(r.Workers, DefaultWorkers()), len(r.queue.jobs))
+	workers := min(r.workers(), len(r.queue.jobs))
 	var lanes sync.WaitGroup
 	for ; workers > 0; workers -= workersPerBrowser {
 		count := min(workers, workersPerBrowser)

@@ -23,9 +23,7 @@ func deal(jobs []*job, shard evidence.Shard, durations map[string]time.Duration)
 	cards := make([]card, len(jobs))
 	var known []time.Duration
 	for i, j := range jobs {
-		first := j.test
-		first.Repeat = 0
-		cards[i] = card{j, j.test.Key(), durations[first.Key()]}
+		cards[i] = card{j, j.test.Key(), durations[j.test.SeriesKey()]}
 		if cards[i].weight > 0 {
 			known = append(known, cards[i].weight)
 		}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -75,12 +76,22 @@ func TestAKilledRunLeavesNoProcessAndCanBeRebuilt(t *testing.T) {
 	}
 }
 
-func TestGlobalTimeout(t *testing.T) {
-	site := newScriptedSite(t, map[string][]act{"first": {{page: neverAnswers}}})
-	w := newWorkspace(t, map[string]string{"a.spec.yaml": specOf("first", "second")})
-	run := w.run(3, "--base-url", site.URL, "--workers=1", "--global-timeout=1s").prints("--global-timeout")
-	run.result("first", classify.Interrupted)
-	run.result("second", classify.Interrupted)
+func TestGlobalTimeoutStopsATestThatIsUnderWay(t *testing.T) {
+	withEnoughTime(t, func(limit string) bool {
+		var reached atomic.Bool
+		site := newScriptedSite(t, map[string][]act{"first": {{page: func(w http.ResponseWriter, r *http.Request) {
+			reached.Store(true)
+			neverAnswers(w, r)
+		}}}})
+		w := newWorkspace(t, map[string]string{"a.spec.yaml": specOf("first", "second")})
+		run := w.run(3, "--base-url", site.URL, "--workers=1", "--navigation-timeout=5m", "--timeout=5m", "--global-timeout", limit).
+			prints("--global-timeout")
+		first, second := run.result("first", classify.Interrupted), run.result("second", classify.Interrupted)
+		if reached.Load() && (len(first.AttemptList) != 1 || len(second.AttemptList) != 0) {
+			t.Errorf("the test under way has %d attempts, and the one that never began %d", len(first.AttemptList), len(second.AttemptList))
+		}
+		return reached.Load()
+	})
 }
 
 func TestADeadRendererOrBrowserIsReplaced(t *testing.T) {

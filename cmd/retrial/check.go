@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"retrial/evidence"
@@ -66,15 +67,10 @@ func readProject(configPath string, paths []string) (project, error) {
 	p.quarantine, quarantineErr = specs.LoadQuarantine(p.config.Quarantine)
 	if c := p.config; configErr == nil {
 		// Only the runner knows the devices, locales and time zones. What is installed here is for doctor to say.
-		var planErr error
-		p.planned, planErr = runner.List(p.suite, runner.Options{
+		p.planned, configErr = runner.List(p.suite, runner.Options{
 			Config: c, BaseURL: c.BaseURL, Browsers: c.Browsers, Connect: c.Connect,
 			Devices: c.Devices, Locale: c.Locale, Timezone: c.Timezone,
 		})
-		if _, err := runner.Background(c.Background, c.BaseURL); err != nil {
-			configErr = fmt.Errorf("%s: %w", c.Path, err)
-		}
-		configErr = errors.Join(planErr, configErr)
 	}
 	var all error
 	for _, err := range []error{configErr, specsErr, quarantineErr} {
@@ -111,7 +107,7 @@ func (p project) summary() string {
 	for _, test := range p.suite.Tests {
 		files[test.File] = true
 	}
-	text := "No mistakes: " + howMany(len(p.suite.Tests), "test") + " in " + howMany(len(files), "file")
+	text := "No mistakes: " + english.Plural(len(p.suite.Tests), "test", "") + " in " + english.Plural(len(files), "file", "")
 	if p.config.Path != "" {
 		text += ", " + p.config.Path
 	}

@@ -1,11 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -19,86 +19,71 @@ import (
 // noConfig, as a key of a command's Annotations, keeps retrial.yaml from being read for it.
 const noConfig = "no-config"
 
-// configure completes the flags that were not given: from RETRIAL_* variables, then from retrial.yaml.
+// configure completes the flags that were not given from RETRIAL_* variables, and reads retrial.yaml. A command
+// then takes what is still missing from a.config, with fromConfig.
 func (a *app) configure(cmd *cobra.Command) error {
 	if cmd.Name() == "help" || strings.HasPrefix(cmd.Name(), "__") || strings.Contains(cmd.CommandPath(), " completion") {
 		return nil
 	}
-	err := completeFlags(cmd, func(name string) (value, source string) {
-		source = "RETRIAL_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
-		return os.Getenv(source), source
-	})
-	if err != nil {
-		return err
-	}
-	if err := a.startLog(); err != nil {
+	if err := errors.Join(useVariables(cmd), a.startLog()); err != nil {
 		return err
 	}
 	if _, skip := cmd.Annotations[noConfig]; skip {
 		return nil
 	}
-	if a.config, err = specs.LoadConfig(a.configPath); err != nil {
-		return err
-	}
-	values := flagValues(a.config)
-	return completeFlags(cmd, func(name string) (value, source string) { return values[name], a.config.Path })
+	return a.loadConfig(cmd)
 }
 
-func completeFlags(cmd *cobra.Command, lookup func(flag string) (value, source string)) error {
+func (a *app) loadConfig(cmd *cobra.Command) (err error) {
+	a.config, err = specs.LoadConfig(a.configPath)
+	fromConfig(cmd, "state-dir", &a.stateDir, a.config.StateDir)
+	if a.config.Path != "" {
+		fromConfig(cmd, "state-dir", &a.stateDir, filepath.Join(filepath.Dir(a.config.Path), defaultStateDir))
+	}
+	return err
+}
+
+func useVariables(cmd *cobra.Command) error {
 	ignored := []string{"help", "version"}
-	if cmd.Flags().Lookup("junit") == nil {
+	if !writesReports(cmd) {
 		ignored = append(ignored, "json", "browser", "device") // these settings are about runs, not about listings
 	}
-	var failure error
+	var failures []error
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		value, source := lookup(flag.Name)
-		if flag.Changed || value == "" || failure != nil || slices.Contains(ignored, flag.Name) {
+		variable := "RETRIAL_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		value := os.Getenv(variable)
+		if flag.Changed || value == "" || slices.Contains(ignored, flag.Name) {
 			return
 		}
 		if err := cmd.Flags().Set(flag.Name, value); err != nil {
-			failure = fmt.Errorf("%s: %w", source, err)
+			failures = append(failures, fmt.Errorf("%s: %w", variable, err))
 		}
 	})
-	return failure
+	return errors.Join(failures...)
 }
 
-// flagValues spells retrial.yaml's settings as the flags that they stand in for.
-func flagValues(c specs.Config) map[string]string {
-	values := map[string]string{
-		"base-url": c.BaseURL, "browser": strings.Join(c.Browsers, ","), "browser-path": c.BrowserPath,
-		"connect": c.Connect, "device": strings.Join(c.Devices, ","), "locale": c.Locale, "timezone": c.Timezone,
-		"color-scheme": c.ColorScheme, "verdict-rule": c.VerdictRule, "fail-on": strings.Join(c.FailOn, ","),
-		"state-dir": c.StateDir, "json": c.JSON, "junit": c.JUnit, "quarantine": c.Quarantine, "video": c.Evidence.Video,
+func writesReports(cmd *cobra.Command) bool { return cmd.Flags().Lookup("junit") != nil }
+
+// fromConfig gives a flag that is still unset its value from retrial.yaml, where the zero value is none.
+func fromConfig[T comparable](cmd *cobra.Command, flag string, value *T, configured T) {
+	var none T
+	if configured != none {
+		optionalFromConfig(cmd, flag, value, &configured)
 	}
-	for name, d := range map[string]time.Duration{
-		"timeout": c.Timeout, "step-timeout": c.StepTimeout, "navigation-timeout": c.NavigationTimeout,
-		"global-timeout": c.GlobalTimeout,
-	} {
-		if d > 0 {
-			values[name] = d.String()
-		}
+}
+
+func listFromConfig(cmd *cobra.Command, flag string, value *[]string, configured []string) {
+	if len(configured) > 0 {
+		optionalFromConfig(cmd, flag, value, &configured)
 	}
-	for name, n := range map[string]int{"workers": c.Workers, "max-failures": c.MaxFailures} {
-		if n > 0 {
-			values[name] = strconv.Itoa(n)
-		}
+}
+
+// optionalFromConfig is for a setting whose zero value means something, such as retries: 0. From then on the
+// flag counts as given.
+func optionalFromConfig[T any](cmd *cobra.Command, flag string, value, configured *T) {
+	if f := cmd.Flags().Lookup(flag); f != nil && !f.Changed && configured != nil {
+		*value, f.Changed = *configured, true
 	}
-	if c.Retries != nil {
-		values["retries"] = strconv.Itoa(*c.Retries)
-	}
-	if c.Backoff != nil {
-		values["backoff"] = c.Backoff.String()
-	}
-	if c.Heal != nil && !*c.Heal {
-		values["heal"] = "off"
-	}
-	if c.Evidence.All {
-		values["evidence"] = "all"
-	}
-	if c.StateDir == "" && c.Path != "" {
-		values["state-dir"] = filepath.Join(filepath.Dir(c.Path), ".retrial")
-	}
-	return values
 }
 
 func (a *app) startLog() error {

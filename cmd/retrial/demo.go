@@ -21,7 +21,7 @@ import (
 )
 
 func demoCommand(a *app) *cobra.Command {
-	f := &runFlags{sessionFlags: defaultSessionFlags(), order: "file"}
+	f := &runFlags{sessionFlags: defaultSessionFlags()}
 	f.retries = 1
 	f.options = runner.Options{Workers: 4, StepTimeout: 2 * time.Second}
 	cmd := &cobra.Command{
@@ -62,7 +62,7 @@ func (a *app) demo(ctx context.Context, f *runFlags) error {
 	go func() { _ = server.Serve(listener) }()
 	defer server.Close()
 	f.options.BaseURL, f.selection.Paths = "http://"+listener.Addr().String(), []string{dir}
-	a.config.Path, f.showcase = filepath.Join(dir, "retrial.yaml"), true
+	f.showcase = true
 
 	out := f.terminal(a)
 	fmt.Fprintf(out, "A small shop is running at %s. Its faults are scripted, so these failures are meant.\n", f.options.BaseURL)

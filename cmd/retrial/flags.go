@@ -55,16 +55,37 @@ func countFlag(cmd *cobra.Command, value *int, least int, name, usage string) {
 }
 
 // choiceFlag is one of a few words. Its default is what value holds.
-func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
-	cmd.Flags().Var(&checked[string]{value, "word", *value, func(text string) (string, error) {
-		return oneOf(text, choices)
-	}}, name, usage+": "+strings.Join(choices, ", "))
-	offer(cmd, name, choices)
+func choiceFlag[T ~string](cmd *cobra.Command, value *T, name, usage string, choices ...T) {
+	var words []string
+	for _, choice := range choices {
+		words = append(words, string(choice))
+	}
+	wordFlag(cmd, &checked[T]{value, "word", string(*value), func(text string) (T, error) {
+		word, err := oneOf(text, words)
+		return T(word), err
+	}}, name, usage, words)
+}
+
+// eitherFlag is one of two words, of which the first means true. Its default is what value holds.
+func eitherFlag(cmd *cobra.Command, value *bool, name, usage, yes, no string) {
+	words, current := []string{yes, no}, no
+	if *value {
+		current = yes
+	}
+	wordFlag(cmd, &checked[bool]{value, "word", current, func(text string) (bool, error) {
+		word, err := oneOf(text, words)
+		return word == yes, err
+	}}, name, usage, words)
+}
+
+func wordFlag(cmd *cobra.Command, value pflag.Value, name, usage string, words []string) {
+	cmd.Flags().Var(value, name, usage+": "+strings.Join(words, ", "))
+	offer(cmd, name, words)
 }
 
 // choicesFlag is a list of a few words, separated by commas or given by repeating the flag.
 func choicesFlag(cmd *cobra.Command, values *[]string, name, usage string, choices ...string) {
-	cmd.Flags().Var(&checked[[]string]{values, "list", "", func(text string) ([]string, error) {
+	wordFlag(cmd, &checked[[]string]{values, "list", "", func(text string) ([]string, error) {
 		list := *values
 		for item := range strings.SplitSeq(text, ",") {
 			choice, err := oneOf(strings.TrimSpace(item), choices)
@@ -76,8 +97,7 @@ func choicesFlag(cmd *cobra.Command, values *[]string, name, usage string, choic
 			}
 		}
 		return list, nil
-	}}, name, usage+": "+strings.Join(choices, ", "))
-	offer(cmd, name, choices)
+	}}, name, usage, choices)
 }
 
 func oneOf(text string, choices []string) (string, error) {

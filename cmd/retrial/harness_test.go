@@ -33,6 +33,18 @@ func TestMain(m *testing.M) {
 // hangLimit ends a test that would otherwise hang. Nothing is expected to come near it.
 const hangLimit = 4 * time.Minute
 
+// withEnoughTime is for a test of a time limit that must run out at a certain point. A slow machine may not get
+// there in time, so try is called with longer and longer limits until it reports that it did.
+func withEnoughTime(t *testing.T, try func(limit string) bool) {
+	t.Helper()
+	for _, limit := range []string{"2s", "6s", "20s", "60s"} {
+		if try(limit) {
+			return
+		}
+	}
+	t.Error("the run never got to the point under test")
+}
+
 // oneFirefox spares a test several seconds: each worker starts a Firefox of its own.
 const oneFirefox = "--workers=1"
 

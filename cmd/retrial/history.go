@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -10,9 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"retrial/classify"
+	"retrial/cmd/internal/listing"
 	"retrial/evidence/history"
 )
 
@@ -94,7 +95,7 @@ func printTrends(w io.Writer, by history.Period, buckets []history.Bucket, all b
 	for _, b := range buckets {
 		about := strconv.Itoa(b.Runs)
 		if by == history.ByRun {
-			about = shortCommit(b.LastRun.Commit)
+			about = listing.Commit(b.LastRun.Commit)
 		}
 		families := classify.CountFamilies(b.Summary)
 		passed := families[classify.FamilyPassed] + families[classify.FamilyHealed]
@@ -106,9 +107,9 @@ func printTrends(w io.Writer, by history.Period, buckets []history.Bucket, all b
 			}
 		}
 		rows = append(rows, []string{bucketName(by, b), about, strconv.Itoa(passed), strconv.Itoa(flaky), strconv.Itoa(broken),
-			strconv.Itoa(b.Total - passed - flaky - broken), briefDuration(b.DurationMS), strings.Join(changes, ", ")})
+			strconv.Itoa(b.Total - passed - flaky - broken), listing.Duration(b.DurationMS), strings.Join(changes, ", ")})
 	}
-	printColumns(w, rows)
+	listing.Columns(w, rows)
 	for i, b := range buckets {
 		if len(b.Changes) > 0 && (all || i == len(buckets)-1) {
 			fmt.Fprintf(w, "\nIn the %s of %s\n", by, bucketName(by, b))
@@ -126,8 +127,6 @@ func bucketName(by history.Period, b history.Bucket) string {
 
 func localMinute(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
-func shortCommit(commit string) string { return cmp.Or(fmt.Sprintf("%.7s", commit), "-") }
-
 func printBucketChanges(w io.Writer, b history.Bucket) {
 	for _, kind := range history.Kinds() {
 		left := b.ChangeCounts[kind]
@@ -136,7 +135,7 @@ func printBucketChanges(w io.Writer, b history.Bucket) {
 		}
 		for _, c := range b.Changes {
 			if c.Kind == kind {
-				fmt.Fprintf(w, "    %s\n      %s\n", plainText(c.Title()), plainText(changeDetail(c)))
+				fmt.Fprintf(w, "    %s\n      %s\n", listing.Line(c.Title()), listing.Line(changeDetail(c)))
 				left--
 			}
 		}
@@ -149,11 +148,11 @@ func printBucketChanges(w io.Writer, b history.Bucket) {
 func changeDetail(c history.Change) string {
 	since := localMinute(c.Since.StartedAt)
 	if c.Since.Commit != "" {
-		since += " (" + shortCommit(c.Since.Commit) + ")"
+		since += " (" + listing.Commit(c.Since.Commit) + ")"
 	}
 	switch c.Kind {
 	case history.Slower:
-		return fmt.Sprintf("%s; usually %s", briefDuration(c.DurationMS), briefDuration(c.UsualMS))
+		return fmt.Sprintf("%s; usually %s", listing.Duration(c.DurationMS), listing.Duration(c.UsualMS))
 	case history.Recovered:
 		return "it had been broken since " + since
 	}
@@ -201,7 +200,7 @@ func severalTests(words string, tests []history.Test) error {
 	const shown = 10
 	var titles []string
 	for _, t := range tests {
-		titles = append(titles, plainText(t.Title()))
+		titles = append(titles, listing.Line(t.Title()))
 	}
 	titles = slices.Compact(titles)
 	total := len(titles)
@@ -212,11 +211,11 @@ func severalTests(words string, tests []history.Test) error {
 }
 
 func printTimeline(w io.Writer, t history.Timeline) {
-	fmt.Fprintf(w, "%s\n%s: %s\n\n", plainText(t.Test.Label()), howMany(t.Runs, "run"), verdictCounts(t.Summary))
+	fmt.Fprintf(w, "%s\n%s: %s\n\n", listing.Line(t.Test.Label()), english.Plural(t.Runs, "run", ""), listing.Verdicts(t.Summary))
 	rows := [][]string{{"RUN", "COMMIT", "VERDICT", "ATTEMPTS", "TIME", "CHANGE", "FAILURE"}}
 	for _, e := range slices.Backward(t.Entries) {
-		rows = append(rows, []string{localMinute(e.StartedAt), shortCommit(e.Commit), string(e.Verdict), strconv.Itoa(e.Attempts),
-			briefDuration(e.DurationMS), e.Change.Label(), e.Message})
+		rows = append(rows, []string{localMinute(e.StartedAt), listing.Commit(e.Commit), string(e.Verdict), strconv.Itoa(e.Attempts),
+			listing.Duration(e.DurationMS), e.Change.Label(), e.Message})
 	}
-	printColumns(w, rows)
+	listing.Columns(w, rows)
 }

@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"retrial/cmd/internal/listing"
 	"retrial/evidence/history"
 )
 
@@ -81,7 +83,7 @@ func (a *app) importReports(args []string) error {
 }
 
 func importSummary(n history.Imported, files int) string {
-	summary := fmt.Sprintf("Imported %s from %s", howMany(n.Added, "result"), howMany(files, "file"))
+	summary := fmt.Sprintf("Imported %s from %s", english.Plural(n.Added, "result", ""), english.Plural(files, "file", ""))
 	if known := n.Results - n.Added; known > 0 {
 		summary += fmt.Sprintf("; the history already had %d", known)
 	}
@@ -93,7 +95,7 @@ func importFilesOf(arg string) (files []importFile, err error) {
 	paths := []string{arg}
 	if _, err := os.Stat(arg); err != nil {
 		if paths, _ = doublestar.FilepathGlob(arg); len(paths) == 0 {
-			return nil, fmt.Errorf("%s: %w", plainText(arg), errors.Unwrap(err))
+			return nil, fmt.Errorf("%s: %w", listing.Line(arg), errors.Unwrap(err))
 		}
 		slices.Sort(paths)
 	}
@@ -106,7 +108,7 @@ func importFilesOf(arg string) (files []importFile, err error) {
 		files, err = append(files, found...), errors.Join(err, walkErr)
 	}
 	if len(files) == 0 && err == nil {
-		err = fmt.Errorf("%s holds no .xml or .json file", plainText(arg))
+		err = fmt.Errorf("%s holds no .xml or .json file", listing.Line(arg))
 	}
 	return files, err
 }
@@ -116,7 +118,7 @@ func importFilesIn(folder string) (files []importFile, err error) {
 		path, extension := filepath.Join(folder, name), strings.ToLower(filepath.Ext(name))
 		switch {
 		case unreadable != nil:
-			err = errors.Join(err, fmt.Errorf("%s: %w", plainText(path), errors.Unwrap(unreadable)))
+			err = errors.Join(err, fmt.Errorf("%s: %w", listing.Line(path), errors.Unwrap(unreadable)))
 		case entry.IsDir() && slices.Contains([]string{"node_modules", ".git", "__MACOSX"}, entry.Name()):
 			return fs.SkipDir
 		case !entry.IsDir() && (extension == ".xml" || extension == ".json") && !strings.HasPrefix(entry.Name(), "._"):

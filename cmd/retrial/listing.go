@@ -6,16 +6,13 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
-	"text/tabwriter"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"retrial/classify"
+	"retrial/cmd/internal/listing"
 	"retrial/evidence"
 	"retrial/evidence/history"
-	"retrial/evidence/report"
 )
 
 // listingJSON is the --json of a command that lists something. Unlike a run's, it may stand without a file.
@@ -77,69 +74,13 @@ func troubleWith(err error) error {
 	return exitError{classify.ExitEnvironment, err}
 }
 
-// fromHistory answers one query, and creates nothing.
-func fromHistory[T any](stateDir string, query func(*history.DB) (T, error)) (answer T, err error) {
-	db, err := history.OpenReadOnly(stateDir)
-	if err != nil {
-		return answer, troubleWith(err)
-	}
-	defer db.Close()
-	answer, err = query(db)
+// fromHistory is history.Ask with the exit code of the environment.
+func fromHistory[T any](stateDir string, query func(*history.DB) (T, error)) (T, error) {
+	answer, err := history.Ask(stateDir, query)
 	return answer, troubleWith(err)
 }
 
 func printNoHistory(w io.Writer, stateDir string) {
 	fmt.Fprintf(w, "There is no history in %s yet. Run some tests, or bring in past results with `retrial history import`.\n",
-		plainText(stateDir))
-}
-
-// printColumns aligns rows. Only the last column may hold wide characters.
-func printColumns(w io.Writer, rows [][]string) {
-	var aligned strings.Builder
-	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = plainText(cell)
-		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
-	}
-	_ = table.Flush()
-	for line := range strings.Lines(aligned.String()) {
-		fmt.Fprintln(w, strings.TrimRight(line, " \n"))
-	}
-}
-
-var lineBreaks = strings.NewReplacer("\n", " ", "\t", " ")
-
-// plainText makes a test's or a page's words safe for one line of a terminal.
-func plainText(s string) string { return report.Printable(lineBreaks.Replace(s)) }
-
-func briefDuration(milliseconds int64) string {
-	d := time.Duration(milliseconds) * time.Millisecond
-	switch {
-	case d < time.Second:
-		return fmt.Sprintf("%dms", milliseconds)
-	case d < time.Minute:
-		return fmt.Sprintf("%.1fs", d.Seconds())
-	}
-	return d.Round(time.Second).String()
-}
-
-func howMany(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// verdictCounts is such as "12 SECURE, 1 FLAKY".
-func verdictCounts(summary map[classify.Verdict]int) string {
-	var counts []string
-	for _, verdict := range classify.Verdicts() {
-		if summary[verdict] > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", summary[verdict], verdict))
-		}
-	}
-	return strings.Join(counts, ", ")
+		listing.Line(stateDir))
 }

@@ -18,6 +18,8 @@ import (
 	"retrial/specs"
 )
 
+const defaultStateDir = ".retrial"
+
 // version is set by the linker in a release.
 var version string
 
@@ -90,7 +92,7 @@ func rootCommand(a *app) *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.configPath, "config", "", "the `file` of settings (default: the nearest retrial.yaml)")
-	flags.StringVar(&a.stateDir, "state-dir", ".retrial", "the `folder` of history and evidence")
+	flags.StringVar(&a.stateDir, "state-dir", defaultStateDir, "the `folder` of history and evidence")
 	flags.StringVar(&a.logLevel, "log-level", "off", "diagnostics on standard error: off, error, warn, info, debug or trace")
 	addGroup(root, "Run tests:", runCommand(a), playwrightCommand(a), patrolCommand(a), demoCommand(a))
 	addGroup(root, "Use the results:", lockerCommand(a), historyCommand(a), riskCommand(a), healCommand(a), mergeCommand(a))

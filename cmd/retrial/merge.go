@@ -25,6 +25,7 @@ func mergeCommand(a *app) *cobra.Command {
 			"A path is a JSON report, a run's folder, a state folder, or a folder that holds several of these.\n" +
 			"With no path, merge rebuilds the last run of the state folder, even one that was killed.",
 		Example: "  retrial merge artifacts --junit junit.xml\n  retrial merge shard-1.json shard-2.json\n  retrial merge",
+		PreRun:  func(cmd *cobra.Command, _ []string) { o.useConfig(cmd, a.config) },
 		RunE:    func(_ *cobra.Command, paths []string) error { return a.merge(o, paths) },
 	}
 	o.addFlags(cmd)

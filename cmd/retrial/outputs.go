@@ -14,6 +14,7 @@ import (
 	"retrial/classify"
 	"retrial/evidence"
 	"retrial/evidence/report"
+	"retrial/specs"
 )
 
 // outputs are the reports that a command writes besides the terminal's.
@@ -25,6 +26,11 @@ type outputs struct {
 func (o *outputs) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.json, "json", "", "write the results as JSON to this `file`; - is standard output")
 	cmd.Flags().StringVar(&o.junit, "junit", "", "write the results as JUnit XML to this `file`; - is standard output")
+}
+
+func (o *outputs) useConfig(cmd *cobra.Command, c specs.Config) {
+	fromConfig(cmd, "json", &o.json, c.JSON)
+	fromConfig(cmd, "junit", &o.junit, c.JUnit)
 }
 
 // check refuses, before any test runs, what could not be written after them.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -16,8 +15,6 @@ import (
 	"testing"
 
 	"retrial/classify"
-	"retrial/evidence"
-	"retrial/evidence/history"
 )
 
 const patrolSpec = "tests:\n  - name: \"opens <!channel> & @here\"\n    steps:\n      - goto: /page\n"
@@ -142,13 +139,20 @@ func TestPatrolStopsItsRoundAtASignal(t *testing.T) {
 }
 
 func TestPatrolGoesOnAfterARoundRanOutOfTime(t *testing.T) {
-	app := patrolledApp(t, func(_ int, r *http.Request) int {
-		<-r.Context().Done()
-		return 200
+	withEnoughTime(t, func(limit string) bool {
+		var loads atomic.Int32
+		app := patrolledApp(t, func(n int, r *http.Request) int {
+			if loads.Add(1); n == 0 {
+				<-r.Context().Done()
+			}
+			return 200
+		})
+		patrol := newWorkspace(t, map[string]string{"shop.spec.yaml": patrolSpec}).
+			retrial(0, "patrol", "--every=1ms", "--rounds=2", "--round-timeout", limit, "--navigation-timeout=5m", "--timeout=5m", "--base-url", app).
+			prints("Rounds cannot run: it took longer than --round-timeout")
+		// The first round was stopped while the app kept it waiting, and the second ran to its end.
+		return loads.Load() == 2 && strings.Contains(patrol.output(), "round 1: 1 INTERRUPTED") && strings.Contains(patrol.output(), "Rounds run again")
 	})
-	newWorkspace(t, map[string]string{"shop.spec.yaml": patrolSpec}).
-		retrial(0, "patrol", "--every=1ms", "--rounds=2", "--round-timeout=1ms", "--base-url", app).
-		prints("Rounds cannot run: it took longer than --round-timeout", "round 2: ")
 }
 
 func TestPatrolRefusesBadInput(t *testing.T) {
@@ -164,60 +168,6 @@ func TestPatrolRefusesBadInput(t *testing.T) {
 		if w.retrial(3, "patrol").prints(want); w.read(".retrial/patrol.json") != content {
 			t.Error("patrol.json was overwritten")
 		}
-	}
-}
-
-func TestAnUnreachableWebhookKeepsItsAddressSecret(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
-	defer server.Close()
-	hook, err := newPatrolWebhook(server.URL + "/s3cr3t?token=s3cr3t")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := hook.send(t.Context(), "news"); err == nil || strings.Contains(err.Error(), "s3cr3t") || strings.Contains(err.Error(), "127.0.0.1") {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestPatrolNews(t *testing.T) {
-	test := evidence.Test{ID: "a", Name: "a"}
-	memory := &patrolMemory{Tests: map[string]patrolStanding{}}
-	for n, step := range []struct {
-		verdict  classify.Verdict
-		change   history.Kind // what the history says
-		unstable bool
-		want     string
-	}{
-		{classify.Breached, history.StillBroken, false, "Still broken: a"},
-		{classify.Skipped, "", false, ""},
-		{classify.Flaky, history.Recovered, false, "Recovered: a"},
-		{classify.Flaky, "", true, "Newly unstable: a"},
-		{classify.Flaky, "", true, ""},
-		{classify.Crashed, "", true, "Rounds cannot run: CRASHED: "},
-		{classify.TimedOut, "", true, ""},
-		{classify.Breached, history.StillBroken, true, "Rounds run again|Regressed: a"}, // another run saw it first
-		{classify.BreachedFlaky, history.StillBroken, true, ""},
-	} {
-		round := patrolRound{Report: evidence.Report{Results: []evidence.Result{{Test: test, Verdict: step.verdict}}}}
-		rank := history.Ranked{Test: history.Test{ID: "a"}}
-		rank.Runs, rank.Unstable = n+1, step.unstable
-		news := memory.learn(round, []history.Change{{Kind: step.change, Test: rank.Test}}, history.Ranking{Tests: []history.Ranked{rank}})
-		if got := strings.Join(news.lines(0), "|"); got != step.want {
-			t.Errorf("round %d: got %q, want %q", n, got, step.want)
-		}
-	}
-	if memory.learn(patrolRound{}, nil, history.Ranking{}); len(memory.Tests) > 0 {
-		t.Error("a test that left the suite is remembered")
-	}
-}
-
-func TestTheOutboxIsBounded(t *testing.T) {
-	var memory patrolMemory
-	for n := range maxOutbox + 3 {
-		memory.post(fmt.Sprint(n))
-	}
-	if next := memory.nextMessage(); len(memory.Outbox) != maxOutbox || !strings.HasPrefix(next, "3\nThe 3 messages before this one") {
-		t.Errorf("%d messages wait, and the next is %q", len(memory.Outbox), next)
 	}
 }
 

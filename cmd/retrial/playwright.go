@@ -45,7 +45,7 @@ func playwrightCommand(a *app) *cobra.Command {
 			return runPlaywright(ctx, *a, flags, command)
 		},
 	}
-	flags.addFlags(cmd)
+	flags.addFlags(a, cmd)
 	cmd.Flags().SetInterspersed(false)
 	retries := cmd.Flags().Lookup("retries")
 	retries.DefValue, retries.Usage = "0", retries.Usage+" (default: the suite's own setting)"

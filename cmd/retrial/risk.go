@@ -9,8 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"retrial/cmd/internal/listing"
 	"retrial/evidence/history"
 	"retrial/evidence/risk"
 	"retrial/specs"
@@ -56,46 +58,17 @@ func riskCommand(a *app) *cobra.Command {
 
 func printRanking(w io.Writer, ranking history.Ranking, top int) {
 	current := ranking.Current()
-	printRankingTable(w, current, top)
+	listing.Ranking(w, current, top)
 	if retired := len(ranking.Tests) - len(current); retired > 0 {
-		fmt.Fprintf(w, "Left out: %s that recent runs no longer have; --json holds all.\n", howMany(retired, "test"))
+		fmt.Fprintf(w, "Left out: %s that recent runs no longer have; --json holds all.\n", english.Plural(retired, "test", ""))
 	}
 	fmt.Fprintf(w, "\nRisk is the chance that the next first attempt fails. Flips, breaks and time cover a test's last %d runs.\n", risk.Window)
 	fmt.Fprintf(w, "Predicted by %s.\n", ranking.Explanation)
 }
 
-func printRankingTable(w io.Writer, tests []history.Ranked, top int) {
-	shown := tests[:min(cmp.Or(top, len(tests)), len(tests))]
-	rows := [][]string{{"RISK", "FLIPS", "BREAKS", "TIME", "RUNS", "TEST"}}
-	for _, t := range shown {
-		rows = append(rows, []string{percent(t.PredictedRisk), percent(t.FlipRate), percent(t.BreakRate),
-			fmt.Sprintf("%s (%s)", briefDuration(t.MeanMS), percent(t.TimeShare)), strconv.Itoa(t.Runs), t.Label()})
-		if why := t.Why; t.Unstable {
-			rows = append(rows, []string{"", "", "", "", "", "  unstable: " + why})
-		} else if t.Failures > 0 {
-			rows = append(rows, []string{"", "", "", "", "", "  " + why})
-		}
-	}
-	printColumns(w, rows)
-	if more := len(tests) - len(shown); more > 0 {
-		fmt.Fprintf(w, "and %d more; `retrial risk --top 0` shows all\n", more)
-	}
-}
-
-// percent never rounds to none or to all.
-func percent(share float64) string {
-	switch {
-	case share > 0 && share < 0.01:
-		return "<1%"
-	case share > 0.99 && share < 1:
-		return ">99%"
-	}
-	return fmt.Sprintf("%.0f%%", 100*share)
-}
-
 // notQuarantined returns the candidates for quarantine that the list does not hold yet.
 func (a *app) notQuarantined(tests []history.Ranked, path string) (candidates []history.Ranked) {
-	entries, err := a.quarantine(path)
+	entries, err := specs.LoadQuarantine(cmp.Or(path, a.config.Quarantine))
 	if err != nil {
 		fmt.Fprintln(a.stderr, "notice: the quarantine list cannot be read, so its tests may be suggested again; see `retrial check`")
 	}

@@ -23,8 +23,6 @@ type runFlags struct {
 	selection      specs.Selection
 	shard          *evidence.Shard
 	durations      string
-	order          string
-	lastFailed     bool
 	list           bool
 	watch          bool
 	pauseOnFailure bool
@@ -53,11 +51,12 @@ func runCommand(a *app) *cobra.Command {
 			return err
 		},
 	}
-	f.addFlags(cmd)
+	f.addFlags(a, cmd)
 	return cmd
 }
 
-func (f *runFlags) addFlags(cmd *cobra.Command) {
+// addFlags also has cmd complete them from retrial.yaml before it runs.
+func (f *runFlags) addFlags(a *app, cmd *cobra.Command) {
 	flags, o := cmd.Flags(), &f.options
 	flags.SortFlags = false
 	flags.StringVar(&o.BaseURL, "base-url", "", "the `URL` that paths in specs are resolved against")
@@ -76,11 +75,13 @@ func (f *runFlags) addFlags(cmd *cobra.Command) {
 
 	flags.Var(&checked[*regexp.Regexp]{&f.selection.Grep, "regex", "", regexp.Compile}, "grep", "run the tests whose names match")
 	flags.StringSliceVar(&f.selection.Tags, "tag", nil, "run the tests with one of these `tags`; !tag leaves tests out")
-	flags.BoolVar(&f.lastFailed, "last-failed", false, "run the tests whose latest result failed")
+	flags.BoolVar(&o.LastFailed, "last-failed", false, "run the tests whose latest result failed")
 	flags.Var(&checked[*evidence.Shard]{&f.shard, "i/n", "", parseShard}, "shard", "run part i of n, counted from 1")
 	flags.StringVar(&f.durations, "durations", "", "balance shards by the times in this `file`, an earlier run's --json")
-	f.order, o.Repeat = "auto", 1
-	choiceFlag(cmd, &f.order, "order", "which tests start first; auto is the longest, with several workers", "auto", "file", "risk")
+	o.Order, o.Repeat = runner.OrderAuto, 1
+	choiceFlag(cmd, &o.Order, "order", "which tests start first; auto is the longest, with several workers",
+		runner.OrderAuto, runner.OrderFile, runner.OrderRisk, runner.OrderRandom)
+	countFlag(cmd, &o.Seed, 1, "seed", "repeat the random order that has this number (default: a new one)")
 	countFlag(cmd, &o.Repeat, 1, "repeat-each", "run each test this often, and show its failure rate")
 	flags.BoolVar(&f.list, "list", false, "list the tests, and run nothing")
 
@@ -94,7 +95,25 @@ func (f *runFlags) addFlags(cmd *cobra.Command) {
 	durationFlag(cmd, &o.SlowMo, "slow-mo", "pause this long after each step")
 	flags.BoolVar(&f.pauseOnFailure, "pause-on-failure", false, "show the browser, and keep a failed page open until Enter")
 	flags.BoolVar(&f.watch, "watch", false, "run again whenever a file of the project changes")
-	f.sessionFlags.addFlags(cmd)
+	f.sessionFlags.addFlags(a, cmd)
+	cmd.PreRun = func(*cobra.Command, []string) { f.useConfig(cmd, a.config) }
+}
+
+func (f *runFlags) useConfig(cmd *cobra.Command, c specs.Config) {
+	f.sessionFlags.useConfig(cmd, c)
+	o := &f.options
+	fromConfig(cmd, "base-url", &o.BaseURL, c.BaseURL)
+	listFromConfig(cmd, "browser", &o.Browsers, c.Browsers)
+	listFromConfig(cmd, "device", &o.Devices, c.Devices)
+	fromConfig(cmd, "browser-path", &o.BrowserPath, c.BrowserPath)
+	fromConfig(cmd, "connect", &o.Connect, c.Connect)
+	fromConfig(cmd, "locale", &o.Locale, c.Locale)
+	fromConfig(cmd, "timezone", &o.Timezone, c.Timezone)
+	fromConfig(cmd, "color-scheme", &o.ColorScheme, c.ColorScheme)
+	fromConfig(cmd, "workers", &o.Workers, c.Workers)
+	fromConfig(cmd, "timeout", &o.Timeout, c.Timeout)
+	fromConfig(cmd, "navigation-timeout", &o.NavigationTimeout, c.NavigationTimeout)
+	fromConfig(cmd, "step-timeout", &o.StepTimeout, c.StepTimeout)
 }
 
 func parseShard(text string) (*evidence.Shard, error) {
@@ -121,7 +140,7 @@ func (a *app) runSpecs(ctx context.Context, f *runFlags) (evidence.Report, error
 		})
 }
 
-// prepare reads the specs, and completes the options from the flags that need history or other files.
+// prepare reads the specs, and completes the options from the flags that name other files.
 func (a *app) prepare(f *runFlags, settings runner.Settings) (specs.Suite, runner.Options, error) {
 	o := f.options
 	o.Settings, o.Config = settings, a.config
@@ -132,12 +151,12 @@ func (a *app) prepare(f *runFlags, settings runner.Settings) (specs.Suite, runne
 	}
 	suite, specsErr := specs.Load(f.selection, a.config)
 	var durationsErr error
-	o.Durations, durationsErr = readDurations(f.durations)
-	return suite, o, errors.Join(specsErr, durationsErr, a.consultHistory(f, &o))
+	o.Durations, durationsErr = runner.ReadDurations(f.durations)
+	return suite, o, errors.Join(specsErr, durationsErr)
 }
 
 func (a *app) list(f *runFlags) error {
-	suite, options, err := a.prepare(f, runner.Settings{})
+	suite, options, err := a.prepare(f, runner.Settings{StateDir: a.stateDir})
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,22 +26,23 @@ type sessionFlags struct {
 	backoff       time.Duration
 	maxFailures   int
 	globalTimeout time.Duration
-	rule          string
+	rule          classify.Rule
 	failOn        []string
-	heal          string
-	evidence      string
+	heal          bool
+	allEvidence   bool
 	video         string
 	quarantine    string
 }
 
 func defaultSessionFlags() sessionFlags {
 	return sessionFlags{
-		retries: 2, backoff: 500 * time.Millisecond, rule: string(classify.BySignature), heal: "on",
-		evidence: "default", video: "on-failure",
+		retries: 2, backoff: 500 * time.Millisecond, rule: classify.BySignature, heal: true, video: "on-failure",
 	}
 }
 
-func (f *sessionFlags) addFlags(cmd *cobra.Command) {
+// addFlags also has cmd complete them from retrial.yaml before it runs.
+func (f *sessionFlags) addFlags(a *app, cmd *cobra.Command) {
+	cmd.PreRun = func(*cobra.Command, []string) { f.useConfig(cmd, a.config) }
 	*f = defaultSessionFlags()
 	f.outputs.addFlags(cmd)
 	countFlag(cmd, &f.retries, 0, "retries", "how often a failed test is tried again")
@@ -52,12 +50,26 @@ func (f *sessionFlags) addFlags(cmd *cobra.Command) {
 	countFlag(cmd, &f.maxFailures, 0, "max-failures", "stop after this many tests have failed the run")
 	durationFlag(cmd, &f.globalTimeout, "global-timeout", "stop the whole run after this long")
 	choiceFlag(cmd, &f.rule, "verdict-rule", "how BREACHED is told from BREACHED_FLAKY",
-		string(classify.BySignature), string(classify.ByAttemptCount))
+		classify.BySignature, classify.ByAttemptCount)
 	choicesFlag(cmd, &f.failOn, "fail-on", "passes that fail the run all the same", "flaky", "latency", "healed", "renamed")
-	choiceFlag(cmd, &f.heal, "heal", "heal dead locators", "on", "off")
-	choiceFlag(cmd, &f.evidence, "evidence", "what to keep; all includes passing tests, with a screenshot of each step", "default", "all")
+	eitherFlag(cmd, &f.heal, "heal", "heal dead locators", "on", "off")
+	eitherFlag(cmd, &f.allEvidence, "evidence", "what to keep; all includes passing tests, with a screenshot of each step", "all", "default")
 	choiceFlag(cmd, &f.video, "video", "when to keep video", "on-failure", "always", "off")
 	cmd.Flags().StringVar(&f.quarantine, "quarantine", "", "the quarantine list's `file` (default retrial-quarantine.yaml)")
+}
+
+func (f *sessionFlags) useConfig(cmd *cobra.Command, c specs.Config) {
+	f.outputs.useConfig(cmd, c)
+	optionalFromConfig(cmd, "retries", &f.retries, c.Retries)
+	optionalFromConfig(cmd, "backoff", &f.backoff, c.Backoff)
+	fromConfig(cmd, "max-failures", &f.maxFailures, c.MaxFailures)
+	fromConfig(cmd, "global-timeout", &f.globalTimeout, c.GlobalTimeout)
+	fromConfig(cmd, "verdict-rule", &f.rule, classify.Rule(c.VerdictRule))
+	listFromConfig(cmd, "fail-on", &f.failOn, c.FailOn)
+	optionalFromConfig(cmd, "heal", &f.heal, c.Heal)
+	fromConfig(cmd, "evidence", &f.allEvidence, c.Evidence.All)
+	fromConfig(cmd, "video", &f.video, c.Evidence.Video)
+	fromConfig(cmd, "quarantine", &f.quarantine, c.Quarantine)
 }
 
 // settings turns the flags and retrial.yaml into the settings of a new run.
@@ -65,24 +77,18 @@ func (a *app) settings(f sessionFlags, kind string) (runner.Settings, error) {
 	c := a.config
 	s := runner.Settings{
 		Run: evidence.NewRun(kind, ownVersion(), c.Root), StateDir: a.stateDir, MaxFailures: f.maxFailures, Log: a.log,
-		Retries: runner.Retries{Budget: f.retries, Backoff: f.backoff, ByCause: map[classify.Cause]int{}},
+		Retries: runner.RetryPolicy(f.retries, f.backoff, c),
 		Evidence: evidence.Settings{
-			All: f.evidence == "all", Video: f.video, MaxAge: c.Evidence.MaxAge, MaxBytes: c.Evidence.MaxBytes,
+			All: f.allEvidence, Video: f.video, MaxAge: c.Evidence.MaxAge, MaxBytes: c.Evidence.MaxBytes,
 			KeepRecovered: c.Evidence.KeepRecovered == nil || *c.Evidence.KeepRecovered,
 		},
 	}
-	s.Run.Rule = classify.Rule(f.rule)
+	s.Run.Rule = f.rule
 	s.Run.FailOn = classify.FailOn{
 		Flaky: slices.Contains(f.failOn, "flaky"), Latency: slices.Contains(f.failOn, "latency"),
 		Healed: slices.Contains(f.failOn, "healed"), Renamed: slices.Contains(f.failOn, "renamed"),
 	}
-	// --retries 0 means no retry, whatever retrial.yaml allows single causes.
-	if f.retries > 0 || c.Retries != nil && *c.Retries == 0 {
-		for cause, budget := range c.RetriesByCause {
-			s.Retries.ByCause[classify.Cause(cause)] = budget
-		}
-	}
-	if f.heal == "on" {
+	if f.heal {
 		s.Fingerprints = filepath.Join(c.Root, ".retrial-fingerprints")
 	}
 	for _, name := range c.Secrets {
@@ -94,20 +100,10 @@ func (a *app) settings(f sessionFlags, kind string) (runner.Settings, error) {
 		s.Secrets = append(s.Secrets, c.BasicAuth.Password)
 	}
 	var backgroundErr, quarantineErr error
+	// A Playwright suite has base URLs of its own. For specs, the runner compiles these again with theirs.
 	s.Background, backgroundErr = runner.Background(c.Background, "")
-	s.Quarantine, quarantineErr = a.quarantine(f.quarantine)
+	s.Quarantine, quarantineErr = specs.LoadQuarantine(f.quarantine)
 	return s, errors.Join(backgroundErr, quarantineErr)
-}
-
-// quarantine reads the named list, or the default one if it exists.
-func (a *app) quarantine(path string) ([]specs.QuarantineEntry, error) {
-	if path == "" {
-		path = filepath.Join(filepath.Dir(cmp.Or(a.config.Path, ".")), "retrial-quarantine.yaml")
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			return nil, nil
-		}
-	}
-	return specs.LoadQuarantine(path)
 }
 
 // A runFunc runs tests. Its error is bad usage or an invalid spec: nothing ran.

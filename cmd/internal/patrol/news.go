@@ -1,10 +1,11 @@
-package main
+package patrol
 
 import (
 	"fmt"
 	"maps"
 
 	"retrial/classify"
+	"retrial/cmd/internal/listing"
 	"retrial/evidence"
 	"retrial/evidence/history"
 	"retrial/evidence/report"
@@ -12,20 +13,20 @@ import (
 
 const newlyUnstable = "Newly unstable"
 
-// patrolNews is what a round has to tell.
-type patrolNews struct {
-	status string                   // about the rounds themselves
-	tests  map[string][]patrolEntry // by heading
+// roundNews is what a round has to tell.
+type roundNews struct {
+	status string                 // about the rounds themselves
+	tests  map[string][]newsEntry // by heading
 }
 
-type patrolEntry struct{ title, detail, evidence string }
+type newsEntry struct{ title, detail, evidence string }
 
-func (n patrolNews) isEmpty() bool { return n.status == "" && len(n.tests) == 0 }
+func (n roundNews) isEmpty() bool { return n.status == "" && len(n.tests) == 0 }
 
 // lines names at most few tests under each heading; with 0 it names all, and their evidence.
-func (n patrolNews) lines(few int) (lines []string) {
+func (n roundNews) lines(few int) (lines []string) {
 	if n.status != "" {
-		lines = append(lines, plainText(n.status))
+		lines = append(lines, listing.Line(n.status))
 	}
 	for _, heading := range []string{history.Regressed.Label(), history.NewBroken.Label(), history.StillBroken.Label(),
 		history.Recovered.Label(), newlyUnstable} {
@@ -38,9 +39,9 @@ func (n patrolNews) lines(few int) (lines []string) {
 			if entry.detail != "" {
 				line += ": " + entry.detail
 			}
-			lines = append(lines, plainText(line))
+			lines = append(lines, listing.Line(line))
 			if few == 0 && entry.evidence != "" {
-				lines = append(lines, plainText("  evidence: "+report.ShellQuote(entry.evidence)))
+				lines = append(lines, listing.Line("  evidence: "+report.ShellQuote(entry.evidence)))
 			}
 		}
 	}
@@ -48,7 +49,7 @@ func (n patrolNews) lines(few int) (lines []string) {
 }
 
 // seed takes the tests that are unstable before the first round as known.
-func (m *patrolMemory) seed(ranking history.Ranking) {
+func (m *memory) seed(ranking history.Ranking) {
 	m.unstableBefore = map[string]bool{}
 	for _, t := range ranking.Tests {
 		if t.Unstable {
@@ -59,8 +60,8 @@ func (m *patrolMemory) seed(ranking history.Ranking) {
 
 // learn compares a round with what the patrol last said. It does not ask the history what changed, since another run in
 // the same state folder may have seen the change first; the history speaks only for tests that are new to the patrol.
-func (m *patrolMemory) learn(round patrolRound, changes []history.Change, ranking history.Ranking) patrolNews {
-	news := patrolNews{tests: map[string][]patrolEntry{}}
+func (m *memory) learn(round roundResult, changes []history.Change, ranking history.Ranking) roundNews {
+	news := roundNews{tests: map[string][]newsEntry{}}
 	trouble, why := round.trouble()
 	switch {
 	case trouble == m.Trouble:
@@ -82,29 +83,29 @@ func (m *patrolMemory) learn(round patrolRound, changes []history.Change, rankin
 	}
 	seen := map[string]bool{}
 	for _, result := range gravestOfEach(round.Results) {
-		key := seriesKey(result.Test)
+		key := result.Test.SeriesKey()
 		seen[key] = true
 		m.learnTest(&news, result, kinds[key], ranks[key])
 	}
 	if trouble == "" && len(round.Errors) == 0 { // so the tests that are missing have left the suite
-		maps.DeleteFunc(m.Tests, func(key string, _ patrolStanding) bool { return !seen[key] })
+		maps.DeleteFunc(m.Tests, func(key string, _ testState) bool { return !seen[key] })
 	}
 	return news
 }
 
-func (m *patrolMemory) learnTest(news *patrolNews, r evidence.Result, change history.Kind, rank history.Ranked) {
+func (m *memory) learnTest(news *roundNews, r evidence.Result, change history.Kind, rank history.Ranked) {
 	broken := r.Verdict.Broken()
 	if !broken && !r.Verdict.Passed() {
 		return
 	}
-	key := seriesKey(r.Test)
+	key := r.Test.SeriesKey()
 	was, known := m.Tests[key]
 	if !known {
-		was = patrolStanding{Broken: change == history.Recovered, Unstable: m.unstableBefore[key]}
+		was = testState{Broken: change == history.Recovered, Unstable: m.unstableBefore[key]}
 	}
 	title := history.Test{File: r.File, Suite: r.Suite, Name: r.Name, Browser: r.Browser, Device: r.Device}.Label()
 	tell := func(heading, detail, folder string) {
-		news.tests[heading] = append(news.tests[heading], patrolEntry{title, detail, folder})
+		news.tests[heading] = append(news.tests[heading], newsEntry{title, detail, folder})
 	}
 	switch {
 	case broken && !known && change != history.Regressed:
@@ -118,7 +119,7 @@ func (m *patrolMemory) learnTest(news *patrolNews, r evidence.Result, change his
 	case !broken && was.Broken:
 		tell(history.Recovered.Label(), "", "")
 	}
-	now := patrolStanding{Broken: broken, Unstable: was.Unstable}
+	now := testState{Broken: broken, Unstable: was.Unstable}
 	if rank.Runs > 0 { // else the history cannot be read
 		now.Unstable = rank.Unstable
 	}
@@ -132,7 +133,7 @@ func (m *patrolMemory) learnTest(news *patrolNews, r evidence.Result, change his
 func gravestOfEach(results []evidence.Result) (kept []evidence.Result) {
 	places := map[string]int{}
 	for _, r := range results {
-		key := seriesKey(r.Test)
+		key := r.Test.SeriesKey()
 		if i, seen := places[key]; !seen {
 			places[key], kept = len(kept), append(kept, r)
 		} else if classify.RepresentativeFirst(r.Verdict, kept[i].Verdict) < 0 {

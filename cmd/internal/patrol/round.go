@@ -1,4 +1,4 @@
-package main
+package patrol
 
 import (
 	"bytes"
@@ -18,8 +18,8 @@ import (
 	"retrial/evidence/history"
 )
 
-// patrolRound is what one round came to. Its report is empty if its process wrote none.
-type patrolRound struct {
+// roundResult is what one round came to. Its report is empty if its process wrote none.
+type roundResult struct {
 	evidence.Report
 	failure string // why there is no report, or why it was cut short
 	refused bool   // bad usage or an invalid spec
@@ -27,43 +27,43 @@ type patrolRound struct {
 }
 
 // runRound runs a round in a process of its own, which can neither leak memory into the patrol nor take it down.
-func (p *patrol) runRound(ctx context.Context, args []string) patrolRound {
+func (p *patrol) runRound(ctx context.Context) roundResult {
 	program, err := os.Executable()
 	if err != nil {
-		return patrolRound{failure: err.Error()}
+		return roundResult{failure: err.Error()}
 	}
-	ctx, cancel := context.WithTimeout(ctx, p.roundTimeout)
+	ctx, cancel := context.WithTimeout(ctx, p.RoundTimeout)
 	defer cancel()
 	var document bytes.Buffer
 	var output lastOutput
-	cmd := exec.CommandContext(ctx, program, args...)
+	cmd := exec.CommandContext(ctx, program, p.RoundArgs...)
 	cmd.Stdout, cmd.Stderr = &document, &output
-	if p.logLevel != "off" {
-		cmd.Stderr = io.MultiWriter(&output, p.stderr)
+	if p.ShowRounds {
+		cmd.Stderr = io.MultiWriter(&output, p.Stderr)
 	}
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "RETRIAL_WEBHOOK=") })
 	// A run needs 5 s to close its browsers and write its reports. Where it cannot be signalled, it is killed after the delay.
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 10*time.Second
 	err = cmd.Run()
 
-	round := patrolRound{output: strings.TrimSpace(string(output))}
+	round := roundResult{output: strings.TrimSpace(string(output))}
 	if json.Unmarshal(document.Bytes(), &round.Report) != nil {
 		round.Report = evidence.Report{}
 		first, _, _ := strings.Cut(round.output, "\n")
 		round.failure = strings.TrimSuffix(fmt.Sprintf("it ended without a report (%v): %s", err, first), ": ")
 	}
 	if ctx.Err() != nil {
-		round.failure = "it took longer than --round-timeout, which is " + asTyped(p.roundTimeout)
+		round.failure = "it took longer than --round-timeout, which is " + asTyped(p.RoundTimeout)
 	}
 	round.refused = cmd.ProcessState.ExitCode() == classify.ExitUsage && len(round.Results) == 0 && round.output != ""
 	return round
 }
 
 // among picks the round's tests from a ranking, which also has those of other suites and of the past.
-func (r patrolRound) among(ranked []history.Ranked) []history.Ranked {
+func (r roundResult) among(ranked []history.Ranked) []history.Ranked {
 	own := map[string]bool{}
 	for _, result := range r.Results {
-		own[seriesKey(result.Test)] = true
+		own[result.Test.SeriesKey()] = true
 	}
 	return slices.DeleteFunc(slices.Clone(ranked), func(t history.Ranked) bool { return !own[t.Key()] })
 }
@@ -85,7 +85,7 @@ const (
 )
 
 // trouble says what kept the round from judging its tests, if anything did.
-func (r patrolRound) trouble() (trouble, why string) {
+func (r roundResult) trouble() (trouble, why string) {
 	var judged, unjudged int
 	var outage, other string
 	for _, result := range r.Results {
