@@ -65,7 +65,7 @@ type host struct {
 func newHost(o Options, name string, notice func(string)) *host {
 	return &host{launch: driver.Launch{
 		Name: name, Path: o.BrowserPath, Headed: o.Headed, Connect: o.Connect, Engine: page.Engine(),
-		ColorScheme: o.ColorScheme, Notice: notice,
+		ColorScheme: o.ColorScheme, Notice: notice, Log: o.Log,
 	}}
 }
 

@@ -129,6 +129,7 @@ func (s *stages) discard(stage *steps.Stage) { s.pending.Go(stage.Close) }
 // prepare opens a stage. A browser that has died or hangs is replaced, and costs no test an attempt.
 func (s *stages) prepare(ctx context.Context, want setting) (stage *steps.Stage, err error) {
 	options := want.cell.options
+	options.OwnOrigins = ownOrigins(s.run.Options)
 	options.DownloadDir = filepath.Join(os.TempDir(), "retrial-downloads-"+rand.Text())
 	if want.login != nil {
 		options.State = &want.login.state

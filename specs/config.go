@@ -17,7 +17,9 @@ type Config struct {
 	Custom      map[string]Device // the devices that this file defines
 	Locale      string
 	Timezone    string
-	ColorScheme string // "light" or "dark"
+	ColorScheme string   // "light" or "dark"
+	Permissions []string // named as in Playwright
+	Geolocation *Geolocation
 
 	Workers           int
 	Retries           *int
@@ -39,6 +41,7 @@ type Config struct {
 
 	TestIDAttribute   string
 	Headers           map[string]string
+	HeaderOrigins     []string // URLs of the origins that get Headers, besides the base URL's and the web servers'
 	BasicAuth         *BasicAuth
 	IgnoreHTTPSErrors bool
 	StorageState      string   // a file in Playwright's format
@@ -58,6 +61,9 @@ type Device struct {
 	Mobile, Touch bool
 	UserAgent     string
 }
+
+// Geolocation is the place that pages are told. Accuracy is in metres.
+type Geolocation struct{ Latitude, Longitude, Accuracy float64 }
 
 // BasicAuth answers HTTP authentication challenges from the base URL's origin.
 type BasicAuth struct{ Username, Password string }

@@ -182,6 +182,9 @@ func (r *reader) evidence(v value, e *EvidenceConfig) {
 func (f *fields) app(c *Config) {
 	c.TestIDAttribute = f.word(f.take("testIdAttribute"))
 	c.Headers = f.constants(f.headerList(f.take("headers", "extraHTTPHeaders")))
+	for _, v := range f.take("headerOrigins").list() {
+		c.HeaderOrigins = append(c.HeaderOrigins, f.absoluteURL(v, "https", "http"))
+	}
 	if v := f.take("basicAuth", "httpCredentials"); !v.absent() {
 		const example = `basicAuth: {username: ada, password: "${PASSWORD}"}`
 		auth := f.fields(v)

@@ -59,19 +59,20 @@ func Start(ctx context.Context, l driver.Launch) (driver.Browser, error) {
 		return nil, err
 	}
 	b.life, b.die = context.WithCancel(context.Background())
-	b.client = cdp.New().Start(&transport{wire: b.wire})
+	b.client = cdp.New().Start(&transport{wire: b.wire, log: l.Log})
 	go b.listen()
 
-	b.send("", autoAttach("page"))
+	b.send("", autoAttach("page", "service_worker", "shared_worker"))
 	var version proto.BrowserGetVersionResult
 	if err := b.call(ctx, proto.BrowserGetVersion{}, &version); err != nil {
 		b.Close()
 		if b.process != nil && ctx.Err() == nil {
-			err = errors.New(b.process.lastWords())
+			err = errors.New(b.process.exitReason())
 		}
 		return nil, fmt.Errorf("the browser did not start: %w", err)
 	}
 	b.version, b.agent = version.Product[strings.IndexByte(version.Product, '/')+1:], version.UserAgent
+	l.Log.Debug().Str("product", version.Product).Bool("remote", b.process == nil).Msg("the browser answers")
 	return b, nil
 }
 
@@ -200,7 +201,11 @@ func (b *browser) dispatch(event *cdp.Event) {
 	case "Browser.downloadProgress":
 		b.downloadMoved(decode[proto.BrowserDownloadProgress](event))
 	default:
-		if handle := targetEvents[event.Method]; t != nil && handle != nil {
+		handlers := targetEvents
+		if t != nil && t.shared {
+			handlers = sharedWorkerEvents
+		}
+		if handle := handlers[event.Method]; t != nil && handle != nil {
 			handle(t, event)
 		}
 	}
@@ -221,11 +226,14 @@ func (b *browser) attached(parent *target, parentID string, e proto.TargetAttach
 		b.send(parentID, proto.TargetDetachFromTarget{SessionID: e.SessionID})
 		return
 	}
-	if parent != nil && e.TargetInfo.Type == "worker" {
+	switch kind := e.TargetInfo.Type; {
+	case kind == "service_worker" || kind == "shared_worker":
+		s.adoptSharedWorker(string(e.SessionID))
+	case kind == "worker" && parent != nil:
 		parent.adoptWorker(string(e.SessionID))
-		return
+	default:
+		s.adopt(parent, string(e.SessionID), string(e.TargetInfo.TargetID))
 	}
-	s.adopt(parent, string(e.SessionID), string(e.TargetInfo.TargetID))
 }
 
 func (b *browser) detached(sessionID string) {

@@ -36,7 +36,6 @@ func emulation(o driver.Options, ownAgent string, isPage bool) []proto.Request {
 	add(o.ColorScheme != "", proto.EmulationSetEmulatedMedia{
 		Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: o.ColorScheme}},
 	})
-	add(len(o.Headers) > 0, command{"Network.setExtraHTTPHeaders", map[string]any{"headers": o.Headers}})
 	add(o.IgnoreHTTPSErrors, proto.SecuritySetIgnoreCertificateErrors{Ignore: true})
 	return commands
 }

@@ -66,7 +66,7 @@ func (t *target) frameNavigated(e struct {
 		if main {
 			t.page.commits++
 			t.page.shown, t.page.isLoaded = f.LoaderID, false
-			t.page.film() // the blank page before the first document is not worth a frame
+			t.page.startScreencast() // the blank page before the first document is not worth a frame
 		}
 	})
 	if main && restored {

@@ -21,6 +21,8 @@ var disabledFeatures = []string{
 	"DialMediaRouteProvider", "GlobalMediaControls", "HttpsUpgrades", "IsolateOrigins", "LensOverlay",
 	"MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "RenderDocument",
 	"SpareRendererForSitePerProcess", "Translate",
+	// These break a redirect whose request was paused.
+	"AvoidCorsURLLoaderRestartOnRedirect", "BlockOriginHeaderModificationOnRedirect",
 }
 
 var flags = []string{
@@ -72,6 +74,7 @@ func launch(ctx context.Context, l driver.Launch) (*process, wire, error) {
 	p := &process{profile: profile}
 	cmd := exec.Command(path, arguments(l.Headed, profile)...)
 	cmd.Stdout, cmd.Stderr = &p.output, &p.output
+	l.Log.Debug().Str("path", path).Strs("arguments", cmd.Args[1:]).Msg("starting a browser")
 	start := p.startOnPipe
 	if runtime.GOOS == "windows" {
 		start = p.startOnPort
@@ -140,15 +143,15 @@ func (p *process) startOnPort(ctx context.Context, cmd *exec.Cmd) (wire, error) 
 		select {
 		case <-time.After(10 * time.Millisecond):
 		case <-p.group.Done():
-			return nil, errors.New(p.lastWords())
+			return nil, errors.New(p.exitReason())
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
 	}
 }
 
-// lastWords explains a browser that ended before it answered.
-func (p *process) lastWords() string {
+// exitReason explains a browser that ended before it answered.
+func (p *process) exitReason() string {
 	output := p.output.String()
 	if strings.Contains(output, "No usable sandbox") {
 		return "this system does not allow Chromium's sandbox; in a container or on a CI runner, " +

@@ -1,9 +1,6 @@
 package chromium
 
 import (
-	"cmp"
-	"context"
-	"net/http"
 	"strconv"
 	"strings"
 
@@ -45,14 +42,6 @@ func watchNetwork() proto.Request {
 	return proto.NetworkEnable{MaxTotalBufferSize: &noBodies, MaxResourceBufferSize: &noBodies}
 }
 
-func lowerKeys(headers map[string]string) map[string]string {
-	lower := make(map[string]string, len(headers))
-	for name, value := range headers {
-		lower[strings.ToLower(name)] = value
-	}
-	return lower
-}
-
 func (t *target) requestStarted(e requestEvent) {
 	if strings.HasPrefix(e.Request.URL, "data:") {
 		return
@@ -73,7 +62,7 @@ func (t *target) requestStarted(e requestEvent) {
 	s.mu.Unlock()
 	if previous != nil {
 		if redirect := e.RedirectResponse; redirect != nil {
-			t.emit(driver.RequestAnswered{ID: previous.id, Status: redirect.Status, Headers: lowerKeys(redirect.Headers)})
+			t.emit(driver.RequestAnswered{ID: previous.id, Status: redirect.Status, Headers: driver.MergeHeaders(redirect.Headers)})
 		}
 		t.emit(driver.RequestEnded{ID: previous.id})
 	}
@@ -82,7 +71,7 @@ func (t *target) requestStarted(e requestEvent) {
 		kind = "other" // a worker's script: a shared or a service worker does not tell of its end
 	}
 	t.emit(driver.RequestStarted{ID: r.id, Page: t.page.id, Method: e.Request.Method, URL: e.Request.URL,
-		Type: kind, Main: r.main, Headers: lowerKeys(e.Request.Headers)})
+		Type: kind, Main: r.main, Headers: driver.MergeHeaders(e.Request.Headers)})
 }
 
 func (t *target) requestAnswered(e requestEvent) {
@@ -92,7 +81,7 @@ func (t *target) requestAnswered(e requestEvent) {
 	if r == nil || e.Response == nil {
 		return
 	}
-	headers := lowerKeys(e.Response.Headers)
+	headers := driver.MergeHeaders(e.Response.Headers)
 	if e.Type == "Fetch" && headers["content-encoding"] == "" {
 		r.unread, _ = strconv.Atoi(headers["content-length"])
 	}
@@ -147,70 +136,4 @@ func (s *session) endRequests(gone func(*request) bool) {
 func (s *session) isNavigating(p *page) bool {
 	r := s.requests[p.requested] // a main document's request has its loader's id
 	return r != nil && r.loader != p.shown
-}
-
-func (s *session) interception() proto.Request {
-	return proto.FetchEnable{
-		Patterns: []*proto.FetchRequestPattern{{URLPattern: "*"}}, HandleAuthRequests: s.options.BasicAuth != nil,
-	}
-}
-
-func (s *session) Intercept(ctx context.Context, answer func(method, url string) *driver.Reply) error {
-	targets := map[*target]bool{}
-	s.update(func() {
-		s.answer = answer
-		for _, f := range s.frames {
-			targets[f.target] = true
-		}
-	})
-	for t := range targets {
-		if err := t.call(ctx, s.interception(), nil); err != nil && t.life.Err() == nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (t *target) requestPaused(e requestEvent) {
-	t.session.mu.Lock()
-	answer := t.session.answer
-	t.session.mu.Unlock()
-	var reply *driver.Reply
-	if t.page.own {
-		reply = &driver.Reply{Headers: map[string]string{"content-type": "text/html"}}
-	} else if answer != nil {
-		reply = answer(e.Request.Method, e.Request.URL)
-	}
-	id := proto.FetchRequestID(e.RequestID)
-	switch {
-	case reply == nil:
-		t.send(proto.FetchContinueRequest{RequestID: id})
-	case reply.Abort:
-		t.send(proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReasonFailed})
-	default:
-		status := cmp.Or(reply.Status, http.StatusOK)
-		fulfil := proto.FetchFulfillRequest{RequestID: id, ResponseCode: status,
-			ResponsePhrase: cmp.Or(http.StatusText(status), "Unknown"), Body: append([]byte{}, reply.Body...)}
-		for name, value := range reply.Headers {
-			fulfil.ResponseHeaders = append(fulfil.ResponseHeaders, &proto.FetchHeaderEntry{Name: name, Value: value})
-		}
-		t.send(fulfil)
-	}
-}
-
-func (t *target) authRequired(e requestEvent) {
-	s, p := t.session, t.page
-	s.mu.Lock()
-	again := p.authTried[e.RequestID] // wrong credentials would be asked for without end
-	if p.authTried == nil {
-		p.authTried = map[string]bool{}
-	}
-	p.authTried[e.RequestID] = true
-	s.mu.Unlock()
-	answer := &proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseCancelAuth}
-	if auth := s.options.BasicAuth; auth != nil && !again && (auth.Origin == "" || auth.Origin == driver.OriginOf(e.Request.URL)) {
-		answer.Response = proto.FetchAuthChallengeResponseResponseProvideCredentials
-		answer.Username, answer.Password = auth.Username, auth.Password
-	}
-	t.send(proto.FetchContinueWithAuth{RequestID: proto.FetchRequestID(e.RequestID), AuthChallengeResponse: answer})
 }

@@ -19,16 +19,16 @@ type page struct {
 	own    bool // the driver's scratch page, of which the listener hears nothing
 
 	// Guarded by the session's mutex.
-	commits   int    // main documents so far
-	moves     int    // navigations within a document so far
-	requested string // the loader of the latest request for a main document
-	shown     string // the loader of the main document
-	isLoaded  bool
-	failed    failedLoad
-	crashed   bool
-	authTried map[string]bool
-	drag      *proto.InputDragData
-	camera    camera
+	commits    int    // main documents so far
+	moves      int    // navigations within a document so far
+	requested  string // the loader of the latest request for a main document
+	shown      string // the loader of the main document
+	isLoaded   bool
+	failed     failedLoad
+	crashed    bool
+	authTried  map[proto.FetchRequestID]bool
+	drag       *proto.InputDragData
+	screencast screencast
 
 	input inputState
 }
@@ -174,10 +174,10 @@ func (p *page) Halt(ctx context.Context) {
 func (p *page) Activate(ctx context.Context) error {
 	s := p.session
 	s.update(func() {
-		if s.filmed != p {
-			s.filmed.stopFilming()
-			s.filmed, p.camera.last = p, nil
-			p.film()
+		if s.recorded != p {
+			s.recorded.stopScreencast()
+			s.recorded, p.screencast.last = p, nil
+			p.startScreencast()
 		}
 	})
 	return p.target.call(ctx, proto.PageBringToFront{}, nil)

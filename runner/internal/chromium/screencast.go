@@ -14,22 +14,22 @@ const (
 	startAgain    = 20 * time.Millisecond
 )
 
-// camera is a page's screencast. A running one captures and scales every frame that the page draws, whether or not
+// screencast is a page's screencast. A running one captures and scales every frame that the page draws, whether or not
 // it is acknowledged, and that costs more than a short test does. So it is stopped after each new picture, and
 // started again a little later; on a still page it stays on, and costs nothing. The session's mutex guards it.
-type camera struct {
-	rolling bool
-	resting bool
+type screencast struct {
+	running bool
+	paused  bool
 	last    []byte
 }
 
-// film starts the page's screencast if it is due. It runs under the session's lock.
-func (p *page) film() {
-	s, c := p.session, &p.camera
-	if !s.options.Screencast || s.filmed != p || c.rolling || c.resting || p.target.life.Err() != nil {
+// startScreencast starts the page's screencast if it is due. It runs under the session's lock.
+func (p *page) startScreencast() {
+	s, c := p.session, &p.screencast
+	if !s.options.Screencast || s.recorded != p || c.running || c.paused || p.target.life.Err() != nil {
 		return
 	}
-	c.rolling = true
+	c.running = true
 	quality, side := 60, 800
 	start := proto.PageStartScreencast{Format: proto.PageStartScreencastFormatJpeg, Quality: &quality, MaxWidth: &side, MaxHeight: &side}
 	go func() {
@@ -37,40 +37,40 @@ func (p *page) film() {
 		if p.target.call(p.target.life, start, nil) != nil {
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			p.rest(startAgain)
+			p.pauseScreencast(startAgain)
 		}
 	}()
 }
 
-// rest stops the screencast for a while. It runs under the session's lock.
-func (p *page) rest(d time.Duration) {
-	p.stopFilming()
-	p.camera.resting = true
+// pauseScreencast stops the screencast for a while. It runs under the session's lock.
+func (p *page) pauseScreencast(d time.Duration) {
+	p.stopScreencast()
+	p.screencast.paused = true
 	time.AfterFunc(d, func() {
 		p.session.mu.Lock()
 		defer p.session.mu.Unlock()
-		p.camera.resting = false
-		p.film()
+		p.screencast.paused = false
+		p.startScreencast()
 	})
 }
 
-// stopFilming runs under the session's lock.
-func (p *page) stopFilming() {
-	if p.camera.rolling {
-		p.camera.rolling = false
+// stopScreencast runs under the session's lock.
+func (p *page) stopScreencast() {
+	if p.screencast.running {
+		p.screencast.running = false
 		p.target.send(proto.PageStopScreencast{})
 	}
 }
 
-func (t *target) pictured(e proto.PageScreencastFrame) {
+func (t *target) screencastFrame(e proto.PageScreencastFrame) {
 	s, p := t.session, t.page
-	c := &p.camera
+	c := &p.screencast
 	s.mu.Lock()
-	isNew := c.rolling && !bytes.Equal(e.Data, c.last)
+	isNew := c.running && !bytes.Equal(e.Data, c.last)
 	t.send(proto.PageScreencastFrameAck{SessionID: e.SessionID})
 	if isNew {
 		c.last = e.Data
-		p.rest(frameInterval)
+		p.pauseScreencast(frameInterval)
 	}
 	s.mu.Unlock()
 	if isNew {

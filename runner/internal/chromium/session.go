@@ -24,14 +24,17 @@ type session struct {
 	mu         sync.Mutex
 	changed    chan struct{} // closed and replaced at each change that someone may be waiting for
 	pages      []*page
-	filmed     *page
+	recorded   *page
 	started    bool // its first page exists
 	wantsOwn   bool // the next page is the scratch page of visit
 	frames     map[string]*frameState
 	mainWorlds map[string]proto.RuntimeExecutionContextID // of iframes
 	requests   map[string]*request
 	origins    map[string]bool
-	answer     func(method, url string) *driver.Reply
+	scripts    []string // for every new document
+
+	interceptors  driver.Interceptors
+	awaitingReply sync.Map // of the *driver.Request whose response is to be offered, by the id of its pause
 }
 
 func (b *browser) NewSession(ctx context.Context, options driver.Options, listener driver.Listener) (driver.Session, error) {
@@ -108,6 +111,20 @@ func (s *session) Pages() []driver.Page {
 	return pages
 }
 
+func (s *session) AddScript(ctx context.Context, source string) error {
+	s.update(func() { s.scripts = append(s.scripts, source) })
+	for _, t := range s.fetchingTargets() {
+		if t.shared {
+			continue
+		}
+		add := proto.PageAddScriptToEvaluateOnNewDocument{Source: source, RunImmediately: true}
+		if err := t.call(ctx, add, nil); err != nil && t.life.Err() == nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (s *session) Close() {
 	s.end()
 	b := s.browser
@@ -182,7 +199,7 @@ func (s *session) adopt(parent *target, sessionID, targetID string) {
 		case s.started:
 			s.pages, popup = append(s.pages, t.page), true
 		default:
-			s.pages, s.filmed, s.started = []*page{t.page}, t.page, true
+			s.pages, s.recorded, s.started = []*page{t.page}, t.page, true
 		}
 		t.send(t.setUp()...)
 	})

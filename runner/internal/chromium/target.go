@@ -20,6 +20,7 @@ type target struct {
 	page    *page
 	id      string
 	frameID string // of its topmost frame; empty for a worker
+	shared  bool   // a service worker or a shared worker, which belongs to no page
 	life    context.Context
 	end     context.CancelFunc
 }
@@ -52,8 +53,9 @@ func (t *target) setUp() []proto.Request {
 	s := t.session
 	commands := []proto.Request{proto.PageEnable{}, proto.RuntimeEnable{}, watchNetwork(), autoAttach("iframe", "worker")}
 	commands = append(commands, emulation(s.options, s.browser.agent, t.isPage())...)
-	if t.page.own || s.answer != nil || s.options.BasicAuth != nil {
-		commands = append(commands, s.interception())
+	commands = append(commands, t.interception()...)
+	for _, source := range s.scripts {
+		commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: source})
 	}
 	return append(commands, proto.RuntimeRunIfWaitingForDebugger{})
 }
@@ -86,10 +88,17 @@ var targetEvents = map[string]func(*target, *cdp.Event){
 	"Page.javascriptDialogOpening":    handler((*target).dialogOpened),
 	"Page.loadEventFired":             func(t *target, _ *cdp.Event) { t.loaded() },
 	"Page.navigatedWithinDocument":    handler((*target).navigatedWithin),
-	"Page.screencastFrame":            handler((*target).pictured),
+	"Page.screencastFrame":            handler((*target).screencastFrame),
 	"Runtime.consoleAPICalled":        handler((*target).logged),
 	"Runtime.exceptionThrown":         handler((*target).threw),
 	"Runtime.executionContextCreated": handler((*target).contextCreated),
+}
+
+// sharedWorkerEvents leaves out a crash, since the browser stops and starts such a worker as it likes.
+var sharedWorkerEvents = map[string]func(*target, *cdp.Event){
+	"Fetch.authRequired":                 handler((*target).authRequired),
+	"Fetch.requestPaused":                handler((*target).requestPaused),
+	"Inspector.targetReloadedAfterCrash": func(t *target, _ *cdp.Event) { t.resumeSharedWorker() },
 }
 
 func handler[T any](handle func(*target, T)) func(*target, *cdp.Event) {

@@ -13,6 +13,9 @@ import (
 	"sync"
 
 	"github.com/coder/websocket"
+	"github.com/rs/zerolog"
+
+	"retrial/runner/internal/driver"
 )
 
 // wire carries protocol messages to and from a browser.
@@ -99,12 +102,14 @@ func (s socket) close() { _ = s.conn.CloseNow() }
 // no caller.
 type transport struct {
 	wire    wire
+	log     zerolog.Logger
 	mu      sync.Mutex
 	queue   [][]byte
 	writing bool
 }
 
 func (t *transport) Send(message []byte) error {
+	driver.Trace(t.log, "send", message)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.queue = append(t.queue, message)
@@ -136,6 +141,9 @@ func (t *transport) Read() ([]byte, error) {
 	message, err := t.wire.read()
 	if err == nil && (len(message) == 0 || message[0] != '{' || !json.Valid(message)) {
 		return nil, errors.New("the other end does not speak the DevTools protocol") // rod would panic
+	}
+	if err == nil {
+		driver.Trace(t.log, "receive", message)
 	}
 	return message, err
 }

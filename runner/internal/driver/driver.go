@@ -9,6 +9,9 @@ import (
 	"encoding/json"
 	"errors"
 	"net/url"
+	"strings"
+
+	"github.com/rs/zerolog"
 )
 
 // Errors at the driver's edge. Drivers wrap them, and callers test with errors.Is.
@@ -41,6 +44,8 @@ type Launch struct {
 	ColorScheme string
 	// Notice, which may be nil, tells the user of anything slow or surprising, such as an installation.
 	Notice func(string)
+	// Log gets launches at the level debug, and the protocol at trace. Its zero value logs nothing.
+	Log zerolog.Logger
 }
 
 // Browser is a running browser. It is safe for concurrent use.
@@ -64,7 +69,8 @@ type Options struct {
 	Locale            string
 	Timezone          string
 	ColorScheme       string
-	Headers           map[string]string
+	Headers           map[string]string // extra ones, for requests to OwnOrigins
+	OwnOrigins        []string          // the app's, as OriginOf gives them
 	BasicAuth         *BasicAuth
 	IgnoreHTTPSErrors bool
 	State             *State
@@ -115,19 +121,13 @@ type Session interface {
 	State(ctx context.Context) (State, error)
 	Cookies(ctx context.Context) ([]Cookie, error)
 	SetCookies(ctx context.Context, cookies []Cookie) error
-	// Intercept has every later request of every page offered to answer; a nil Reply lets it through.
-	// A session gets at most one call.
-	Intercept(ctx context.Context, answer func(method, url string) *Reply) error
+	// Intercept has every later request offered to intercept, after the interceptors that were added before it.
+	// Only the Chromium driver also offers CORS preflights, and the hops after a redirect.
+	Intercept(ctx context.Context, intercept Interceptor) error
+	// AddScript runs JavaScript among the page's own scripts: in every open document, and first in every later one.
+	AddScript(ctx context.Context, source string) error
 	// Close ends the session within a few seconds. The Listener hears nothing from then on.
 	Close()
-}
-
-// Reply is a mocked response.
-type Reply struct {
-	Abort   bool
-	Status  int
-	Headers map[string]string
-	Body    []byte
 }
 
 // Page is one tab.
@@ -181,11 +181,12 @@ type Mouse struct {
 	Clicks int    // 1, or 2 for the second half of a double click
 }
 
-// OriginOf returns a web address's scheme, host and port, or "" for any other address.
+// OriginOf returns a web address's scheme, host and port as a browser writes them, or "" for any other address.
 func OriginOf(address string) string {
 	u, err := url.Parse(address)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
 		return ""
 	}
-	return u.Scheme + "://" + u.Host
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
+	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), defaultPort)
 }

@@ -292,7 +292,7 @@ func TestHeadersCredentialsAndCertificates(t *testing.T) {
 			})
 		}
 		t := r.open(driver.Options{
-			Headers: map[string]string{"X-Team": "qa"}, IgnoreHTTPSErrors: true,
+			Headers: map[string]string{"X-Team": "qa"}, OwnOrigins: []string{r.url}, IgnoreHTTPSErrors: true,
 			BasicAuth: &driver.BasicAuth{Username: "ada", Password: "secret", Origin: r.url},
 		})
 		url := guarded("secret")
@@ -316,36 +316,6 @@ func TestHeadersCredentialsAndCertificates(t *testing.T) {
 		if err := anonymous.Goto(r.ctx, url); err != nil || anonymous.exchange(url).answer.Status != 401 {
 			r.Errorf("without credentials: %v, %+v", err, anonymous.exchange(url).answer)
 		}
-	})
-}
-
-func TestIntercept(t *testing.T) {
-	contract(t, func(r *rig) {
-		t := r.show("")
-		r.must(t.session.Intercept(r.ctx, func(method, url string) *driver.Reply {
-			switch method + " " + strings.TrimPrefix(url, r.url) {
-			case "POST /api":
-				return &driver.Reply{Status: 418, Headers: map[string]string{"x-mock": "yes"}, Body: []byte("é\xff")}
-			case "GET /empty":
-				return &driver.Reply{Status: 204}
-			case "GET /cut":
-				return &driver.Reply{Abort: true}
-			case "GET /page":
-				return &driver.Reply{Status: 200, Headers: map[string]string{"content-type": "text/html"}, Body: []byte("<title>mock</title>")}
-			}
-			return nil
-		}))
-		r.expect(t, `fetch("/api", {method: "POST"}).then(async r => [r.status, r.headers.get("x-mock"), ...new Uint8Array(await r.arrayBuffer())])`,
-			`[418,"yes",195,169,255]`)
-		if x := t.finished(r.url + "/api"); x.answer.Status != 418 {
-			r.Errorf("a mocked request: %+v", x)
-		}
-		r.expect(t, `Promise.all(["/api", "/empty", "/cut"].map(u => fetch(u).then(r => r.status, e => e.name)))`, `[404,204,"TypeError"]`)
-		second, err := t.session.NewPage(r.ctx)
-		r.must(err)
-		r.must(second.Goto(r.ctx, r.url+"/page"))
-		r.expect(second, "document.title", "mock")
-		r.expect(r.show(""), `fetch("/api", {method: "POST"}).then(r => r.status)`, "404")
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	_ "embed"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -16,6 +17,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rs/zerolog"
+
 	"retrial/runner/internal/chromium"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/playwright"
@@ -23,6 +26,8 @@ import (
 
 //go:embed testdata/engine.js
 var engine string
+
+var protocol = flag.Bool("protocol", false, "print what the drivers and the browsers say to each other")
 
 // patience is how long a test may take on a very slow machine. No test waits it out when all is well.
 const patience = 3 * time.Minute
@@ -52,7 +57,11 @@ func TestMain(m *testing.M) {
 }
 
 func (s *subject) launch() driver.Launch {
-	return driver.Launch{Name: s.browserName, Engine: engine}
+	l := driver.Launch{Name: s.browserName, Engine: engine}
+	if *protocol {
+		l.Log = zerolog.New(zerolog.ConsoleWriter{Out: os.Stderr, NoColor: true})
+	}
+	return l
 }
 
 // rig is one test's browser and web site.

@@ -143,3 +143,17 @@ func TestEmulation(t *testing.T) {
 		}
 	})
 }
+
+func TestAddScript(t *testing.T) {
+	contract(t, func(r *rig) {
+		t := r.show("<iframe></iframe>")
+		r.must(t.session.AddScript(r.ctx, `window.runs = (window.runs ?? 0) + 1`))
+		r.expect(t, "[runs, frames[0].runs]", "[1,1]")
+		second, err := t.session.NewPage(r.ctx)
+		r.must(err)
+		for _, p := range []driver.Page{t.Page, second} {
+			r.must(p.Goto(r.ctx, r.serve("<script>document.title = runs</script>")))
+			r.expect(p, "document.title", "1")
+		}
+	})
+}

@@ -145,7 +145,7 @@ func (a *actor) ready(verb string) (target, error) {
 	for _, hop := range slices.Backward(way.hops) {
 		outer, err := a.call(hop.parent, "outOfFrame", request{ID: hop.iframe, Point: &t.Point, Turn: r.Turn, Verb: verb})
 		if err != nil || outer.Kind != "" {
-			time.Sleep(breath)
+			time.Sleep(retryPause)
 			return target{answer: outer}, err
 		}
 		t.Point = outer.Point

@@ -51,6 +51,6 @@ func Challenge(ctx context.Context, frame driver.Frame) (sign string, err error)
 		if err = frame.Call(ctx, "challenge", nil, &sign); !errors.Is(err, driver.ErrNavigated) || ctx.Err() != nil {
 			return sign, err
 		}
-		time.Sleep(breath)
+		time.Sleep(retryPause)
 	}
 }

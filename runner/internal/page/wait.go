@@ -17,8 +17,8 @@ const (
 	frameWait = 500 * time.Millisecond
 	// endless stands in for a missing deadline.
 	endless = 24 * time.Hour
-	// breath is the pause before a call is repeated, so that a page between documents is not flooded.
-	breath = 5 * time.Millisecond
+	// retryPause is the pause before a call is repeated, so that a page between documents is not flooded.
+	retryPause = 5 * time.Millisecond
 )
 
 // request is the argument of the engine's methods: Question in engine/types.d.ts.
@@ -142,7 +142,7 @@ func (w *wait) until(try func() (answer, error)) (answer, error) {
 			if time.Since(w.deadline) > grace {
 				return answer{}, w.keptNavigating()
 			}
-			time.Sleep(breath)
+			time.Sleep(retryPause)
 		case err != nil:
 			return answer{}, asFailure(err)
 		case a.Kind == "":

@@ -32,13 +32,13 @@ type browser struct {
 	pw           pw.Browser
 	stock        bool // a Firefox without Playwright's patches
 
-	spoilt    atomic.Bool   // it is busy with something that only its end can stop
+	unusable  atomic.Bool   // it is busy with something that only its end can stop
 	downloads atomic.Int32  // in progress
 	gone      chan struct{} // closed once every session has been told
 	stop      sync.Once
 	mu        sync.Mutex
 	sessions  map[*session]bool // nil once the browser has ended
-	fate      driver.Event      // why it ended; nil if on request
+	lastEvent driver.Event      // why it ended; nil if on request
 }
 
 // Start starts a driver process and a browser in it, or connects that process to a Playwright server.
@@ -58,7 +58,7 @@ func Start(ctx context.Context, l driver.Launch) (driver.Browser, error) {
 }
 
 func startBrowser(ctx context.Context, in Installation, l driver.Launch) (*browser, error) {
-	n, err := startNode(ctx, in)
+	n, err := startNode(ctx, in, l.Log)
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +71,7 @@ func startBrowser(ctx context.Context, in Installation, l driver.Launch) (*brows
 		n.stop()
 		return nil, err
 	}
+	l.Log.Debug().Str("product", l.Name+"/"+b.Version()).Bool("remote", l.Connect != "").Msg("the browser answers")
 	b.watch()
 	return b, nil
 }
@@ -91,6 +92,7 @@ func (b *browser) start(ctx context.Context) (pw.Browser, error) {
 	if b.stock = l.Name == "firefox" && !isPlaywrightBuild(path); b.stock {
 		options.Channel, options.FirefoxUserPrefs = new(stockChannel), stockPrefs(l.ColorScheme)
 	}
+	l.Log.Debug().Str("path", path).Str("driver", b.installation.Dir).Bool("stock", b.stock).Msg("starting a browser")
 	started, err := await(ctx, nil, func() (pw.Browser, error) { return b.node.browserType(l.Name).Launch(options) })
 	if !decided(ctx, err) {
 		return nil, fmt.Errorf("%s did not start: %s", path, launchFailure(err))
@@ -145,33 +147,33 @@ func (b *browser) connect(ctx context.Context) (pw.Browser, error) {
 func (b *browser) downloadDir() string { return filepath.Join(b.node.scratch, "downloads") }
 
 func (b *browser) watch() {
-	var fate driver.Event = driver.Crashed{What: "the browser died"}
+	var lastEvent driver.Event = driver.Crashed{What: "the browser died"}
 	if b.launch.Connect != "" {
-		fate = driver.Lost{What: "the connection to the Playwright server broke"}
+		lastEvent = driver.Lost{What: "the connection to the Playwright server broke"}
 	}
-	b.pw.OnDisconnected(func(pw.Browser) { b.end(fate) })
+	b.pw.OnDisconnected(func(pw.Browser) { b.end(lastEvent) })
 	if !b.pw.IsConnected() {
-		b.end(fate)
+		b.end(lastEvent)
 	}
 	go func() {
 		<-b.node.exited
-		b.end(driver.Lost{What: "the Playwright driver died" + b.node.lastWords()})
+		b.end(driver.Lost{What: "the Playwright driver died" + b.node.exitOutput()})
 	}()
 }
 
 // end tells every session, once, that the browser is no more.
-func (b *browser) end(fate driver.Event) {
+func (b *browser) end(lastEvent driver.Event) {
 	b.mu.Lock()
 	sessions := b.sessions
 	if sessions != nil {
-		b.sessions, b.fate = nil, fate
+		b.sessions, b.lastEvent = nil, lastEvent
 	}
 	b.mu.Unlock()
 	if sessions == nil {
 		return
 	}
 	for s := range maps.Keys(sessions) {
-		s.end(fate)
+		s.end(lastEvent)
 	}
 	close(b.gone)
 }
@@ -179,13 +181,13 @@ func (b *browser) end(fate driver.Event) {
 // adopt has s told of the browser's end, at once if that has come.
 func (b *browser) adopt(s *session) {
 	b.mu.Lock()
-	alive, fate := b.sessions != nil, b.fate
+	alive, lastEvent := b.sessions != nil, b.lastEvent
 	if alive {
 		b.sessions[s] = true
 	}
 	b.mu.Unlock()
 	if !alive {
-		s.end(fate)
+		s.end(lastEvent)
 	}
 }
 

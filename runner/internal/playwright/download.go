@@ -15,7 +15,7 @@ func (s *session) onDownload(d pw.Download) {
 	s.mu.Lock()
 	id := s.newID()
 	s.mu.Unlock()
-	s.tell(driver.DownloadStarted{ID: id, Filename: d.SuggestedFilename(), URL: d.URL()})
+	s.emit(driver.DownloadStarted{ID: id, Filename: d.SuggestedFilename(), URL: d.URL()})
 	go func() {
 		e := driver.DownloadEnded{ID: id}
 		switch path, err := s.receive(d); {
@@ -26,7 +26,7 @@ func (s *session) onDownload(d pw.Download) {
 		default:
 			e.Path = path
 		}
-		s.tell(e)
+		s.emit(e)
 	}()
 }
 
@@ -78,7 +78,7 @@ func (s *session) awaitDownload(d pw.Download) error {
 		case err := <-done:
 			return err
 		case <-s.gone:
-			b.spoilt.Store(true)
+			b.unusable.Store(true)
 			return driver.ErrGone
 		case <-tick.C:
 		}
@@ -91,7 +91,7 @@ func (s *session) awaitDownload(d pw.Download) error {
 			_ = d.Cancel()
 			_ = os.Remove(path)
 			if b.stock { // it cannot cancel, and it holds the name with an empty file
-				b.spoilt.Store(true)
+				b.unusable.Store(true)
 				_ = os.Remove(filepath.Join(b.downloadDir(), filepath.Base(d.SuggestedFilename())))
 			}
 			return errTooLarge

@@ -43,7 +43,7 @@ func (s *session) onPage(opened pw.Page) {
 	opened.OnLoad(func(pw.Page) { p.onLoad() })
 	opened.OnClose(func(pw.Page) { p.onClose() })
 	opened.OnCrash(func(pw.Page) {
-		s.tell(driver.Crashed{What: "the page's renderer died"})
+		s.emit(driver.Crashed{What: "the page's renderer died"})
 		p.end()
 	})
 	// Only the frame's own event tells a new document from a change of URL.
@@ -52,10 +52,10 @@ func (s *session) onPage(opened pw.Page) {
 	if first {
 		return
 	}
-	s.tell(driver.PageOpened{Page: p.id})
+	s.emit(driver.PageOpened{Page: p.id})
 	// Chromium announces a popup only once it shows its first document.
 	if url := opened.URL(); url != "" && url != "about:blank" {
-		s.tell(driver.Committed{Page: p.id, URL: url})
+		s.emit(driver.Committed{Page: p.id, URL: url})
 	}
 }
 
@@ -65,7 +65,7 @@ func (p *page) onClose() {
 		go func() {
 			defer p.end()
 			if p.closing.Load() || p.session.survives(context.Background()) {
-				p.session.tell(driver.PageClosed{Page: p.id})
+				p.session.emit(driver.PageClosed{Page: p.id})
 			}
 		}()
 	})
@@ -76,7 +76,7 @@ func (s *session) onConsole(m pw.ConsoleMessage) {
 	if at := m.Location(); at.URL != "" {
 		e.Source = fmt.Sprintf("%s:%d", at.URL, at.Line+1)
 	}
-	s.tell(e)
+	s.emit(e)
 }
 
 func (s *session) onWebError(w pw.WebError) {
@@ -88,16 +88,16 @@ func (s *session) onWebError(w pw.WebError) {
 	if thrown.Name != "" {
 		e.Text = thrown.Name + ": " + e.Text
 	}
-	s.tell(e)
+	s.emit(e)
 }
 
 func (s *session) onDialog(d pw.Dialog) {
 	accept, answer := false, ""
-	s.telling.RLock()
+	s.listenerMu.RLock()
 	if s.listener != nil {
 		accept, answer = s.listener.Dialog(d.Type(), d.Message())
 	}
-	s.telling.RUnlock()
+	s.listenerMu.RUnlock()
 	// An error means that the dialog has gone with its page.
 	switch {
 	case !accept:

@@ -49,7 +49,7 @@ func (f *fleet) NewSession(ctx context.Context, options driver.Options, listener
 	s, err := m.NewSession(ctx, options, listener)
 	if err != nil {
 		if ctx.Err() != nil {
-			m.spoilt.Store(true) // the session may yet open
+			m.unusable.Store(true) // the session may yet open
 		}
 		f.release(m, func() {})
 		return nil, err
@@ -144,7 +144,7 @@ func (f *fleet) release(m *member, closeSession func()) {
 	m.busy, m.closing = false, false
 	close(f.released)
 	f.released = make(chan struct{})
-	if m.spoilt.Load() && !f.ended {
+	if m.unusable.Load() && !f.ended {
 		f.members = slices.DeleteFunc(f.members, func(other *member) bool { return other == m })
 		f.work.Go(m.Close)
 	}

@@ -65,7 +65,7 @@ func (p *page) onNavigated(event map[string]any) {
 	}
 	url, _ := event["url"].(string)
 	p.hasEngine.Store(false)
-	p.session.tell(driver.Committed{Page: p.id, URL: url})
+	p.session.emit(driver.Committed{Page: p.id, URL: url})
 	p.advance(func(at *progress) {
 		at.moves, at.documents, at.loaded, at.cutShort = at.moves+1, at.documents+1, false, false
 		at.pageDue = false
@@ -75,7 +75,7 @@ func (p *page) onNavigated(event map[string]any) {
 }
 
 func (p *page) onLoad() {
-	p.session.tell(driver.Loaded{Page: p.id})
+	p.session.emit(driver.Loaded{Page: p.id})
 	p.advance(func(at *progress) { at.loaded = true })
 }
 
@@ -96,7 +96,7 @@ func (p *page) watchLoading(document int) {
 		}
 		failure, stopped := p.stoppedLoading(at)
 		if at, _ = p.progress(); stopped && !over(at) && at.request == nil {
-			p.session.tell(driver.Loaded{Page: p.id, Error: failure})
+			p.session.emit(driver.Loaded{Page: p.id, Error: failure})
 			p.advance(func(at *progress) {
 				if at.documents == document {
 					at.loaded, at.cutShort, at.pageDue, at.failure = true, true, false, failure

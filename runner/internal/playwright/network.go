@@ -36,7 +36,7 @@ func (s *session) onRequest(r pw.Request) {
 	}
 	s.mu.Unlock()
 	e.ID = open.id
-	s.tell(e)
+	s.emit(e)
 	if open.navigates != nil {
 		open.navigates.advance(func(at *progress) { at.request, at.failure = open, "" })
 	}
@@ -44,17 +44,17 @@ func (s *session) onRequest(r pw.Request) {
 
 // promiseID names the popup whose first request comes before the popup itself. It must be called with s.mu held.
 func (s *session) promiseID(r pw.Request) string {
-	id, redirected := s.unborn[r.RedirectedFrom()]
+	id, redirected := s.earlyPopups[r.RedirectedFrom()]
 	if !redirected {
 		id = s.newID()
 	}
-	s.unborn[r] = id
+	s.earlyPopups[r] = id
 	return id
 }
 
 // claimID gives a new page the id under which its requests were reported. It must be called with s.mu held.
 func (s *session) claimID(opened pw.Page) string {
-	for r, id := range s.unborn {
+	for r, id := range s.earlyPopups {
 		if r.Frame() == opened.MainFrame() {
 			return id
 		}
@@ -68,7 +68,7 @@ func (s *session) onResponse(r pw.Response) {
 	s.mu.Unlock()
 	if open != nil {
 		certain := s.browser.launch.Name == "firefox"
-		s.tell(driver.RequestAnswered{ID: open.id, Status: r.Status(), Headers: r.Headers(), EndIsCertain: certain})
+		s.emit(driver.RequestAnswered{ID: open.id, Status: r.Status(), Headers: r.Headers(), EndIsCertain: certain})
 	}
 }
 
@@ -84,7 +84,7 @@ func (s *session) onRequestEnd(r pw.Request) {
 	if failure := r.Failure(); failure != nil {
 		code = failure.Error()
 	}
-	s.tell(driver.RequestEnded{ID: open.id, Error: code, Cancelled: IsCancellation(code)})
+	s.emit(driver.RequestEnded{ID: open.id, Error: code, Cancelled: IsCancellation(code)})
 	if open.navigates != nil {
 		open.navigates.advance(func(at *progress) {
 			if at.request == open {
@@ -106,7 +106,7 @@ func (s *session) abandon(frame pw.Frame) {
 	}
 	s.mu.Unlock()
 	for _, open := range left {
-		s.tell(driver.RequestEnded{ID: open.id, Error: "cancelled", Cancelled: true})
+		s.emit(driver.RequestEnded{ID: open.id, Error: "cancelled", Cancelled: true})
 	}
 }
 

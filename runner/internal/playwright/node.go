@@ -1,26 +1,29 @@
 package playwright
 
 import (
+	"bufio"
+	"bytes"
 	"context"
-	_ "embed" // the launcher
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"sync"
 	"time"
 
 	pw "github.com/mxschmitt/playwright-go"
+	"github.com/rs/zerolog"
+
+	"retrial/runner/internal/driver"
 )
 
-var (
-	//go:embed node/launcher.cjs
-	launcher []byte
-	//go:embed node/bidi.cjs
-	bidi []byte
-)
+//go:embed node/*.cjs
+var nodeScripts embed.FS
 
 // node is a running Playwright driver.
 type node struct {
@@ -30,11 +33,11 @@ type node struct {
 	stderr  []byte        // the start of what it printed; complete once it has exited
 }
 
-func startNode(ctx context.Context, in Installation) (*node, error) {
+func startNode(ctx context.Context, in Installation, log zerolog.Logger) (*node, error) {
 	started := make(chan *node, 1)
 	n, err := await(ctx, nil, func() (*node, error) {
 		defer close(started)
-		n, err := runNode(in)
+		n, err := runNode(in, log)
 		if err == nil {
 			started <- n
 		}
@@ -50,8 +53,8 @@ func startNode(ctx context.Context, in Installation) (*node, error) {
 	return n, err
 }
 
-func runNode(in Installation) (*node, error) {
-	scratch, err := writeScratch(in)
+func runNode(in Installation, log zerolog.Logger) (*node, error) {
+	scratch, err := writeScratch(in, log.Trace().Enabled())
 	if err != nil {
 		return nil, fmt.Errorf("no temporary folder for the Playwright driver: %w", err)
 	}
@@ -64,8 +67,7 @@ func runNode(in Installation) (*node, error) {
 	go func() {
 		defer close(n.exited)
 		defer reader.Close()
-		n.stderr, _ = io.ReadAll(io.LimitReader(reader, 4096))
-		_, _ = io.Copy(io.Discard, reader)
+		n.readStderr(reader, log)
 	}()
 	restore := useNode(in.Node)
 	n.Playwright, err = pw.Run(runOptions(scratch, writer))
@@ -74,22 +76,43 @@ func runNode(in Installation) (*node, error) {
 	if err != nil {
 		n.awaitExit()
 		_ = os.RemoveAll(scratch)
-		return nil, fmt.Errorf("the Playwright driver did not start (%w%s): delete %s and %w", err, n.lastWords(), in.Dir, ErrNoDriver)
+		return nil, fmt.Errorf("the Playwright driver did not start (%w%s): delete %s and %w", err, n.exitOutput(), in.Dir, ErrNoDriver)
 	}
 	return n, nil
 }
 
-func writeScratch(in Installation) (string, error) {
+// protocolLine is how Playwright's debug log begins a message to or from the browser.
+var protocolLine = regexp.MustCompile(`^\S+ pw:protocol (SEND ►|◀ RECV) `)
+
+// readStderr logs the protocol, and keeps the start of whatever else the driver prints.
+func (n *node) readStderr(from io.Reader, log zerolog.Logger) {
+	const kept = 4096
+	for reader := bufio.NewReader(from); ; {
+		line, err := reader.ReadBytes('\n')
+		if start := protocolLine.FindSubmatch(line); start == nil {
+			n.stderr = append(n.stderr, line[:min(len(line), kept-len(n.stderr))]...)
+		} else if message := bytes.TrimSpace(line[len(start[0]):]); start[1][0] == 'S' {
+			driver.Trace(log, "send", message)
+		} else {
+			driver.Trace(log, "receive", message)
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func writeScratch(in Installation, trace bool) (string, error) {
 	scratch, err := os.MkdirTemp("", "retrial-pw-")
 	if err != nil {
 		return "", err
 	}
 	cli := Installation{Dir: scratch}.cli()
-	settings, _ := json.Marshal(map[string]string{"cli": in.cli(), "version": Version})
+	settings, _ := json.Marshal(map[string]any{"cli": in.cli(), "version": Version, "trace": trace})
+	sources, _ := fs.Sub(nodeScripts, "node") // the name is valid
 	err = errors.Join(
-		os.Mkdir(filepath.Dir(cli), 0o700),
-		os.WriteFile(cli, launcher, 0o600),
-		os.WriteFile(filepath.Join(filepath.Dir(cli), "bidi.cjs"), bidi, 0o600),
+		os.CopyFS(filepath.Dir(cli), sources),
+		os.Rename(filepath.Join(filepath.Dir(cli), "launcher.cjs"), cli),
 		os.WriteFile(filepath.Join(scratch, "package.json"), []byte(`{"type": "commonjs"}`), 0o600),
 		os.WriteFile(filepath.Join(scratch, "driver.json"), settings, 0o600),
 	)
@@ -141,8 +164,8 @@ func (n *node) awaitExit() bool {
 	}
 }
 
-// lastWords is what a dead driver printed, ready to follow other text.
-func (n *node) lastWords() string {
+// exitOutput is what a dead driver printed, ready to follow other text.
+func (n *node) exitOutput() string {
 	if !closed(n.exited) || len(n.stderr) == 0 {
 		return ""
 	}

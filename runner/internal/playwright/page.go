@@ -126,7 +126,7 @@ func (p *page) Activate(ctx context.Context) error {
 		if err := p.pw.BringToFront(); err != nil {
 			return err
 		}
-		p.session.film(p)
+		p.session.moveScreencast(p)
 		return nil
 	}))
 	return err

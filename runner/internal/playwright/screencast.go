@@ -17,22 +17,22 @@ const (
 	pictureGap = 200 * time.Millisecond
 )
 
-// film moves the screencast to p. Trouble with it costs the video, never the test.
-func (s *session) film(p *page) {
+// moveScreencast moves the screencast to p. Trouble with it costs the video, never the test.
+func (s *session) moveScreencast(p *page) {
 	if !s.options.Screencast {
 		return
 	}
-	s.filming.Lock()
-	defer s.filming.Unlock()
-	if s.filmed == p {
+	s.screencastMu.Lock()
+	defer s.screencastMu.Unlock()
+	if s.recorded == p {
 		return
 	}
-	if s.filmed != nil && !closed(s.filmed.closed) {
-		if screencast, err := s.filmed.pw.Screencast(); err == nil {
+	if s.recorded != nil && !closed(s.recorded.closed) {
+		if screencast, err := s.recorded.pw.Screencast(); err == nil {
 			_ = screencast.Stop()
 		}
 	}
-	s.filmed = p
+	s.recorded = p
 	size := *p.pw.ViewportSize()
 	if longest := max(size.Width, size.Height); longest > pictureSide {
 		size = pw.Size{Width: size.Width * pictureSide / longest, Height: size.Height * pictureSide / longest}
@@ -51,7 +51,7 @@ func (p *page) pictures() func(pw.OnFrame) {
 		mu.Lock()
 		if !bytes.Equal(f.Data, last) {
 			last = f.Data
-			p.session.tell(driver.Picture{JPEG: f.Data})
+			p.session.emit(driver.Picture{JPEG: f.Data})
 		}
 		mu.Unlock()
 		select {

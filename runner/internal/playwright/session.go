@@ -22,27 +22,34 @@ type session struct {
 	options driver.Options
 	pw      pw.BrowserContext
 
-	gone     chan struct{} // closed after the Listener has been told why
-	closing  sync.Once
-	telling  sync.RWMutex
-	listener driver.Listener // nil once the session has ended
+	gone       chan struct{} // closed after the Listener has been told why
+	closing    sync.Once
+	listenerMu sync.RWMutex
+	listener   driver.Listener // nil once the session has ended
 
-	filming sync.Mutex
-	filmed  *page
+	life         context.Context // ends as gone closes
+	endLife      context.CancelFunc
+	interceptors driver.Interceptors
+	routeAll     func() error // has every request come to route; only its first call counts
+
+	screencastMu sync.Mutex
+	recorded     *page
 
 	mu    sync.Mutex
 	pages []*page
 
-	requests map[pw.Request]*request
-	lastID   int
-	unborn   map[pw.Request]string // page ids promised to popups that Playwright has not announced yet
+	requests    map[pw.Request]*request
+	lastID      int
+	earlyPopups map[pw.Request]string // page ids promised to popups that Playwright has not announced yet
 }
 
 func (b *browser) NewSession(ctx context.Context, options driver.Options, listener driver.Listener) (driver.Session, error) {
 	s := &session{
 		browser: b, options: options, listener: listener, gone: make(chan struct{}),
-		requests: map[pw.Request]*request{}, unborn: map[pw.Request]string{},
+		requests: map[pw.Request]*request{}, earlyPopups: map[pw.Request]string{},
 	}
+	s.life, s.endLife = context.WithCancel(context.Background())
+	s.routeAll = sync.OnceValue(func() error { return s.pw.Route("**/*", s.route) })
 	b.adopt(s)
 	opened := make(chan struct{})
 	_, err := await(ctx, s.gone, valueless(func() error {
@@ -69,15 +76,27 @@ func (b *browser) NewSession(ctx context.Context, options driver.Options, listen
 }
 
 func (s *session) open() (err error) {
+	withdraw, err := s.announceHeaders()
+	if err != nil {
+		return err
+	}
+	defer withdraw()
 	if s.pw, err = s.browser.pw.NewContext(s.contextOptions()); err != nil {
 		return err
 	}
 	s.listen()
+	if len(s.options.Headers) > 0 && !s.browser.addsHeadersItself() {
+		// Chromium takes a relayed page for a public one, which may not call the local network.
+		_ = s.pw.GrantPermissions([]string{"local-network-access"}) // other browsers do not know the name
+		if err := s.routeAll(); err != nil {
+			return err
+		}
+	}
 	first, err := s.pw.NewPage()
 	if err != nil {
 		return err
 	}
-	s.film(s.pageOf(first))
+	s.moveScreencast(s.pageOf(first))
 	return nil
 }
 
@@ -98,9 +117,6 @@ func (s *session) contextOptions() pw.BrowserNewContextOptions {
 	if s.browser.launch.Name != "firefox" || s.browser.stock {
 		c.IsMobile = optional(o.Mobile)
 	}
-	if len(o.Headers) > 0 {
-		c.ExtraHttpHeaders = o.Headers
-	}
 	if a := o.BasicAuth; a != nil {
 		c.HttpCredentials = &pw.HttpCredentials{Username: a.Username, Password: a.Password, Origin: optional(a.Origin)}
 	}
@@ -119,26 +135,27 @@ func optional[T comparable](value T) *T {
 	return &value
 }
 
-func (s *session) tell(e driver.Event) {
-	s.telling.RLock()
-	defer s.telling.RUnlock()
+func (s *session) emit(e driver.Event) {
+	s.listenerMu.RLock()
+	defer s.listenerMu.RUnlock()
 	if s.listener != nil {
 		s.listener.Event(e)
 	}
 }
 
 // end gives the Listener its last event, if there is one, and then releases every call.
-func (s *session) end(fate driver.Event) {
-	s.telling.Lock()
-	defer s.telling.Unlock()
+func (s *session) end(lastEvent driver.Event) {
+	s.listenerMu.Lock()
+	defer s.listenerMu.Unlock()
 	if s.listener == nil {
 		return
 	}
-	if fate != nil {
-		s.listener.Event(fate)
+	if lastEvent != nil {
+		s.listener.Event(lastEvent)
 	}
 	s.listener = nil
 	close(s.gone)
+	s.endLife()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, p := range s.pages {
@@ -205,19 +222,18 @@ func (s *session) NewPage(ctx context.Context) (driver.Page, error) {
 	return s.pageOf(opened), nil
 }
 
-func (s *session) Intercept(ctx context.Context, answer func(method, url string) *driver.Reply) error {
-	handle := func(route pw.Route) {
-		// An error means that the page no longer wants the request.
-		switch reply := answer(route.Request().Method(), route.Request().URL()); {
-		case reply == nil:
-			_ = route.Continue()
-		case reply.Abort:
-			_ = route.Abort()
-		default:
-			_ = route.Fulfill(pw.RouteFulfillOptions{Status: optional(reply.Status), Headers: reply.Headers, Body: reply.Body})
+func (s *session) AddScript(ctx context.Context, source string) error {
+	_, err := ask(ctx, s, valueless(func() error {
+		if err := s.pw.AddInitScript(pw.Script{Content: &source}); err != nil {
+			return err
 		}
-	}
-	_, err := ask(ctx, s, valueless(func() error { return s.pw.Route("**/*", handle) }))
+		for _, open := range s.pw.Pages() {
+			for _, f := range open.Frames() {
+				_, _ = f.Evaluate(callScript, map[string]any{"expression": source}) // a frame may be going away
+			}
+		}
+		return nil
+	}))
 	return err
 }
 

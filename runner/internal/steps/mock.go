@@ -25,7 +25,8 @@ type route struct {
 	reply  driver.Reply
 }
 
-func (m *mocks) answer(method, url string) *driver.Reply {
+func (m *mocks) answer(_ context.Context, request *driver.Request) *driver.Reply {
+	method, url := request.Method, request.URL
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, r := range slices.Backward(m.routes) {

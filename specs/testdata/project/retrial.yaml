@@ -30,6 +30,7 @@ junit: out/junit.xml
 quarantine: retrial-quarantine.yaml
 testIdAttribute: data-qa
 headers: {X-Build: 007}
+headerOrigins: [https://api.example.com]
 basicAuth: {username: zoë, password: "${SHOP_PASSWORD}"}
 ignoreHTTPSErrors: true
 storageState: state.json

@@ -4,7 +4,7 @@
 const WAKING_EVENTS = ["input", "change", "focusin", "transitionend", "animationend", "hashchange", "popstate"];
 
 /** How long an assertion keeps to itself that it has seen its element, in the hope of passing first. */
-const SIGHTING_DELAY = 50;
+const FIRST_MATCH_REPORT_DELAY = 50;
 
 /** A page that changes itself in thousands of microtasks is looked at a few times, and then when its task is over. */
 const LOOKS_IN_A_TASK = 4;
@@ -74,7 +74,7 @@ async function waitFor(question, look, forAction) {
       const cost = performance.now() - before;
       const answer = result instanceof Promise ? await result : result;
       const now = performance.now();
-      const reportAt = isNews() ? seenAt + (forAction || changes.leaving ? 0 : SIGHTING_DELAY) : Infinity;
+      const reportAt = isNews() ? seenAt + (forAction || changes.leaving ? 0 : FIRST_MATCH_REPORT_DELAY) : Infinity;
       const left = Math.min(start + question.budget, reportAt) - now;
       if (!answer.kind || answer.final || left <= 0) return { ...answer, seen: seenAt < Infinity };
       const tick = Math.max(4 * cost, Math.min(100, 10 + (now - start) / 4));

@@ -1,6 +1,8 @@
-// Mends what Playwright says to a stock Firefox. It touches nothing but standard WebDriver BiDi commands on
-// their way into the socket.
+// Mends what Playwright says to a stock Firefox. It touches nothing but standard WebDriver BiDi messages on
+// their way through the socket.
 "use strict";
+
+const OwnHeaders = require("./headers.cjs");
 
 /** @typedef {{id: number, method: string, params: any}} Command */
 
@@ -40,6 +42,7 @@ function preferTabs(commands) {
 /** @param {{send(text: string): void}} socket */
 function mend(socket) {
   const send = socket.send.bind(socket);
+  const headers = new OwnHeaders(send);
   /** @type {Command[]} */
   const outbox = [];
   socket.send = (text) => {
@@ -48,16 +51,27 @@ function mend(socket) {
       const commands = outbox.splice(0);
       joinClicks(commands);
       preferTabs(commands);
-      for (const command of commands) send(JSON.stringify(command));
+      for (const command of commands) {
+        headers.sending(command);
+        send(JSON.stringify(command));
+      }
     });
   };
+  return headers;
 }
 
 /** @param {any} WebSocket the class of Playwright's sockets */
 module.exports = function mendStockFirefox(WebSocket) {
   const { emit } = WebSocket.prototype;
+  /** @type {WeakMap<object, OwnHeaders>} */
+  const mended = new WeakMap();
   WebSocket.prototype.emit = function (/** @type {string} */ name, /** @type {unknown[]} */ ...args) {
-    if (name === "open" && /^ws:\/\/127\.0\.0\.1:\d+\/session$/.test(this.url)) mend(this);
+    if (name === "open" && /^ws:\/\/127\.0\.0\.1:\d+\/session$/.test(this.url)) mended.set(this, mend(this));
+    const headers = mended.get(this);
+    if (name === "message" && headers) {
+      args[0] = headers.receiving(args[0]);
+      if (args[0] === undefined) return true;
+    }
     return emit.call(this, name, ...args);
   };
 };

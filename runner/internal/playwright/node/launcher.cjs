@@ -7,7 +7,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 
 const scratch = path.dirname(__dirname);
-/** @type {{cli: string, version: string}} */
+/** @type {{cli: string, version: string, trace: boolean}} */
 const driver = JSON.parse(fs.readFileSync(path.join(scratch, "driver.json"), "utf8"));
 
 // Browsers get a process group of their own, so nothing ends them when this process is killed outright. A shell
@@ -43,6 +43,7 @@ function run() {
   process.env.PW_LANG_NAME = "go";
   // Without this a released Firefox ignores the preference that keeps it from syncing its settings.
   process.env.MOZ_REMOTE_SETTINGS_DEVTOOLS = "1";
+  if (driver.trace) Object.assign(process.env, { DEBUG: "pw:protocol", DEBUG_COLORS: "0" });
   if (process.platform !== "win32") guardBrowsers();
 
   // A signal to the whole process group is for retrial, which still has evidence to collect.
