@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/width"
+	"github.com/mattn/go-runewidth"
 )
 
 const (
@@ -91,7 +91,7 @@ func (p problem) String() string {
 func (p Position) where() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
 
 // excerpt cuts a long line around a column, and says how many terminal cells come before that column.
-func excerpt(line string, column int) (shown string, before int) {
+func excerpt(line string, column int) (shown string, cellsBefore int) {
 	runes := []rune(line)
 	at := min(max(column-1, 0), len(runes))
 	if cut := at - shownWidth*2/3; cut > 0 && len(runes) > shownWidth {
@@ -100,16 +100,7 @@ func excerpt(line string, column int) (shown string, before int) {
 	if len(runes) > shownWidth {
 		runes = append(runes[:shownWidth], '…')
 	}
-	for _, c := range runes[:at] {
-		switch kind := width.LookupRune(c).Kind(); {
-		case unicode.Is(unicode.Mn, c):
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			before += 2
-		default:
-			before++
-		}
-	}
-	return string(runes), before
+	return string(runes), runewidth.StringWidth(string(runes[:at]))
 }
 
 // printable makes control characters visible, so that a file cannot send commands to a terminal.

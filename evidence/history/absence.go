@@ -16,7 +16,7 @@ type absence struct {
 }
 
 // back moves to the next run of a replay that goes newest first.
-func (a *absence) back(when moment) {
+func (a *absence) back(when runTime) {
 	if a.at = when.at; a.newest == 0 {
 		a.newest = when.at
 	} else {

@@ -25,31 +25,31 @@ type Change struct {
 // Title names the test that changed.
 func (c Change) Title() string { return c.Test.Label() }
 
-// sighting is a change before its names are looked up.
-type sighting struct {
-	shift
+// rawChange is a change before its names are looked up.
+type rawChange struct {
+	periodChange
 	test       *Test
 	verdict    classify.Verdict
 	run, since int64
 }
 
-func (c *course) sighting(test *Test, s shift) sighting {
-	seen := sighting{shift: s, test: test, verdict: c.last.verdict(), run: c.lastRun}
+func (c *changeTracker) rawChange(test *Test, s periodChange) rawChange {
+	seen := rawChange{periodChange: s, test: test, verdict: c.last.verdict(), run: c.lastRun}
 	if s.kind != Slower {
 		seen.since = c.since
 	}
 	return seen
 }
 
-// describe sorts sightings by kind and name, and makes changes of the first few of each kind; 0 means all.
-func (db *DB) describe(sightings []sighting, few int, names *runNames) ([]Change, error) {
+// describe sorts raw changes by kind and name, and makes changes of the first few of each kind; 0 means all.
+func (db *DB) describe(found []rawChange, few int, names *runNames) ([]Change, error) {
 	order := Kinds()
-	slices.SortFunc(sightings, func(a, b sighting) int {
+	slices.SortFunc(found, func(a, b rawChange) int {
 		return cmp.Or(slices.Index(order, a.kind)-slices.Index(order, b.kind), compareTests(a.test, b.test))
 	})
 	changes := []Change{}
-	for i, s := range sightings {
-		if few > 0 && i >= few && sightings[i-few].kind == s.kind {
+	for i, s := range found {
+		if few > 0 && i >= few && found[i-few].kind == s.kind {
 			continue
 		}
 		c := Change{Kind: s.kind, Test: *s.test, Run: names.of(s.run).ID, Verdict: s.verdict,
@@ -72,7 +72,7 @@ func (db *DB) describe(sightings []sighting, few int, names *runNames) ([]Change
 // Changes says how each test of a run differs from its own results before. All kinds but StillBroken are news.
 func (db *DB) Changes(runID string) (changes []Change, err error) {
 	err = db.read(func() error {
-		when, err := db.momentOf(runID)
+		when, err := db.runTimeOf(runID)
 		if err != nil {
 			return err
 		}
@@ -81,35 +81,35 @@ func (db *DB) Changes(runID string) (changes []Change, err error) {
 			return err
 		}
 		var marks []mark
-		err = db.replay(catalog, "WHERE id = ?", []any{when.run}, func(_ moment, these []mark) error {
+		err = db.replay(catalog, "WHERE id = ?", []any{when.run}, func(_ runTime, these []mark) error {
 			marks = slices.Clone(these)
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-		courses, err := db.coursesBefore(catalog, when, marks)
+		trackers, err := db.trackersBefore(catalog, when, marks)
 		if err != nil {
 			return err
 		}
-		var sightings []sighting
+		var found []rawChange
 		eachTest(marks, func(series int, repeats []mark) {
-			c := &courses[series]
+			c := &trackers[series]
 			c.add(when.run, repeats)
 			if s := c.close(true); s.kind != "" {
 				c.since = 0
-				sightings = append(sightings, c.sighting(&catalog[series].Test, s))
+				found = append(found, c.rawChange(&catalog[series].Test, s))
 			}
 		})
-		changes, err = db.describe(sightings, 0, db.runNames())
+		changes, err = db.describe(found, 0, db.runNames())
 		return err
 	})
 	return changes, err
 }
 
-// coursesBefore goes back from a run only until it knows enough of that run's tests, since every run ends with it.
-func (db *DB) coursesBefore(catalog []*series, when moment, marks []mark) ([]course, error) {
-	courses := make([]course, len(catalog))
+// trackersBefore goes back from a run only until it knows enough of that run's tests, since every run ends with it.
+func (db *DB) trackersBefore(catalog []*series, when runTime, marks []mark) ([]changeTracker, error) {
+	trackers := make([]changeTracker, len(catalog))
 	needs := make([]int, len(catalog)) // the size of the baseline that a test needs
 	var waiting []int
 	eachTest(marks, func(series int, repeats []mark) {
@@ -120,9 +120,9 @@ func (db *DB) coursesBefore(catalog []*series, when moment, marks []mark) ([]cou
 			}
 		}
 	})
-	err := db.replay(catalog, backFromMoment, []any{when.at, when.run}, func(then moment, marks []mark) error {
+	err := db.replay(catalog, backFromRun, []any{when.at, when.run}, func(then runTime, marks []mark) error {
 		eachTest(marks, func(series int, repeats []mark) {
-			c := &courses[series]
+			c := &trackers[series]
 			if m := worst(repeats); c.lastRun == 0 && (m.passed() || m.broken()) {
 				c.last, c.lastRun = m, then.run
 			}
@@ -134,11 +134,11 @@ func (db *DB) coursesBefore(catalog []*series, when moment, marks []mark) ([]cou
 		})
 		for ; len(waiting) > 0; waiting = waiting[1:] {
 			series := waiting[0]
-			if c := &courses[series]; then.at >= catalog[series].firstAt && (c.lastRun == 0 || len(c.baseline) < needs[series]) {
+			if c := &trackers[series]; then.at >= catalog[series].firstAt && (c.lastRun == 0 || len(c.baseline) < needs[series]) {
 				return nil
 			}
 		}
 		return errEnough
 	})
-	return courses, err
+	return trackers, err
 }

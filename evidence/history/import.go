@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -190,7 +191,7 @@ func readFile(path string) ([]byte, time.Time, error) {
 		data, err = io.ReadAll(io.LimitReader(f, maxFileSize+1))
 	}
 	if max(info.Size(), int64(len(data))) > maxFileSize {
-		err = fmt.Errorf("it is larger than the limit of %d MB; have the runner leave the tests' output out", maxFileSize>>20)
+		err = fmt.Errorf("it is larger than the limit of %s; have the runner leave the tests' output out", humanize.IBytes(maxFileSize))
 	}
 	return data, info.ModTime(), err
 }

@@ -13,7 +13,7 @@ func (db *DB) isMerged(run evidence.Run) (bool, error) {
 	if into, err := db.mergedInto(run.ID); into != "" || err != nil || len(run.MergedFrom) == 0 {
 		return into != "", err
 	}
-	if _, err := db.momentOf(run.ID); !errors.Is(err, ErrNotFound) {
+	if _, err := db.runTimeOf(run.ID); !errors.Is(err, ErrNotFound) {
 		return true, err
 	}
 	var holder string
@@ -78,7 +78,7 @@ func (db *DB) replaceParts(run evidence.Run) (removed int, err error) {
 }
 
 // supersede takes a merged run's results out of the merges that stay, as after one shard was run again.
-func (db *DB) supersede(when moment, run evidence.Run) (removed int, err error) {
+func (db *DB) supersede(when runTime, run evidence.Run) (removed int, err error) {
 	if len(run.MergedFrom) == 0 {
 		return 0, nil
 	}

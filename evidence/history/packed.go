@@ -129,21 +129,21 @@ func (db *DB) packStale() error {
 	return nil
 }
 
-// moment is a run's place in time. Runs that started together are in the order in which they were stored.
-type moment struct{ at, run int64 }
+// runTime is a run's place in time. Runs that started together are in the order in which they were stored.
+type runTime struct{ at, run int64 }
 
-// The orders in which replay can go. Those with a parameter take a branch, or a moment.
+// The orders in which replay can go. Those with a parameter take a branch, or a runTime.
 const (
-	oldestFirst    = "ORDER BY started_at, id"
-	newestFirst    = "ORDER BY started_at DESC, id DESC"
-	onBranch       = "WHERE branch = ? " + oldestFirst
-	backFromMoment = "WHERE (started_at, id) < (?, ?) " + newestFirst
+	oldestFirst = "ORDER BY started_at, id"
+	newestFirst = "ORDER BY started_at DESC, id DESC"
+	onBranch    = "WHERE branch = ? " + oldestFirst
+	backFromRun = "WHERE (started_at, id) < (?, ?) " + newestFirst
 )
 
 // replay visits runs with their marks, which are sorted by series and are valid only during the call.
 // visit may return errEnough.
-func (db *DB) replay(catalog []*series, order string, args []any, visit func(moment, []mark) error) error {
-	var when moment
+func (db *DB) replay(catalog []*series, order string, args []any, visit func(runTime, []mark) error) error {
+	var when runTime
 	var packed sql.RawBytes
 	var fresh bool
 	var marks []mark

@@ -58,8 +58,8 @@ func (r Ranking) Current() []Ranked {
 	return slices.DeleteFunc(slices.Clone(r.Tests), func(t Ranked) bool { return t.Retired })
 }
 
-// telling is false for the results that say nothing of a test: it did not run, was meant to fail, or met an outage.
-func (m mark) telling() bool {
+// countsForRisk is false for the results that say nothing of a test: it did not run, was meant to fail, or met an outage.
+func (m mark) countsForRisk() bool {
 	switch m.verdict() {
 	case classify.Skipped, classify.Interrupted, classify.KnownIssue, classify.NotReachable, classify.Blocked:
 		return false
@@ -82,17 +82,17 @@ func (db *DB) Ranking() (ranking Ranking, err error) {
 		}
 		var runs []risk.Run
 		var results int
-		var moments []moment
+		var runTimes []runTime
 		var gap absence
 		last, absent := make([]mark, len(catalog)), make([]absence, len(catalog))
-		err = db.replay(catalog, newestFirst, nil, func(when moment, marks []mark) error {
+		err = db.replay(catalog, newestFirst, nil, func(when runTime, marks []mark) error {
 			gap.back(when)
 			eachTest(marks, func(series int, repeats []mark) {
 				if absent[series].at == 0 {
 					last[series], absent[series] = worst(repeats), gap
 				}
 			})
-			runs, moments = append(runs, riskRun(marks)), append(moments, when)
+			runs, runTimes = append(runs, riskRun(marks)), append(runTimes, when)
 			if results += len(marks); results >= rankedResults || len(runs) >= rankedRuns {
 				return errEnough
 			}
@@ -102,7 +102,7 @@ func (db *DB) Ranking() (ranking Ranking, err error) {
 			return err
 		}
 		slices.Reverse(runs)
-		slices.Reverse(moments)
+		slices.Reverse(runTimes)
 		method, scores := risk.Rank(runs)
 		ranking = Ranking{Method: method, Tests: []Ranked{}}
 		for _, series := range likeliestFirst(catalog, scores) {
@@ -115,7 +115,7 @@ func (db *DB) Ranking() (ranking Ranking, err error) {
 			ranking.Tests = append(ranking.Tests, t)
 		}
 		shareTime(ranking.Tests)
-		return db.pinSignatures(ranking.Tests, runs, moments)
+		return db.pinSignatures(ranking.Tests, runs, runTimes)
 	})
 	return ranking, err
 }
@@ -137,7 +137,7 @@ func shareTime(tests []Ranked) {
 func riskRun(marks []mark) risk.Run {
 	run := make(risk.Run, 0, len(marks))
 	for _, m := range marks {
-		if m.telling() {
+		if m.countsForRisk() {
 			run = append(run, risk.Result{Test: m.series, DurationMS: m.duration, FirstFailed: m.firstFailed(),
 				Passed: m.passed(), Flaky: m.passed() && m.firstFailed() && m.verdict() != classify.Secure, Broken: m.broken()})
 		}
@@ -164,7 +164,7 @@ func likeliestFirst(catalog []*series, scores []risk.Score) []int {
 // pinnedFailures is how many of a candidate's last failures must agree for a signature to be suggested.
 const pinnedFailures = 3
 
-func (db *DB) pinSignatures(tests []Ranked, runs []risk.Run, moments []moment) error {
+func (db *DB) pinSignatures(tests []Ranked, runs []risk.Run, runTimes []runTime) error {
 	failedIn := map[int32][]int64{}
 	for i := range tests {
 		if tests[i].Quarantine {
@@ -176,8 +176,8 @@ func (db *DB) pinSignatures(tests []Ranked, runs []risk.Run, moments []moment) e
 			if !r.Flaky && !r.Broken {
 				continue
 			}
-			if seen, wanted := failedIn[r.Test]; wanted && len(seen) < pinnedFailures && !slices.Contains(seen, moments[i].run) {
-				failedIn[r.Test] = append(seen, moments[i].run)
+			if seen, wanted := failedIn[r.Test]; wanted && len(seen) < pinnedFailures && !slices.Contains(seen, runTimes[i].run) {
+				failedIn[r.Test] = append(seen, runTimes[i].run)
 			}
 		}
 	}

@@ -74,7 +74,7 @@ func (db *DB) readRun(id string) (Run, error) {
 func (db *DB) readRuns(clauses string, args ...any) ([]Run, error) {
 	runs := []Run{}
 	var r Run
-	var when moment
+	var when runTime
 	var packed []byte
 	var fresh bool
 	err := db.c.each(`SELECT id, name, kind, started_at, duration_ms, git_commit, branch, shard, exit_code IS NOT NULL,
@@ -145,12 +145,12 @@ type ResultQuery struct {
 // Group is the results of a run that failed in the same way, if only in one attempt.
 type Group struct {
 	Signature string                   `json:"signature"`
-	Message   string                   `json:"message"` // of the gravest of them
+	Message   string                   `json:"message"` // of the worst of them
 	Count     int                      `json:"count"`
 	Summary   map[classify.Verdict]int `json:"summary"`
 }
 
-// ResultPage is part of a run's results, gravest first.
+// ResultPage is part of a run's results, worst first.
 type ResultPage struct {
 	Run     Run      `json:"run"`
 	Total   int      `json:"total"` // of the results that the query selects, on all pages

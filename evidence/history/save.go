@@ -19,7 +19,7 @@ const maxMessage = 300
 // liveRun is the run that this process began last, and the results of it that are stored.
 type liveRun struct {
 	id    string
-	when  moment
+	when  runTime
 	saved map[resultKey]bool
 }
 
@@ -45,7 +45,7 @@ func (db *DB) Begin(run evidence.Run) error {
 func (db *DB) Save(runID string, result evidence.Result) error {
 	return db.write(func() (err error) {
 		if db.live.saved == nil || db.live.id != runID {
-			when, err := db.momentOf(runID)
+			when, err := db.runTimeOf(runID)
 			if err != nil {
 				return err
 			}
@@ -122,9 +122,9 @@ func (db *DB) add(report evidence.Report) (added int, err error) {
 	return max(added-replaced-moved, 0), db.packStale()
 }
 
-func (db *DB) begin(run evidence.Run) (moment, error) {
+func (db *DB) begin(run evidence.Run) (runTime, error) {
 	if run.ID == "" {
-		return moment{}, errors.New("the run has no id")
+		return runTime{}, errors.New("the run has no id")
 	}
 	var shard string
 	if run.Shard != nil {
@@ -133,12 +133,12 @@ func (db *DB) begin(run evidence.Run) (moment, error) {
 	_, err := db.c.exec(`INSERT INTO runs (name, kind, started_at, git_commit, branch, shard) VALUES (?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO NOTHING`, run.ID, run.Kind, run.StartedAt.UnixMilli(), run.Commit, run.Branch, shard)
 	if err != nil {
-		return moment{}, err
+		return runTime{}, err
 	}
-	return db.momentOf(run.ID)
+	return db.runTimeOf(run.ID)
 }
 
-func (db *DB) momentOf(runID string) (when moment, err error) {
+func (db *DB) runTimeOf(runID string) (when runTime, err error) {
 	err = db.c.one("SELECT id, started_at FROM runs WHERE name = ?", []any{runID}, &when.run, &when.at)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = fmt.Errorf("run %q is %w", runID, ErrNotFound)
@@ -147,7 +147,7 @@ func (db *DB) momentOf(runID string) (when moment, err error) {
 }
 
 // insert stores a result unless the run has it already, and counts it.
-func (db *DB) insert(when moment, r *evidence.Result) (int, error) {
+func (db *DB) insert(when runTime, r *evidence.Result) (int, error) {
 	if !slices.Contains(verdictCodes[:], r.Verdict) {
 		return 0, fmt.Errorf("test %q: %q is not a verdict", r.Name, r.Verdict)
 	}

@@ -18,7 +18,7 @@ type TestQuery struct {
 	Strip int // the length of each strip; 0 means 30
 }
 
-// Cell is a test's verdict in one run. Of several repeats it is the gravest.
+// Cell is a test's verdict in one run. Of several repeats it is the worst.
 type Cell struct {
 	Run       string           `json:"run"`
 	StartedAt time.Time        `json:"started_at"`
@@ -33,7 +33,7 @@ type TestRow struct {
 	Strip   []Cell `json:"strip"`   // oldest first
 }
 
-// TestPage is part of the list of tests: those whose last verdict is gravest first, then by file and name. The retired
+// TestPage is part of the list of tests: those whose last verdict is worst first, then by file and name. The retired
 // come last.
 type TestPage struct {
 	Total    int       `json:"total"`
@@ -107,7 +107,7 @@ func (db *DB) strips(length int) ([]*strip, error) {
 	strips := make([]strip, len(catalog))
 	var all []*strip
 	var gap absence
-	err = db.replay(catalog, newestFirst, nil, func(when moment, marks []mark) error {
+	err = db.replay(catalog, newestFirst, nil, func(when runTime, marks []mark) error {
 		gap.back(when)
 		eachTest(marks, func(series int, repeats []mark) {
 			s := &strips[series]
@@ -211,14 +211,14 @@ func (db *DB) fillTimeline(timeline *Timeline, catalog []*series, p Page) error 
 		change Kind
 	}
 	var steps []step
-	var course course
+	var changeTracker changeTracker
 	var counts tally
-	err := db.replay(catalog, oldestFirst, nil, func(when moment, marks []mark) error {
+	err := db.replay(catalog, oldestFirst, nil, func(when runTime, marks []mark) error {
 		eachTest(marks, func(series int, repeats []mark) {
 			if series == timeline.Test.Series {
 				counts.add(repeats)
-				course.add(when.run, repeats)
-				steps = append(steps, step{when.run, course.close(true).kind})
+				changeTracker.add(when.run, repeats)
+				steps = append(steps, step{when.run, changeTracker.close(true).kind})
 			}
 		})
 		return nil
@@ -268,7 +268,7 @@ func (db *DB) Latest() (map[string]Known, error) {
 		db.remember(catalog)
 		seen := make([]bool, len(catalog))
 		runs, results := 0, 0
-		return db.replay(catalog, newestFirst, nil, func(_ moment, marks []mark) error {
+		return db.replay(catalog, newestFirst, nil, func(_ runTime, marks []mark) error {
 			eachTest(marks, func(series int, repeats []mark) {
 				if !seen[series] && worst(repeats).ran() {
 					seen[series] = true

@@ -73,12 +73,12 @@ func (q TrendQuery) periodStart(at int64) int64 {
 
 // trend replays the history into buckets. The runs before the first only set the scene.
 type trend struct {
-	db      *DB
-	q       TrendQuery
-	names   *runNames
-	catalog []*series
-	courses []course
-	buckets []Bucket
+	db       *DB
+	q        TrendQuery
+	names    *runNames
+	catalog  []*series
+	trackers []changeTracker
+	buckets  []Bucket
 
 	plans    []bucketPlan // the buckets to come
 	open     *bucketPlan
@@ -96,7 +96,7 @@ type bucketPlan struct {
 
 // plan goes back from the last run until it has enough buckets.
 func (t *trend) plan() error {
-	var when moment
+	var when runTime
 	var duration int64
 	err := t.db.c.each("SELECT id, started_at, duration_ms FROM runs WHERE ?1 = '' OR branch = ?1 "+newestFirst,
 		[]any{t.q.Branch}, []any{&when.run, &when.at, &duration}, func() error {
@@ -125,7 +125,7 @@ func (t *trend) build() (err error) {
 	if err := t.plan(); err != nil {
 		return err
 	}
-	t.courses, t.inPeriod = make([]course, len(t.catalog)), make([]bool, len(t.catalog))
+	t.trackers, t.inPeriod = make([]changeTracker, len(t.catalog)), make([]bool, len(t.catalog))
 	order, args := oldestFirst, []any(nil)
 	if t.q.Branch != "" {
 		order, args = onBranch, []any{t.q.Branch}
@@ -133,14 +133,14 @@ func (t *trend) build() (err error) {
 	return t.db.replay(t.catalog, order, args, t.addRun)
 }
 
-func (t *trend) addRun(when moment, marks []mark) error {
+func (t *trend) addRun(when runTime, marks []mark) error {
 	if len(t.plans) > 0 && when.run == t.plans[0].first {
 		t.open, t.plans = &t.plans[0], t.plans[1:]
 	}
 	eachTest(marks, func(series int, repeats []mark) {
-		t.courses[series].add(when.run, repeats)
+		t.trackers[series].add(when.run, repeats)
 		if t.open == nil {
-			t.courses[series].close(false)
+			t.trackers[series].close(false)
 		} else if !t.inPeriod[series] {
 			t.inPeriod[series], t.touched = true, append(t.touched, series)
 		}
@@ -162,15 +162,15 @@ func (t *trend) closeBucket() (err error) {
 	b := Bucket{Start: time.UnixMilli(t.open.start).In(t.q.Location), LastRun: t.names.of(t.open.last), Runs: t.open.runs,
 		DurationMS: t.open.wallTime / int64(t.open.runs), TestTimeMS: t.testTime, ChangeCounts: map[Kind]int{}}
 	b.Summary, b.Total = t.counts.counts()
-	var sightings []sighting
+	var found []rawChange
 	for _, series := range t.touched {
 		t.inPeriod[series] = false
-		if s := t.courses[series].close(true); s.kind != "" {
+		if s := t.trackers[series].close(true); s.kind != "" {
 			b.ChangeCounts[s.kind]++
-			sightings = append(sightings, t.courses[series].sighting(&t.catalog[series].Test, s))
+			found = append(found, t.trackers[series].rawChange(&t.catalog[series].Test, s))
 		}
 	}
-	b.Changes, err = t.db.describe(sightings, t.q.MaxChanges, t.names)
+	b.Changes, err = t.db.describe(found, t.q.MaxChanges, t.names)
 	t.buckets, t.counts, t.testTime, t.touched = append(t.buckets, b), tally{}, 0, t.touched[:0]
 	return err
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"retrial/evidence/internal/text"
 )
 
 // record sums up a test's last runs. It is filled from the newest run backwards.
@@ -114,20 +116,20 @@ func (c *record) why() string {
 	var facts []string
 	switch {
 	case c.firstFailures == 0:
-		facts = append(facts, "no failure in "+count(c.recent, "run"))
+		facts = append(facts, "no failure in "+text.Count(c.recent, "run"))
 	case c.brokenStreak == 1:
 		facts = append(facts, "broken in its last run")
 	case c.brokenStreak > 1:
 		facts = append(facts, fmt.Sprintf("broken in its last %d runs", c.brokenStreak))
 	}
 	if c.firstFailures > c.brokenStreak {
-		facts = append(facts, fmt.Sprintf("first attempt failed in %d of %s", c.firstFailures, count(c.recent, "run")))
+		facts = append(facts, fmt.Sprintf("first attempt failed in %d of %s", c.firstFailures, text.Count(c.recent, "run")))
 	}
 	if c.flaky > 0 {
 		facts = append(facts, fmt.Sprintf("flaky in %d", c.flaky))
 	}
 	if c.firstFailures > 0 && c.sinceFailure > 0 {
-		facts = append(facts, "clean for "+count(c.sinceFailure, "run"))
+		facts = append(facts, "clean for "+text.Count(c.sinceFailure, "run"))
 	}
 	if c.runs < MinRuns {
 		facts = append(facts, "little history")

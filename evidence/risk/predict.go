@@ -16,8 +16,8 @@ const (
 	doubt = 0.0005
 )
 
-// trace is what a test's results so far leave behind.
-type trace struct {
+// testState sums up a test's results so far, for predicting its next.
+type testState struct {
 	results, failures float64
 	average           float64 // the moving average of its failures, from 0
 	seen              float64 // the weight that its results have in average; the rest goes to the suite's rate
@@ -28,9 +28,9 @@ type trace struct {
 	lastRun           int
 }
 
-// suite is what all results so far leave behind.
+// suite sums up all results so far.
 type suite struct {
-	tests             []trace
+	tests             []testState
 	runs              int
 	results, failures float64
 	lastRunRate       float64
@@ -96,7 +96,7 @@ func predict(runs []Run, tests int) (Method, []float64) {
 	for _, run := range runs {
 		remaining += len(run)
 	}
-	s := suite{tests: make([]trace, tests)}
+	s := suite{tests: make([]testState, tests)}
 	var examples examples
 	for _, run := range runs {
 		for _, r := range run {

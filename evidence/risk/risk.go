@@ -2,8 +2,6 @@
 // history always gives the same answer.
 package risk
 
-import "fmt"
-
 // Result is what one test did once.
 type Result struct {
 	Test        int32 // a small number that stands for the test, from 0
@@ -68,11 +66,4 @@ func Rank(runs []Run) (Method, []Score) {
 		scores[test].PredictedRisk = risks[test]
 	}
 	return method, scores
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -32,8 +32,8 @@ const (
 	slowerLeastMS = 100  // and this much above it
 )
 
-// course follows one test through time, in periods of one run or more.
-type course struct {
+// changeTracker follows one test through time, in periods of one run or more.
+type changeTracker struct {
 	last      mark  // the last pass or breach
 	lastRun   int64 // its run; 0 before the first
 	since     int64 // the run in which it last broke
@@ -42,14 +42,14 @@ type course struct {
 	durations []int32 // the clean passes of the open period
 }
 
-// shift is what a period showed.
-type shift struct {
+// periodChange is what a period showed.
+type periodChange struct {
 	kind        Kind
 	took, usual int32 // for Slower
 }
 
 // add takes in the test's results in one run.
-func (c *course) add(run int64, repeats []mark) {
+func (c *changeTracker) add(run int64, repeats []mark) {
 	for _, m := range repeats {
 		if m.clean() {
 			c.durations = append(c.durations, m.duration)
@@ -73,8 +73,8 @@ func (c *course) add(run int64, repeats []mark) {
 }
 
 // close ends the open period. Comparing durations is the costly part, so it is done only when wanted.
-func (c *course) close(compare bool) shift {
-	s := shift{kind: c.kind}
+func (c *changeTracker) close(compare bool) periodChange {
+	s := periodChange{kind: c.kind}
 	before := c.baseline[max(len(c.baseline)-baselineSize, 0):]
 	if compare && s.kind == "" && len(c.durations) > 0 && len(before) >= baselineLeast {
 		s = slowdown(before, c.durations)
@@ -87,29 +87,29 @@ func (c *course) close(compare bool) shift {
 	return s
 }
 
-func slowdown(before, now []int32) shift {
+func slowdown(before, now []int32) periodChange {
 	took := now[0]
 	if len(now) > 1 {
 		took = median(slices.Clone(now))
 	}
 	if float64(took) < slowerFactor*float64(slices.Min(before)) {
-		return shift{}
+		return periodChange{}
 	}
 	var room [baselineSize]int32
 	sorted := append(room[:0], before...)
 	usual := median(sorted)
 	// A test with two usual speeds has a small deviation, so it must also be beyond nearly all of its past.
 	if took <= sorted[len(sorted)*9/10] || took-usual < slowerLeastMS || float64(took) < slowerFactor*float64(usual) {
-		return shift{}
+		return periodChange{}
 	}
 	for i, d := range sorted {
 		sorted[i] = max(d-usual, usual-d)
 	}
 	const sigmaPerMAD = 1.4826
 	if float64(took-usual) <= slowerSigmas*sigmaPerMAD*float64(median(sorted)) {
-		return shift{}
+		return periodChange{}
 	}
-	return shift{Slower, took, usual}
+	return periodChange{Slower, took, usual}
 }
 
 // median sorts the values, and returns the middle one; of two, the lower.
