@@ -21,9 +21,18 @@ func NewRun(kind, version, root string) Run {
 		ID: runID(now, uint16(rand.Uint32())), Kind: kind, Version: version, Root: root, StartedAt: now,
 		Platform: runtime.GOOS + "/" + runtime.GOARCH,
 		// CI services check out a detached head, and say in the environment where it came from.
-		Commit: cmp.Or(commit, os.Getenv("GITHUB_SHA"), os.Getenv("CI_COMMIT_SHA")),
-		Branch: cmp.Or(branch, os.Getenv("GITHUB_HEAD_REF"), os.Getenv("GITHUB_REF_NAME"), os.Getenv("CI_COMMIT_REF_NAME")),
+		Commit:   cmp.Or(commit, os.Getenv("GITHUB_SHA"), os.Getenv("CI_COMMIT_SHA")),
+		Branch:   cmp.Or(branch, os.Getenv("GITHUB_HEAD_REF"), os.Getenv("GITHUB_REF_NAME"), os.Getenv("CI_COMMIT_REF_NAME")),
+		Build:    cmp.Or(os.Getenv("GITHUB_RUN_NUMBER"), os.Getenv("CI_PIPELINE_IID"), os.Getenv("BUILD_NUMBER")),
+		TimeZone: zoneName(now.Local()),
 	}
+}
+
+func zoneName(t time.Time) string {
+	if name, _ := t.Zone(); name == "UTC" {
+		return name
+	}
+	return t.Format("MST (UTC-07:00)")
 }
 
 func runID(at time.Time, salt uint16) string {

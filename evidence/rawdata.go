@@ -10,6 +10,8 @@ type RawData struct {
 	Requests      []Request `json:"requests"`
 	// Events holds the rest: crashes, dialogs, downloads, tabs.
 	Events []Message `json:"events"`
+	// Snapshot is the page as it was when the attempt failed.
+	Snapshot *Snapshot `json:"snapshot,omitempty"`
 	// Caps says what was left out because there was too much of it.
 	Caps []string `json:"caps,omitempty"`
 }
@@ -17,13 +19,15 @@ type RawData struct {
 // Step is one step as it ran.
 type Step struct {
 	Place
-	Title      string `json:"title"`           // never holds a typed value
-	Value      string `json:"value,omitempty"` // what was typed, masked for a password field
-	Status     string `json:"status"`          // "passed", "failed", "healed" or "interrupted"
-	AtMS       int64  `json:"at_ms"`
-	DurationMS int64  `json:"duration_ms"`
-	Error      string `json:"error,omitempty"`
-	Screenshot string `json:"screenshot,omitempty"` // a file in the attempt's folder
+	Title      string    `json:"title"`           // never holds a typed value
+	Value      string    `json:"value,omitempty"` // what was typed, masked for a password field
+	Status     string    `json:"status"`          // "passed", "failed", "healed" or "interrupted"
+	AtMS       int64     `json:"at_ms"`
+	DurationMS int64     `json:"duration_ms"`
+	Error      string    `json:"error,omitempty"`
+	Screenshot string    `json:"screenshot,omitempty"` // a file in the attempt's folder
+	Snapshot   *Snapshot `json:"snapshot,omitempty"`
+	Saw        string    `json:"saw,omitempty"` // what a check that passed found
 }
 
 // Message is a console line, a page error or another event.

@@ -1,6 +1,8 @@
 package evidence
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"retrial/classify"
@@ -17,7 +19,12 @@ type Run struct {
 	DurationMS int64     `json:"duration_ms"`
 	Commit     string    `json:"commit,omitempty"`
 	Branch     string    `json:"branch,omitempty"`
-	Shard      *Shard    `json:"shard,omitempty"`
+	AppURL     string    `json:"app_url,omitempty"` // the base URL; several are joined by ", "
+	Build      string    `json:"build,omitempty"`
+	TimeZone   string    `json:"time_zone,omitempty"` // the browser's, such as "Europe/Paris" or "CET (UTC+01:00)"
+	// Meta holds what --meta said.
+	Meta  map[string]string `json:"meta,omitempty"`
+	Shard *Shard            `json:"shard,omitempty"`
 	// MergedFrom holds the ids of the runs that a run of kind "merge" stands for.
 	MergedFrom []string `json:"merged_from,omitempty"`
 	// Killed marks a run that never reached its end, and was rebuilt from its folder.
@@ -66,4 +73,13 @@ func (r *Report) Tally() {
 	for _, e := range r.Errors {
 		r.ExitCode = classify.Worst(r.ExitCode, e.ExitCode)
 	}
+}
+
+// Labels lists what a run says about the app and itself, as names and values.
+func (r Run) Labels() [][2]string {
+	labels := [][2]string{{"App", r.AppURL}, {"Build", r.Build}, {"Time zone", r.TimeZone}}
+	for _, key := range slices.Sorted(maps.Keys(r.Meta)) {
+		labels = append(labels, [2]string{key, r.Meta[key]})
+	}
+	return slices.DeleteFunc(labels, func(label [2]string) bool { return label[1] == "" })
 }

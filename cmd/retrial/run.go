@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -144,7 +145,7 @@ func (a *app) runSpecs(ctx context.Context, f *runFlags) (evidence.Report, error
 func (a *app) prepare(f *runFlags, settings runner.Settings) (specs.Suite, runner.Options, error) {
 	o := f.options
 	o.Settings, o.Config = settings, a.config
-	o.Run.Shard = f.shard
+	o.Run.Shard, o.Run.AppURL, o.Run.TimeZone = f.shard, o.BaseURL, cmp.Or(o.Timezone, o.Run.TimeZone)
 	o.Headed = o.Headed || f.pauseOnFailure
 	if o.Headed && o.Workers == 0 {
 		o.Workers = 1

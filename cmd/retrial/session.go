@@ -22,6 +22,7 @@ import (
 // sessionFlags are the flags that `run` and `playwright` share.
 type sessionFlags struct {
 	outputs
+	labels        runLabels
 	retries       int
 	backoff       time.Duration
 	maxFailures   int
@@ -45,6 +46,7 @@ func (f *sessionFlags) addFlags(a *app, cmd *cobra.Command) {
 	cmd.PreRun = func(*cobra.Command, []string) { f.useConfig(cmd, a.config) }
 	*f = defaultSessionFlags()
 	f.outputs.addFlags(cmd)
+	f.labels.addFlags(cmd)
 	countFlag(cmd, &f.retries, 0, "retries", "how often a failed test is tried again")
 	durationFlag(cmd, &f.backoff, "backoff", "the pause before retrying a blocked or unreachable test; it doubles each time")
 	countFlag(cmd, &f.maxFailures, 0, "max-failures", "stop after this many tests have failed the run")
@@ -83,6 +85,7 @@ func (a *app) settings(f sessionFlags, kind string) (runner.Settings, error) {
 			KeepRecovered: c.Evidence.KeepRecovered == nil || *c.Evidence.KeepRecovered,
 		},
 	}
+	f.labels.apply(&s.Run)
 	s.Run.Rule = f.rule
 	s.Run.FailOn = classify.FailOn{
 		Flaky: slices.Contains(f.failOn, "flaky"), Latency: slices.Contains(f.failOn, "latency"),
