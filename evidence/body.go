@@ -17,13 +17,13 @@ const MaxBodyText = 64 << 10
 
 // Body is what a request, a reply or a WebSocket frame carried.
 type Body struct {
-	Text string `json:"text,omitempty"`
+	Text string `json:"text,omitempty" mask:"document"`
 	// Size is the length of the whole body in bytes, before masking. It is 0 when that is not known.
 	Size int64 `json:"size"`
 	// SHA256 is the hash of the whole body. It is set only when the body was read and Text does not hold all of it.
 	SHA256 string `json:"sha256,omitempty" mask:"never"`
 	// Note says why Text is cut or absent. It is empty when Text is the whole body.
-	Note string `json:"note,omitempty" mask:"never"`
+	Note string `json:"note,omitempty" mask:"sentence"`
 }
 
 // SocketFrame is one message of a WebSocket.

@@ -29,7 +29,9 @@ type AttemptEnded struct {
 type TestEnded struct{ Result Result }
 
 // Notice is something that the user should know and that changes no verdict. It may come at any time.
-type Notice struct{ Text string }
+type Notice struct {
+	Text string `mask:"sentence"`
+}
 
 func (RunStarted) event()     {}
 func (AttemptStarted) event() {}

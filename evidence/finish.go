@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"retrial/classify"
+	"retrial/evidence/mask"
 )
 
 // level is how much of a test's evidence its result keeps.
@@ -37,12 +38,15 @@ func (s *Store) SaveResult(r *Result) {
 	s.mu.Lock()
 	delete(s.tests, r.Key())
 	s.mu.Unlock()
-	*r = s.redactor.result(*r)
+	*r = maskResult(s.redactor, *r)
 
 	if keep := s.level(*r, f); keep != keepNothing {
-		s.catchUp(r.Test, f)
+		s.updateFolder(r.Test, f)
 		s.finish(r, f, keep)
 		s.record(*r)
+		s.mu.Lock()
+		s.kept[r.Key()] = keptFolder{keep, f.firstGeneration}
+		s.mu.Unlock()
 		return
 	}
 	r.Evidence = ""
@@ -61,7 +65,7 @@ func (s *Store) finish(r *Result, f *testFolder, keep level) {
 	defer dropLostScreenshots(r)
 	for i, a := range r.AttemptList {
 		if at := slices.IndexFunc(f.attempts, func(saved Attempt) bool { return saved.Number == a.Number }); at >= 0 {
-			r.AttemptList[i].Files, r.AttemptList[i].Missing = f.attempts[at].Files, f.attempts[at].Missing
+			r.AttemptList[i].Files, r.AttemptList[i].Missing = f.attempts[at].Files, mask.Record(s.redactor, f.attempts[at].Missing)
 		}
 	}
 	dir := s.folder(f, unfinished)
@@ -108,7 +112,7 @@ func (s *Store) writeTopLevel(r *Result, keep level) {
 	if keep == keepAll {
 		var raw RawData
 		_ = readJSON(filepath.Join(r.Evidence, rawDataFile), &raw) // the report does without what was lost
-		note(reportFile, writeFile(filepath.Join(r.Evidence, reportFile), bugReport(s.run(), *r, raw)))
+		note(reportFile, writeFile(filepath.Join(r.Evidence, reportFile), bugReport(mask.Record(s.redactor, s.run()), *r, raw)))
 	}
 	note(metadataFile, writeJSON(filepath.Join(r.Evidence, metadataFile), s.metadata(*r)))
 }
@@ -138,7 +142,7 @@ type metadata struct {
 
 func (s *Store) metadata(r Result) metadata {
 	r.Evidence = "." // the folder gets renamed, uploaded and downloaded
-	return metadata{SchemaVersion, r, allMissing(r), s.run()}
+	return metadata{SchemaVersion, r, allMissing(r), mask.Record(s.redactor, s.run())}
 }
 
 func allMissing(r Result) []Missing {
@@ -149,4 +153,13 @@ func allMissing(r Result) []Missing {
 		}
 	}
 	return missing
+}
+
+// each returns a new list with every item changed.
+func each[T any](list []T, change func(T) T) []T {
+	list = slices.Clone(list)
+	for i, item := range list {
+		list[i] = change(item)
+	}
+	return list
 }

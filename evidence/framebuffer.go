@@ -40,7 +40,7 @@ func (b *FrameBuffer) Add(jpeg []byte, at time.Duration) {
 	b.frames = append(b.frames, frame{jpeg, at})
 	b.bytes += len(jpeg)
 	for len(b.frames) > 1 && (b.bytes > maxBufferBytes || len(b.frames) > maxBufferFrames) {
-		i := b.leastMissed()
+		i := b.mostRedundant()
 		b.bytes -= len(b.frames[i].jpeg)
 		b.frames = slices.Delete(b.frames, i, i+1)
 		b.dropped++
@@ -54,8 +54,8 @@ func (b *FrameBuffer) End(at time.Duration) {
 	b.end = at
 }
 
-// leastMissed picks, in the older half, the frame whose loss leaves the shortest gap.
-func (b *FrameBuffer) leastMissed() int {
+// mostRedundant picks, in the older half, the frame whose loss leaves the shortest gap.
+func (b *FrameBuffer) mostRedundant() int {
 	best := 0
 	gap := func(i int) time.Duration { return b.frames[i+1].at - b.frames[i-1].at }
 	for i := 1; i <= (len(b.frames)-1)/2; i++ {
@@ -66,8 +66,8 @@ func (b *FrameBuffer) leastMissed() int {
 	return best
 }
 
-// cut returns the frames so far, when they end, and how many were thinned out. A nil buffer has none.
-func (b *FrameBuffer) cut() (frames []frame, end time.Duration, dropped int) {
+// contents returns the frames so far, when they end, and how many were thinned out. A nil buffer has none.
+func (b *FrameBuffer) contents() (frames []frame, end time.Duration, dropped int) {
 	if b == nil {
 		return nil, 0, 0
 	}

@@ -30,14 +30,14 @@ const (
 	lastFrameHold = 500 * time.Millisecond
 )
 
-// film is frames that are ready to play: readable, in strict order from time 0, with the last one repeated at the end.
-type film struct {
+// clip is frames that are ready to play: readable, in strict order from time 0, with the last one repeated at the end.
+type clip struct {
 	frames []frame
 	size   image.Point // fits every frame, and is even, as video codecs need
 }
 
-func newFilm(frames []frame, end time.Duration) film {
-	var f film
+func newClip(frames []frame, end time.Duration) clip {
+	var f clip
 	for _, next := range frames {
 		config, err := jpeg.DecodeConfig(bytes.NewReader(next.jpeg))
 		if err != nil {
@@ -58,16 +58,16 @@ func newFilm(frames []frame, end time.Duration) film {
 	return f
 }
 
-// endingOn adds a screenshot as the film's last picture. A screencast is throttled, so it may have missed what
+// endingOn adds a screenshot as the clip's last picture. A screencast is throttled, so it may have missed what
 // the attempt ended on.
-func (f film) endingOn(screenshot []byte) film {
+func (f clip) endingOn(screenshot []byte) clip {
 	var last bytes.Buffer
 	picture, err := png.Decode(bytes.NewReader(screenshot))
 	if err != nil || jpeg.Encode(&last, picture, nil) != nil {
 		return f
 	}
 	if len(f.frames) == 0 {
-		return newFilm([]frame{{jpeg: last.Bytes()}}, 0)
+		return newClip([]frame{{jpeg: last.Bytes()}}, 0)
 	}
 	held := len(f.frames) - 1
 	end := f.frames[held].at
@@ -75,7 +75,7 @@ func (f film) endingOn(screenshot []byte) film {
 	return f
 }
 
-func (f film) marshal() []byte {
+func (f clip) marshal() []byte {
 	out, _ := binary.Append(nil, binary.LittleEndian, ivfHeader{
 		Magic: [4]byte([]byte("DKIF")), Length: ivfHeaderBytes, Codec: [4]byte([]byte("MJPG")),
 		Width: uint16(f.size.X), Height: uint16(f.size.Y), TicksPerSecond: 1000, Scale: 1, Frames: uint32(len(f.frames)),
@@ -90,16 +90,16 @@ func (f film) marshal() []byte {
 
 var errDamagedFrames = errors.New("the recorded frames are damaged")
 
-func unmarshalFilm(data []byte) (film, error) {
+func unmarshalClip(data []byte) (clip, error) {
 	var header ivfHeader
 	if _, err := binary.Decode(data, binary.LittleEndian, &header); err != nil || header.Frames == 0 {
-		return film{}, errDamagedFrames
+		return clip{}, errDamagedFrames
 	}
-	f := film{size: image.Pt(int(header.Width), int(header.Height))}
+	f := clip{size: image.Pt(int(header.Width), int(header.Height))}
 	data = data[ivfHeaderBytes:]
 	for range header.Frames {
 		if len(data) < ivfFrameBytes || uint64(len(data)-ivfFrameBytes) < uint64(binary.LittleEndian.Uint32(data)) {
-			return film{}, errDamagedFrames
+			return clip{}, errDamagedFrames
 		}
 		end := ivfFrameBytes + int(binary.LittleEndian.Uint32(data))
 		at := time.Duration(binary.LittleEndian.Uint64(data[4:])) * time.Millisecond
@@ -109,8 +109,8 @@ func unmarshalFilm(data []byte) (film, error) {
 	return f, nil
 }
 
-// still is the last readable frame as a PNG, or nil.
-func (f film) still() []byte {
+// lastFrameAsPNG is the last readable frame as a PNG, or nil.
+func (f clip) lastFrameAsPNG() []byte {
 	for _, last := range slices.Backward(f.frames) {
 		picture, err := jpeg.Decode(bytes.NewReader(last.jpeg))
 		if err != nil {

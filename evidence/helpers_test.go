@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"retrial/classify"
+	"retrial/evidence/mask"
 )
 
 var (
@@ -30,7 +31,7 @@ var (
 type bench struct {
 	*Store
 	state    string
-	redactor *Redactor
+	redactor *mask.Redactor
 	mu       sync.Mutex
 	notices  []string
 }
@@ -40,7 +41,7 @@ func openBench(t testing.TB, settings Settings) *bench {
 }
 
 func openRun(t testing.TB, state string, run Run, settings Settings) *bench {
-	b := &bench{state: state, redactor: &Redactor{}}
+	b := &bench{state: state, redactor: &mask.Redactor{}}
 	b.Store = Open(state, run, settings, b.redactor, func(notice string) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
@@ -108,9 +109,9 @@ func finding() Attempt {
 }
 
 func capture(number int) Capture {
-	reel := &FrameBuffer{}
-	reel.Add(picture(64, 48, red), 0)
-	return Capture{Raw: RawData{Console: []Message{{Kind: "log", Text: fmt.Sprint("page-load-", number)}}}, Video: reel}
+	buffer := &FrameBuffer{}
+	buffer.Add(picture(64, 48, red), 0)
+	return Capture{Raw: RawData{Console: []Message{{Kind: "log", Text: fmt.Sprint("page-load-", number)}}}, Video: buffer}
 }
 
 func picture(width, height int, fill color.Color) []byte {

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"retrial/classify"
+	"retrial/evidence/mask"
 )
 
 // plan is run.json. It marks a folder as a run's, and its version covers the journal beside it.
@@ -24,7 +25,7 @@ type plan struct {
 func (s *Store) Plan(tests []Test) {
 	s.logMu.Lock()
 	s.plan.Tests = append(s.plan.Tests, tests...)
-	err := writeJSON(filepath.Join(s.dir, planFile), s.plan)
+	err := writeJSON(filepath.Join(s.dir, planFile), mask.Record(s.redactor, s.plan))
 	s.logMu.Unlock()
 	s.check(err)
 }

@@ -64,7 +64,7 @@ func BenchmarkPruneAmong500Runs(b *testing.B) {
 	var last *bench
 	for i := range 500 {
 		last = pastRun(b, state, time.Duration(500-i)*time.Minute)
-		last.seal(Report{Run: last.run()})
+		last.writeResults(Report{Run: last.run()})
 	}
 	for b.Loop() {
 		prune(last.Dir(), last.settings, time.Now())

@@ -13,19 +13,19 @@ type RawData struct {
 	// Snapshot is the page as it was when the attempt failed.
 	Snapshot *Snapshot `json:"snapshot,omitempty"`
 	// Caps says what was left out because there was too much of it.
-	Caps []string `json:"caps,omitempty"`
+	Caps []string `json:"caps,omitempty" mask:"sentence"`
 }
 
 // Step is one step as it ran.
 type Step struct {
 	Place
-	Title      string    `json:"title"`           // never holds a typed value
-	Value      string    `json:"value,omitempty"` // what was typed, masked for a password field
-	Status     string    `json:"status"`          // "passed", "failed", "healed" or "interrupted"
+	Title      string    `json:"title"`               // never holds a typed value
+	Value      string    `json:"value,omitempty"`     // what was typed, masked for a password field
+	Status     string    `json:"status" mask:"never"` // "passed", "failed", "healed" or "interrupted"
 	AtMS       int64     `json:"at_ms"`
 	DurationMS int64     `json:"duration_ms"`
 	Error      string    `json:"error,omitempty"`
-	Screenshot string    `json:"screenshot,omitempty"` // a file in the attempt's folder
+	Screenshot string    `json:"screenshot,omitempty" mask:"never"` // a file in the attempt's folder
 	Snapshot   *Snapshot `json:"snapshot,omitempty"`
 	Saw        string    `json:"saw,omitempty"` // what a check that passed found
 }
@@ -33,7 +33,7 @@ type Step struct {
 // Message is a console line, a page error or another event.
 type Message struct {
 	AtMS   int64  `json:"at_ms"`
-	Kind   string `json:"kind"` // a console level, or "error", "crash", "dialog", "download", "tab"
+	Kind   string `json:"kind" mask:"never"` // a console level, or "error", "crash", "dialog", "download", "tab"
 	Text   string `json:"text"`
 	Source string `json:"source,omitempty"` // a URL and line, or a stack
 }
@@ -42,9 +42,9 @@ type Message struct {
 type Request struct {
 	AtMS       int64  `json:"at_ms"`
 	DurationMS int64  `json:"duration_ms"`
-	Method     string `json:"method"`
+	Method     string `json:"method" mask:"never"`
 	URL        string `json:"url"`
-	Type       string `json:"type"`
+	Type       string `json:"type" mask:"never"`
 	Status     int    `json:"status,omitempty"`
 	Error      string `json:"error,omitempty"`
 	Pending    bool   `json:"pending,omitempty"` // it was still open when the attempt ended

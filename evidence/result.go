@@ -15,15 +15,15 @@ const SchemaVersion = 1
 // Test identifies one test on one browser and device.
 type Test struct {
 	// ID stays the same when lines move. It is "id:" and the author's id, or else what TestID makes.
-	ID      string   `json:"id"`
-	File    string   `json:"file"` // with forward slashes, relative to the project's root
-	Name    string   `json:"name"`
-	Suite   []string `json:"suite,omitempty"` // the titles of the groups around it, outermost first
+	ID      string   `json:"id" mask:"never"`
+	File    string   `json:"file" mask:"never"` // with forward slashes, relative to the project's root
+	Name    string   `json:"name" mask:"never"`
+	Suite   []string `json:"suite,omitempty" mask:"never"` // the titles of the groups around it, outermost first
 	Line    int      `json:"line,omitempty"`
-	Tags    []string `json:"tags,omitempty"`
-	Browser string   `json:"browser"`
-	Device  string   `json:"device"`           // for a Playwright suite, the project's name
-	Repeat  int      `json:"repeat,omitempty"` // from 0, under --repeat-each
+	Tags    []string `json:"tags,omitempty" mask:"never"`
+	Browser string   `json:"browser" mask:"never"`
+	Device  string   `json:"device" mask:"never"` // for a Playwright suite, the project's name
+	Repeat  int      `json:"repeat,omitempty"`    // from 0, under --repeat-each
 }
 
 // TestID is the identity of a test that has no id of its own.
@@ -45,20 +45,20 @@ func (t Test) SeriesKey() string {
 // Result is the verdict of one test and all that led to it.
 type Result struct {
 	Test
-	Verdict      classify.Verdict `json:"verdict"`
-	Reason       string           `json:"reason"`
+	Verdict      classify.Verdict `json:"verdict" mask:"never"`
+	Reason       string           `json:"reason" mask:"sentence"`
 	Attempts     int              `json:"attempts"`
 	RetryAttempt int              `json:"retry_attempt"`
 	Latency      bool             `json:"latency"`
-	Signature    string           `json:"signature"`
-	Heals        []Heal           `json:"heals"`    // of the passing attempt; never nil
-	Evidence     string           `json:"evidence"` // its folder; empty when nothing is kept
+	Signature    string           `json:"signature" mask:"never"`
+	Heals        []Heal           `json:"heals"`                 // of the passing attempt; never nil
+	Evidence     string           `json:"evidence" mask:"never"` // its folder; empty when nothing is kept
 	// ExitCode is what this test does to the run, after --fail-on and quarantine: 0, 1 or 3.
 	ExitCode    int         `json:"exit_code"`
-	FailedOn    string      `json:"failed_on,omitempty"` // the --fail-on setting that refused this pass
+	FailedOn    string      `json:"failed_on,omitempty" mask:"never"` // the --fail-on setting that refused this pass
 	Quarantine  *Quarantine `json:"quarantine,omitempty"`
 	Note        string      `json:"note,omitempty"` // the author's reason for a skip or a known issue
-	Reproduce   string      `json:"reproduce,omitempty"`
+	Reproduce   string      `json:"reproduce,omitempty" mask:"command"`
 	StartedAt   time.Time   `json:"started_at,omitzero"`
 	DurationMS  int64       `json:"duration_ms"` // of all attempts
 	KeyAttempt  int         `json:"key_attempt"` // the attempt that matters; -1 when there is none
@@ -90,21 +90,21 @@ func NewResult(t Test, attempts []Attempt, d classify.Decision, failOn classify.
 
 // Attempt is one run of a test's steps.
 type Attempt struct {
-	Number int `json:"number"` // from 0
-	classify.Attempt
-	StartedAt      time.Time `json:"started_at"`
-	DurationMS     int64     `json:"duration_ms"`
-	BrowserVersion string    `json:"browser_version,omitempty"`
-	Failure        *Failure  `json:"failure,omitempty"`
-	Heals          []Heal    `json:"heals,omitempty"`
-	Warnings       []string  `json:"warnings,omitempty"`
-	Files          []string  `json:"files,omitempty"` // the names of the files kept in its attempt-N folder
-	Missing        []Missing `json:"missing,omitempty"`
+	Number           int `json:"number"` // from 0
+	classify.Attempt `mask:"sentence"`
+	StartedAt        time.Time `json:"started_at"`
+	DurationMS       int64     `json:"duration_ms"`
+	BrowserVersion   string    `json:"browser_version,omitempty" mask:"never"`
+	Failure          *Failure  `json:"failure,omitempty"`
+	Heals            []Heal    `json:"heals,omitempty"`
+	Warnings         []string  `json:"warnings,omitempty"`
+	Files            []string  `json:"files,omitempty" mask:"never"` // the names of the files kept in its attempt-N folder
+	Missing          []Missing `json:"missing,omitempty"`
 }
 
 // Place is a position in a spec or a test file. File is relative to the project's root.
 type Place struct {
-	File   string `json:"file,omitempty"`
+	File   string `json:"file,omitempty" mask:"never"`
 	Line   int    `json:"line,omitempty"`
 	Column int    `json:"column,omitempty"`
 }
@@ -121,7 +121,7 @@ func (p Place) String() string {
 type Failure struct {
 	Place
 	Step     string `json:"step"`
-	Kind     string `json:"kind"` // such as missing, mismatch, ambiguous, disabled, status
+	Kind     string `json:"kind" mask:"never"` // such as missing, mismatch, ambiguous, disabled, status
 	Locator  string `json:"locator,omitempty"`
 	Expected string `json:"expected,omitempty"`
 	Received string `json:"received,omitempty"`
@@ -136,7 +136,7 @@ type Failure struct {
 type Heal struct {
 	Place
 	Step    string `json:"step"`
-	Syntax  string `json:"syntax"` // of From and To: "spec" or "playwright"
+	Syntax  string `json:"syntax" mask:"never"` // of From and To: "spec" or "playwright"
 	From    string `json:"from"`
 	To      string `json:"to"`
 	Element string `json:"element"` // the chosen element in a few words
@@ -146,9 +146,9 @@ type Heal struct {
 	Renamed    bool       `json:"renamed"`
 	Score      float64    `json:"score"`
 	RunnerUp   *Candidate `json:"runner_up,omitempty"`
-	Screenshot string     `json:"screenshot,omitempty"` // a file in the attempt's folder
+	Screenshot string     `json:"screenshot,omitempty" mask:"never"` // a file in the attempt's folder
 	// FileDigest is the SHA-256 of the file at Place, by which a later edit knows that it is still the same.
-	FileDigest string `json:"file_digest,omitempty"`
+	FileDigest string `json:"file_digest,omitempty" mask:"never"`
 }
 
 // Candidate is an element that was scored against a fingerprint.
@@ -160,21 +160,21 @@ type Candidate struct {
 
 // Refusal says why a dead locator was not healed.
 type Refusal struct {
-	Reason  string      `json:"reason"`
+	Reason  string      `json:"reason" mask:"sentence"`
 	Closest []Candidate `json:"closest,omitempty"`
 }
 
 // Missing is a file that could not be captured or kept.
 type Missing struct {
-	File   string `json:"file"`
-	Reason string `json:"reason"`
+	File   string `json:"file" mask:"never"`
+	Reason string `json:"reason" mask:"sentence"`
 }
 
 // Quarantine is the entry of the quarantine list that names a test.
 type Quarantine struct {
 	Reason    string `json:"reason"`
-	Until     string `json:"until"` // the last day on which it holds, as YYYY-MM-DD
-	Signature string `json:"signature,omitempty"`
+	Until     string `json:"until" mask:"never"` // the last day on which it holds, as YYYY-MM-DD
+	Signature string `json:"signature,omitempty" mask:"never"`
 	// Lapsed says why the entry does not excuse this result; it is empty when it does.
-	Lapsed string `json:"lapsed,omitempty"`
+	Lapsed string `json:"lapsed,omitempty" mask:"sentence"`
 }

@@ -10,15 +10,15 @@ import (
 
 // Run describes one invocation.
 type Run struct {
-	ID         string    `json:"id"`   // also its folder's name; sorts by time
-	Kind       string    `json:"kind"` // "specs", "playwright", "merge" or "import"
-	Version    string    `json:"retrial_version"`
-	Platform   string    `json:"platform,omitempty"`
-	Root       string    `json:"root,omitempty"` // the folder that test files are relative to
+	ID         string    `json:"id" mask:"never"`   // also its folder's name; sorts by time
+	Kind       string    `json:"kind" mask:"never"` // "specs", "playwright", "merge" or "import"
+	Version    string    `json:"retrial_version" mask:"never"`
+	Platform   string    `json:"platform,omitempty" mask:"never"`
+	Root       string    `json:"root,omitempty" mask:"never"` // the folder that test files are relative to
 	StartedAt  time.Time `json:"started_at"`
 	DurationMS int64     `json:"duration_ms"`
-	Commit     string    `json:"commit,omitempty"`
-	Branch     string    `json:"branch,omitempty"`
+	Commit     string    `json:"commit,omitempty" mask:"never"`
+	Branch     string    `json:"branch,omitempty" mask:"never"`
 	AppURL     string    `json:"app_url,omitempty"` // the base URL; several are joined by ", "
 	Build      string    `json:"build,omitempty"`
 	TimeZone   string    `json:"time_zone,omitempty"` // the browser's, such as "Europe/Paris" or "CET (UTC+01:00)"
@@ -26,10 +26,10 @@ type Run struct {
 	Meta  map[string]string `json:"meta,omitempty"`
 	Shard *Shard            `json:"shard,omitempty"`
 	// MergedFrom holds the ids of the runs that a run of kind "merge" stands for.
-	MergedFrom []string `json:"merged_from,omitempty"`
+	MergedFrom []string `json:"merged_from,omitempty" mask:"never"`
 	// Killed marks a run that never reached its end, and was rebuilt from its folder.
 	Killed bool            `json:"killed,omitempty"`
-	Rule   classify.Rule   `json:"verdict_rule,omitempty"`
+	Rule   classify.Rule   `json:"verdict_rule,omitempty" mask:"never"`
 	FailOn classify.FailOn `json:"fail_on,omitzero"`
 }
 
@@ -38,7 +38,7 @@ type Shard struct {
 	Index int `json:"index"` // from 1
 	Count int `json:"count"`
 	// Suite is a digest of all shards' tests and of how they were dealt, where that is known.
-	Suite string `json:"suite,omitempty"`
+	Suite string `json:"suite,omitempty" mask:"never"`
 }
 
 // RunError is trouble outside any test: a web server that did not start, a file that does not compile.
@@ -54,10 +54,10 @@ type Report struct {
 	SchemaVersion int                      `json:"schema_version"`
 	Run           Run                      `json:"run"`
 	ExitCode      int                      `json:"exit_code"`
-	Summary       map[classify.Verdict]int `json:"summary"`
+	Summary       map[classify.Verdict]int `json:"summary" mask:"never"`
 	Results       []Result                 `json:"results"`
 	Errors        []RunError               `json:"errors,omitempty"`
-	Notices       []string                 `json:"notices,omitempty"`
+	Notices       []string                 `json:"notices,omitempty" mask:"sentence"`
 }
 
 // Tally sets the schema version, the summary and the exit code from the results and the errors.

@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"retrial/evidence/internal/text"
+	"retrial/evidence/mask"
 )
 
 // How long and how much evidence is kept, unless Settings says otherwise.
@@ -41,16 +42,17 @@ type Settings struct {
 type Store struct {
 	dir      string
 	settings Settings
-	redactor *Redactor
+	redactor *mask.Redactor
 	notice   func(string)
 	lock     *flock.Flock
 	encoders chan struct{}
 	hurried  atomic.Bool
-	patience context.Context // ends soon after Hurry
-	giveUp   context.CancelCauseFunc
+	grace    context.Context // ends soon after Hurry
+	endGrace context.CancelCauseFunc
 
 	mu      sync.Mutex
 	tests   map[string]*testFolder // those without a verdict, by Test.Key
+	kept    map[string]keptFolder  // those with one, by the same key
 	names   nameSet
 	noticed map[string]bool
 
@@ -67,7 +69,7 @@ func RunDir(stateDir, runID string) string {
 func runsDir(stateDir string) string { return filepath.Join(stateDir, "runs") }
 
 // Open starts a run's folder. The redactor and notice may be nil.
-func Open(stateDir string, run Run, settings Settings, r *Redactor, notice func(string)) *Store {
+func Open(stateDir string, run Run, settings Settings, r *mask.Redactor, notice func(string)) *Store {
 	s := newStore(RunDir(stateDir, run.ID), settings, r, notice)
 	s.begin(run, nil)
 	return s
@@ -87,15 +89,15 @@ func (s *Store) begin(run Run, tests []Test) {
 	}
 }
 
-func newStore(dir string, settings Settings, r *Redactor, notice func(string)) *Store {
+func newStore(dir string, settings Settings, r *mask.Redactor, notice func(string)) *Store {
 	settings.MaxAge, settings.MaxBytes = cmp.Or(settings.MaxAge, DefaultMaxAge), cmp.Or(settings.MaxBytes, DefaultMaxBytes)
 	s := &Store{
 		dir: absolute(dir), settings: settings, redactor: r, notice: notice,
 		encoders: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
-		tests:    map[string]*testFolder{}, names: nameSet{}, noticed: map[string]bool{},
+		tests:    map[string]*testFolder{}, kept: map[string]keptFolder{}, names: nameSet{}, noticed: map[string]bool{},
 	}
 	s.lock = flock.New(filepath.Join(s.dir, lockFile), flock.SetPermissions(0o666))
-	s.patience, s.giveUp = context.WithCancelCause(context.Background())
+	s.grace, s.endGrace = context.WithCancelCause(context.Background())
 	return s
 }
 
@@ -105,25 +107,29 @@ func (s *Store) Dir() string { return s.dir }
 // Hurry says that the process is about to end. Within a second, encoding and copying give way to what is quick.
 func (s *Store) Hurry() {
 	s.hurried.Store(true)
-	time.AfterFunc(hurryGrace, func() { s.giveUp(errHurried) })
+	time.AfterFunc(hurryGrace, func() { s.endGrace(errHurried) })
 }
 
-// Close masks the report in place, writes it as results.json, and prunes old runs.
+// Close masks the report in place, and the run's folder, with all the secrets that are known by now. It writes the
+// report as results.json, and prunes old runs.
 func (s *Store) Close(report *Report) {
-	for i, result := range report.Results {
-		report.Results[i] = s.redactor.result(result)
+	results := report.Results
+	report.Results = nil
+	*report = mask.Record(s.redactor, *report)
+	for i, result := range results {
+		results[i] = maskResult(s.redactor, result)
+		s.remaskResult(&results[i])
 	}
-	report.Errors = each(report.Errors, s.redactor.runError)
-	report.Notices = each(report.Notices, s.redactor.sentence)
+	report.Results = results
 	report.SchemaVersion = SchemaVersion
-	s.seal(*report)
+	s.writeResults(*report)
 	if !s.hurried.Load() {
 		prune(s.dir, s.settings, time.Now())
 	}
 }
 
-// seal puts the report in the place of the plan's tests and the journal, which stay if it cannot be written.
-func (s *Store) seal(report Report) {
+// writeResults writes results.json. It then drops the journal and the plan's list of tests, which results.json replaces.
+func (s *Store) writeResults(report Report) {
 	written := s.check(writeJSON(filepath.Join(s.dir, resultsFile), report))
 	s.logMu.Lock()
 	defer s.logMu.Unlock()

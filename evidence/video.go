@@ -62,14 +62,14 @@ func (s *Store) encode(dir string) error {
 	select {
 	case s.encoders <- struct{}{}:
 		defer func() { <-s.encoders }()
-	case <-s.patience.Done():
+	case <-s.grace.Done():
 		return errHurried
 	}
-	f, err := readFilm(dir)
+	f, err := readClip(dir)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeoutCause(s.patience, encodeDeadline, fmt.Errorf("ffmpeg took more than %s", encodeDeadline))
+	ctx, cancel := context.WithTimeoutCause(s.grace, encodeDeadline, fmt.Errorf("ffmpeg took more than %s", encodeDeadline))
 	defer cancel()
 	fit := fmt.Sprintf("scale=%[1]d:%[2]d:force_original_aspect_ratio=decrease,format=yuv420p,pad=%[1]d:%[2]d:0:0:gray",
 		f.size.X, f.size.Y)
@@ -88,21 +88,21 @@ func (s *Store) encode(dir string) error {
 	return os.Rename(path+partial, path)
 }
 
-func readFilm(dir string) (film, error) {
+func readClip(dir string) (clip, error) {
 	data, err := os.ReadFile(filepath.Join(dir, framesFile))
 	if err != nil {
-		return film{}, err
+		return clip{}, err
 	}
-	f, err := unmarshalFilm(data)
+	f, err := unmarshalClip(data)
 	if err != nil {
-		return film{}, err
+		return clip{}, err
 	}
-	screenshot, _ := os.ReadFile(filepath.Join(dir, screenshotFile)) // without one, the film ends as it is
+	screenshot, _ := os.ReadFile(filepath.Join(dir, screenshotFile)) // without one, the clip ends as it is
 	return f.endingOn(screenshot), nil
 }
 
 func writePlayer(dir string) error {
-	f, err := readFilm(dir)
+	f, err := readClip(dir)
 	if err != nil {
 		return err
 	}

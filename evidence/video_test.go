@@ -19,11 +19,11 @@ func TestAReelIsBoundedAndKeepsItsEnd(t *testing.T) {
 	bulk := make([]byte, 300<<10)
 	rapid.Check(t, func(t *rapid.T) {
 		count, size := rapid.IntRange(1, 1500).Draw(t, "frames"), rapid.IntRange(1, len(bulk)).Draw(t, "bytes")
-		var reel FrameBuffer
+		var buffer FrameBuffer
 		for i := range count {
-			reel.Add(bulk[:size], time.Duration(i))
+			buffer.Add(bulk[:size], time.Duration(i))
 		}
-		frames, _, dropped := reel.cut()
+		frames, _, dropped := buffer.contents()
 		if len(frames)*size > maxBufferBytes || len(frames) > maxBufferFrames || len(frames)+dropped != count || frames[0].at != 0 {
 			t.Fatalf("%d frames, %d dropped", len(frames), dropped)
 		}
@@ -39,9 +39,9 @@ func TestAReelIsBoundedAndKeepsItsEnd(t *testing.T) {
 	})
 }
 
-func saveReel(b *bench, reel *FrameBuffer) Result {
+func saveReel(b *bench, buffer *FrameBuffer) Result {
 	a := finding()
-	b.SaveAttempt(named("t"), &a, Capture{Video: reel})
+	b.SaveAttempt(named("t"), &a, Capture{Video: buffer})
 	return b.conclude(named("t"), a)
 }
 
@@ -68,14 +68,14 @@ func playBack(t *testing.T, path string) (frames []string, size string) {
 }
 
 func TestVideoKeepsTrueTimeAcrossOddAndChangingSizes(t *testing.T) {
-	reel := &FrameBuffer{}
-	reel.Add(picture(101, 75, red), 30*time.Millisecond)
-	reel.Add([]byte("not a picture"), 100*time.Millisecond)
-	reel.Add(picture(101, 75, blue), 1200*time.Millisecond)
-	reel.Add(picture(101, 75, red), 1210*time.Millisecond)
-	reel.Add(picture(33, 91, blue), 4*time.Second)
-	reel.End(9 * time.Second)
-	r := saveReel(openBench(t, Settings{}), reel)
+	buffer := &FrameBuffer{}
+	buffer.Add(picture(101, 75, red), 30*time.Millisecond)
+	buffer.Add([]byte("not a picture"), 100*time.Millisecond)
+	buffer.Add(picture(101, 75, blue), 1200*time.Millisecond)
+	buffer.Add(picture(101, 75, red), 1210*time.Millisecond)
+	buffer.Add(picture(33, 91, blue), 4*time.Second)
+	buffer.End(9 * time.Second)
+	r := saveReel(openBench(t, Settings{}), buffer)
 	frames, size := playBack(t, filepath.Join(r.Evidence, videoFile))
 	if want := strings.Fields("0:red 1.2:blue 1.21:red 4:blue 9:blue 9.5:blue"); !slices.Equal(frames, want) || size != "102x92" {
 		t.Errorf("got %v at %s, want %v", frames, size, want)
@@ -91,10 +91,10 @@ func TestOneFrameIsAPlayableVideo(t *testing.T) {
 }
 
 func TestAVideoEndsOnTheScreenshot(t *testing.T) {
-	reel := &FrameBuffer{}
-	reel.Add(picture(40, 30, red), 0)
-	screenshot := newFilm([]frame{{jpeg: picture(80, 60, blue)}}, 0).still()
-	for want, video := range map[string]*FrameBuffer{"0:red 0.5:blue 1:blue": reel, "0:blue 0.5:blue 1:blue": nil} {
+	buffer := &FrameBuffer{}
+	buffer.Add(picture(40, 30, red), 0)
+	screenshot := newClip([]frame{{jpeg: picture(80, 60, blue)}}, 0).lastFrameAsPNG()
+	for want, video := range map[string]*FrameBuffer{"0:red 0.5:blue 1:blue": buffer, "0:blue 0.5:blue 1:blue": nil} {
 		b, a := openBench(t, Settings{}), finding()
 		b.SaveAttempt(named("t"), &a, Capture{Video: video, Screenshot: screenshot})
 		frames, _ := playBack(t, filepath.Join(b.conclude(named("t"), a).Evidence, videoFile))
@@ -151,20 +151,20 @@ func TestNoFramesIsToldAndThinningIsNoted(t *testing.T) {
 		t.Errorf("missing: %v", r.AttemptList[0].Missing)
 	}
 	withoutFFmpeg(t)
-	reel, frame := &FrameBuffer{}, picture(8, 8, red)
+	buffer, frame := &FrameBuffer{}, picture(8, 8, red)
 	for i := range maxBufferFrames + 5 {
-		reel.Add(frame, time.Duration(i)*time.Millisecond)
+		buffer.Add(frame, time.Duration(i)*time.Millisecond)
 	}
-	if r := saveReel(openBench(t, Settings{}), reel); !strings.Contains(read(t, r.Evidence, rawDataFile), "5 of 605 frames") {
+	if r := saveReel(openBench(t, Settings{}), buffer); !strings.Contains(read(t, r.Evidence, rawDataFile), "5 of 605 frames") {
 		t.Error("the cap is not noted")
 	}
 }
 
 func TestDamagedFramesAreAnError(t *testing.T) {
-	whole := newFilm([]frame{{jpeg: picture(8, 8, red)}}, 0).marshal()
+	whole := newClip([]frame{{jpeg: picture(8, 8, red)}}, 0).marshal()
 	for length := range whole {
-		if _, err := unmarshalFilm(whole[:length]); err == nil {
-			t.Fatalf("%d of %d bytes were taken for a film", length, len(whole))
+		if _, err := unmarshalClip(whole[:length]); err == nil {
+			t.Fatalf("%d of %d bytes were taken for a clip", length, len(whole))
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode"
 
-	"retrial/evidence"
+	"retrial/evidence/mask"
 	"retrial/specs"
 )
 
@@ -38,21 +38,21 @@ func (p project) writeJSON(w io.Writer) error {
 }
 
 // withoutSecrets masks the settings that usually hold credentials, and collects the secrets that may be elsewhere.
-func withoutSecrets(c specs.Config) (specs.Config, *evidence.Redactor) {
-	secrets := new(evidence.Redactor)
+func withoutSecrets(c specs.Config) (specs.Config, *mask.Redactor) {
+	secrets := new(mask.Redactor)
 	for _, name := range c.Secrets {
 		value, _ := c.Variable(name)
 		secrets.Add(value)
 	}
 	for _, address := range []*string{&c.BaseURL, &c.Connect} {
 		if u, err := url.Parse(*address); err == nil && (u.User != nil || u.RawQuery != "") {
-			*address = u.Scheme + "://" + u.Host + u.Path + " " + evidence.Masked
+			*address = u.Scheme + "://" + u.Host + u.Path + " " + mask.Masked
 		}
 	}
 	masked := func(values map[string]string) map[string]string {
 		values = maps.Clone(values)
 		for name := range values {
-			values[name] = evidence.Masked
+			values[name] = mask.Masked
 		}
 		return values
 	}
@@ -61,13 +61,13 @@ func withoutSecrets(c specs.Config) (specs.Config, *evidence.Redactor) {
 		c.WebServers[i].Env = masked(c.WebServers[i].Env)
 	}
 	if c.BasicAuth != nil {
-		c.BasicAuth = &specs.BasicAuth{Username: c.BasicAuth.Username, Password: evidence.Masked}
+		c.BasicAuth = &specs.BasicAuth{Username: c.BasicAuth.Username, Password: mask.Masked}
 	}
 	return c, secrets
 }
 
 // dumper turns the values of package specs into JSON that reads like the files: lower-case keys, nothing unset.
-type dumper struct{ secrets *evidence.Redactor }
+type dumper struct{ secrets *mask.Redactor }
 
 func (d dumper) dump(v reflect.Value) any {
 	switch value := v.Interface().(type) {

@@ -17,6 +17,7 @@ import (
 
 	"retrial/cmd/internal/listing"
 	"retrial/evidence"
+	"retrial/evidence/mask"
 )
 
 // webhook posts messages in the format of Slack's incoming webhooks. Its URL is a secret, which no error holds.
@@ -103,7 +104,7 @@ func (w *webhook) withoutAddress(text string) string {
 	const shortestSecret = 6
 	for part := range strings.FieldsFuncSeq(w.url, func(r rune) bool { return strings.ContainsRune("/?&=:@#", r) }) {
 		if decoded, err := url.PathUnescape(part); err == nil && len(part) >= shortestSecret {
-			text = strings.NewReplacer(part, evidence.Masked, decoded, evidence.Masked).Replace(text)
+			text = strings.NewReplacer(part, mask.Masked, decoded, mask.Masked).Replace(text)
 		}
 	}
 	return text

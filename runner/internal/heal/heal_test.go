@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"retrial/evidence"
+	"retrial/evidence/mask"
 	"retrial/runner/internal/page"
 	"retrial/specs"
 )
@@ -69,7 +69,7 @@ func TestEchoesOfTypedValues(t *testing.T) {
 
 func TestSecretsAndLaterValuesStayOut(t *testing.T) {
 	b, dir := openTab(t), t.TempDir()
-	var secrets evidence.Redactor
+	var secrets mask.Redactor
 	a := Open(dir).Attempt(someTest, secrets.Mask)
 	b.show(t, `<h1>Key open-sesame</h1>Welcome back, Zelda <button it title="open-sesame">`+strings.Repeat("x", 72)+` open-sesame</button>`)
 	b.remember(t, a, "key", "[it]")

@@ -14,6 +14,7 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/evidence/mask"
 	"retrial/specs"
 )
 
@@ -48,7 +49,7 @@ type Session struct {
 	stop     context.CancelCauseFunc
 	unhook   func() bool
 	store    *evidence.Store
-	redactor evidence.Redactor
+	redactor mask.Redactor
 	saving   sync.WaitGroup
 	emitting sync.Mutex
 
@@ -73,7 +74,7 @@ func Open(ctx context.Context, settings Settings) (*Session, context.Context) {
 }
 
 // Redactor masks the run's secrets, and learns new ones.
-func (s *Session) Redactor() *evidence.Redactor { return &s.redactor }
+func (s *Session) Redactor() *mask.Redactor { return &s.redactor }
 
 // Plan announces the tests, once, and returns a trial for each.
 func (s *Session) Plan(cases []Case) []*Trial {
@@ -117,7 +118,7 @@ func (s *Session) emit(event evidence.Event) {
 	s.emitting.Lock()
 	defer s.emitting.Unlock()
 	if s.settings.Observer != nil {
-		s.settings.Observer(event)
+		s.settings.Observer(evidence.MaskEvent(&s.redactor, event))
 	}
 }
 
@@ -145,9 +146,6 @@ func (s *Session) Finish() evidence.Report {
 	s.mu.Lock()
 	report.Errors, report.Notices = slices.Clone(s.errors), slices.Clone(s.notices)
 	s.mu.Unlock()
-	for i, e := range report.Errors {
-		report.Errors[i].Message, report.Errors[i].Detail = s.redactor.Mask(e.Message), s.redactor.Mask(e.Detail)
-	}
 	report.Tally()
 	s.store.Close(&report)
 	return report
