@@ -20,7 +20,7 @@ const maxMessage = 300
 type liveRun struct {
 	id    string
 	when  runTime
-	saved map[resultKey]bool
+	saved map[resultKey]string // the message that each was stored with
 }
 
 type resultKey struct {
@@ -36,7 +36,7 @@ func keyOf(r *evidence.Result) resultKey {
 func (db *DB) Begin(run evidence.Run) error {
 	return db.write(func() error {
 		when, err := db.begin(run)
-		db.live = liveRun{run.ID, when, map[resultKey]bool{}}
+		db.live = liveRun{run.ID, when, map[resultKey]string{}}
 		return err
 	})
 }
@@ -49,9 +49,9 @@ func (db *DB) Save(runID string, result evidence.Result) error {
 			if err != nil {
 				return err
 			}
-			db.live = liveRun{runID, when, map[resultKey]bool{}}
+			db.live = liveRun{runID, when, map[resultKey]string{}}
 		}
-		db.live.saved[keyOf(&result)] = true
+		db.live.saved[keyOf(&result)] = message(&result)
 		_, err = db.insert(db.live.when, &result)
 		return err
 	})
@@ -59,8 +59,10 @@ func (db *DB) Save(runID string, result evidence.Result) error {
 
 // End records how a run ended, and any of its results that were not saved.
 func (db *DB) End(report evidence.Report) error {
-	_, err := db.Add(report)
-	return err
+	if _, err := db.Add(report); err != nil {
+		return err
+	}
+	return db.replaceMessages(report)
 }
 
 // Add records a whole run, all or nothing, and counts the results that were new. Adding a run again adds nothing.
@@ -96,7 +98,7 @@ func (db *DB) add(report evidence.Report) (added int, err error) {
 		db.remember(catalog)
 	}
 	for i := range report.Results {
-		if db.live.when == when && db.live.saved[keyOf(&report.Results[i])] {
+		if _, saved := db.live.saved[keyOf(&report.Results[i])]; saved && db.live.when == when {
 			continue
 		}
 		n, err := db.insert(when, &report.Results[i])
