@@ -9,12 +9,20 @@ var (
 	markup    = regexp.MustCompile("[\\\\`*_\\[\\]<>&|~$#@]|^[-+=]")
 	numbered  = regexp.MustCompile(`^(\d+)([.)] )`)
 	backticks = regexp.MustCompile("`+")
+	// address is what renderers turn into a link by themselves. Some do so in spite of a backslash, but none in a code span.
+	address = regexp.MustCompile("(?i)(?:[a-z][a-z0-9+.-]*://|www\\.|[\\w.+-]+@[\\w-]+\\.)[^\\s`|<>\"]*[^\\s`|<>\"'.,:;)]")
 )
 
-// Markdown makes s one line of literal text, also inside a table.
+// Markdown makes s one line of literal text with no link in it, also inside a table.
 func Markdown(s string) string {
-	s = markup.ReplaceAllString(strings.TrimSpace(Visible(flatten.Replace(s))), `\$0`)
-	return numbered.ReplaceAllString(s, `$1\$2`)
+	s = strings.TrimSpace(Visible(flatten.Replace(s)))
+	var out strings.Builder
+	done := 0
+	for _, at := range address.FindAllStringIndex(s, -1) {
+		out.WriteString(markup.ReplaceAllString(s[done:at[0]], `\$0`) + Code(s[at[0]:at[1]]))
+		done = at[1]
+	}
+	return numbered.ReplaceAllString(out.String()+markup.ReplaceAllString(s[done:], `\$0`), `$1\$2`)
 }
 
 // Code makes s a code span. Inside a table, use Cell.

@@ -13,6 +13,8 @@ func TestEscaping(t *testing.T) {
 		{ShellQuote("it's $HOME"), `'it'\''s $HOME'`},
 		{ShellQuote(""), "''"},
 		{Markdown("# <b>[a](b)|\n@ann"), `\# \<b\>\[a\](b)\| \@ann`},
+		{Markdown(`got "https://a.test/x_y?z=*", see WWW.b.test. [c](http://c.test) ann@d.test`),
+			"got \"`https://a.test/x_y?z=*`\", see `WWW.b.test`. \\[c\\](`http://c.test`) `ann@d.test`"},
 		{Markdown("1. x"), `1\. x`},
 		{Code("a`b"), "`` a`b ``"},
 		{Cell("a|b"), `a\|b`},
