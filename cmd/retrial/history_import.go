@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/dustin/go-humanize/english"
@@ -38,6 +39,7 @@ func importCommand(a *app) *cobra.Command {
 type importFile struct {
 	path  string
 	found bool
+	start time.Time
 }
 
 func (a *app) importReports(args []string) error {
@@ -52,6 +54,10 @@ func (a *app) importReports(args []string) error {
 	if len(files) == 0 {
 		return errors.Join(problems...)
 	}
+	for i := range files {
+		files[i].start = history.StartOf(files[i].path)
+	}
+	slices.SortStableFunc(files, func(a, b importFile) int { return a.start.Compare(b.start) })
 	db, err := history.Open(a.stateDir)
 	if err != nil {
 		return troubleWith(err)
@@ -122,7 +128,7 @@ func importFilesIn(folder string) (files []importFile, err error) {
 		case entry.IsDir() && slices.Contains([]string{"node_modules", ".git", "__MACOSX"}, entry.Name()):
 			return fs.SkipDir
 		case !entry.IsDir() && (extension == ".xml" || extension == ".json") && !strings.HasPrefix(entry.Name(), "._"):
-			files = append(files, importFile{path, true})
+			files = append(files, importFile{path: path, found: true})
 		}
 		return nil
 	})
