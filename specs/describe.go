@@ -87,6 +87,10 @@ func (m Matcher) String() string {
 		expected = append(expected, t.phrase())
 	}
 	switch {
+	case m.Outline != nil:
+		words = append(words, m.Outline.phrase())
+	case m.Picture != nil:
+		words = append(words, strconv.Quote(m.Picture.Name))
 	case m.List:
 		words = append(words, "["+strings.Join(expected, ", ")+"]")
 	case m.Name == "toHaveCount" && len(m.Expected) > 0:

@@ -13,26 +13,37 @@ import (
 type matcherKind struct {
 	name   string
 	phrase string // for people
-	ofPage bool
+	about  matcherSubject
 	read   func(*reader, value) []Matcher
 }
 
+// matcherSubject says whether a matcher takes a target.
+type matcherSubject int
+
+const (
+	anElement matcherSubject = iota
+	thePage
+	elementOrPage
+)
+
 var matcherKinds = []matcherKind{
-	{"toBeVisible", "to be visible", false, readState},
-	{"toBeHidden", "to be hidden", false, readState},
-	{"toBeChecked", "to be checked", false, readState},
-	{"toBeEnabled", "to be enabled", false, readState},
-	{"toBeDisabled", "to be disabled", false, readState},
-	{"toBeEditable", "to be editable", false, readState},
-	{"toBeFocused", "to be focused", false, readState},
-	{"toHaveText", "to have text", false, readTexts},
-	{"toContainText", "to contain text", false, readContained},
-	{"toHaveValue", "to have value", false, readWhole},
-	{"toHaveCount", "to have count", false, readCount},
-	{"toHaveAttribute", "to have attribute", false, readAttribute},
-	{"toContainClass", "to contain class", false, readClass},
-	{"toHaveURL", "to have URL", true, readURL},
-	{"toHaveTitle", "to have title", true, readWhole},
+	{"toBeVisible", "to be visible", anElement, readState},
+	{"toBeHidden", "to be hidden", anElement, readState},
+	{"toBeChecked", "to be checked", anElement, readState},
+	{"toBeEnabled", "to be enabled", anElement, readState},
+	{"toBeDisabled", "to be disabled", anElement, readState},
+	{"toBeEditable", "to be editable", anElement, readState},
+	{"toBeFocused", "to be focused", anElement, readState},
+	{"toHaveText", "to have text", anElement, readTexts},
+	{"toContainText", "to contain text", anElement, readContained},
+	{"toHaveValue", "to have value", anElement, readWhole},
+	{"toHaveCount", "to have count", anElement, readCount},
+	{"toHaveAttribute", "to have attribute", anElement, readAttribute},
+	{"toContainClass", "to contain class", anElement, readClass},
+	{"toHaveURL", "to have URL", thePage, readURL},
+	{"toHaveTitle", "to have title", thePage, readWhole},
+	{"toMatchAriaSnapshot", "to match the snapshot", elementOrPage, readAriaSnapshot},
+	{"toHaveScreenshot", "to look like the baseline", elementOrPage, readPicture},
 }
 
 const cannotFail = "this assertion cannot fail"
@@ -61,6 +72,7 @@ func readExpect(f *fields, s *Step) {
 	case f.flag(not):
 		negate(s.Matchers)
 	}
+	f.checkPictures(s)
 	if written == 0 {
 		example := "{text: Saved, toBeVisible: true}"
 		if s.Target != nil {
@@ -91,9 +103,9 @@ func (f *fields) matchers(hasTarget bool) (matchers []Matcher, written int) {
 			continue
 		}
 		written++
-		if kind.ofPage && hasTarget {
+		if kind.about == thePage && hasTarget {
 			f.fail(e.key, kind.name+" is about the page, not an element", "give it a step of its own: expect: {"+kind.name+": …}")
-		} else if !kind.ofPage && !hasTarget {
+		} else if kind.about == anElement && !hasTarget {
 			f.lacks(kind.name+" has no target", "say which element with one of: "+strings.Join(targetKinds, ", "))
 		}
 		for _, m := range kind.read(f.reader, value{v.Node, kind.name}) {

@@ -41,6 +41,9 @@ func matcherKeys() properties {
 		"toContainClass":  ref("filled"),
 		"toHaveURL":       ref("filledPattern"),
 		"toHaveTitle":     ref("pattern"),
+
+		"toMatchAriaSnapshot": anyOf(ref("filled"), listOf(schema{}).with("minItems", 1)).says("An outline of roles and names, in Playwright's form."),
+		"toHaveScreenshot":    pictureSchema(),
 	}
 	for _, kind := range matcherKinds {
 		if strings.HasPrefix(kind.name, "toBe") {

@@ -92,14 +92,14 @@ type Step struct {
 
 // Matcher is one assertion.
 type Matcher struct {
-	// Name is toBeVisible, toBeHidden, toBeChecked, toBeEnabled, toBeDisabled, toBeEditable, toBeFocused,
-	// toHaveText, toContainText, toHaveValue, toHaveCount, toHaveAttribute, toContainClass, toHaveURL or
-	// toHaveTitle.
+	// Name is one of matcherKinds, such as toBeVisible.
 	Name      string
 	Not       bool   // also set by `false` on a toBe… matcher
 	Expected  []Text // one value, or several when List is set; none for toBe… and for an attribute's mere presence
 	List      bool   // toHaveText and toContainText: one entry for each element
 	Attribute string
+	Outline   *AriaOutline // toMatchAriaSnapshot
+	Picture   *Picture     // toHaveScreenshot
 }
 
 // Dialog says how to answer the next dialog, which must then open before the test ends.

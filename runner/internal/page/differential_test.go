@@ -23,17 +23,18 @@ func init() { routes.Handle("/testdata/", http.FileServer(http.Dir("."))) }
 
 // query is a question for both retrial and Playwright: which elements a locator matches, or whether a matcher holds.
 type query struct {
-	URL     string        `json:"url"`
-	Frames  []string      `json:"frames"`
-	Locator *page.Locator `json:"locator,omitempty"`
-	Matcher *page.Matcher `json:"matcher,omitempty"`
-	Aria    bool          `json:"aria,omitempty"` // it asks for the page's accessibility snapshot
+	URL      string        `json:"url"`
+	Frames   []string      `json:"frames"`
+	Locator  *page.Locator `json:"locator,omitempty"`
+	Matcher  *page.Matcher `json:"matcher,omitempty"`
+	Aria     bool          `json:"aria,omitempty"`     // it asks for the page's accessibility snapshot
+	Snapshot string        `json:"snapshot,omitempty"` // the text of the matcher's outline
 }
 
 func TestSameAnswersAsPlaywright(t *testing.T) {
 	var queries []query
 	var ours []string
-	for _, sample := range samples() {
+	for _, sample := range samples(t) {
 		tab := visit(t, "chromium", sample.url)
 		for _, q := range sample.queries(t, tab) {
 			q.URL = sample.url
@@ -128,7 +129,7 @@ type sample struct {
 	written  []query
 }
 
-func samples() []sample {
+func samples(t *testing.T) []sample {
 	at := func(name string) string { return server.URL + "/testdata/pages/" + name + ".html" }
 	if paths, _ := filepath.Glob(*otherPages); len(paths) > 0 {
 		var others []sample
@@ -142,7 +143,7 @@ func samples() []sample {
 		{url: at("names"), locators: nameLocators()},
 		{url: at("text"), locators: textLocators(), written: assertions(at("text"))},
 		{url: at("shadow"), locators: shadowLocators(), written: shadowAssertions()},
-		{url: at("aria")},
+		{url: at("aria"), written: ariaAssertions(t)},
 		{url: at("frames"), written: frameQueries()},
 	}
 }

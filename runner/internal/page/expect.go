@@ -4,12 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"retrial/runner/internal/driver"
 )
 
-// Expect waits until all matchers hold at the same moment. The locator is nil for toHaveURL and toHaveTitle.
+// Expect waits until all matchers hold at the same moment. The locator is nil for the page itself.
 //
 // Here as in Act, Read and FrameOf, the context's deadline ends the wait, and the page is looked at once even if
 // that has passed. The error is a *Failure, a driver's error, or the context's if it was cancelled.
@@ -17,8 +18,10 @@ func Expect(ctx context.Context, page driver.Page, locator *Locator, matchers []
 	if len(matchers) == 0 {
 		return &Failure{Kind: Invalid, Received: "an assertion needs a matcher"}
 	}
+	matchers = slices.Clone(matchers)
 	for i, matcher := range matchers {
-		if locator == nil && matcher.Name != "toHaveURL" && matcher.Name != "toHaveTitle" {
+		matchers[i].OfPage = locator == nil
+		if locator == nil && matcher.Name != "toHaveURL" && matcher.Name != "toHaveTitle" && matcher.Outline == nil {
 			return &Failure{Kind: Invalid, Received: matcher.Name + " needs a target", Matcher: i}
 		}
 	}

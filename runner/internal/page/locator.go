@@ -2,6 +2,8 @@
 // The half that runs in the browser is in engine/.
 package page
 
+import "encoding/json"
+
 // Pattern is literal text or a JavaScript regular expression.
 type Pattern struct {
 	Text  string `json:"text"`
@@ -24,11 +26,13 @@ type Locator struct {
 
 // Matcher is one assertion, named as in Playwright.
 type Matcher struct {
-	Name      string    `json:"name"`
-	Not       bool      `json:"not,omitempty"`
-	Expected  []Pattern `json:"expected,omitempty"` // for toHaveCount, the number as text
-	List      bool      `json:"list,omitempty"`
-	Attribute string    `json:"attribute,omitempty"`
+	Name      string          `json:"name"`
+	Not       bool            `json:"not,omitempty"`
+	Expected  []Pattern       `json:"expected,omitempty"` // for toHaveCount, the number as text
+	List      bool            `json:"list,omitempty"`
+	Attribute string          `json:"attribute,omitempty"`
+	Outline   json.RawMessage `json:"outline,omitempty"` // for toMatchAriaSnapshot: AriaOutline in engine/ariamatch.js
+	OfPage    bool            `json:"ofPage,omitempty"`  // Expect sets it where there is no locator
 }
 
 // The kinds of Failure.
@@ -51,7 +55,7 @@ const (
 type Failure struct {
 	Kind     string
 	Received string   // what was there instead: a value, the covering element
-	Matches  []string // for Ambiguous, the elements in a few words each
+	Matches  []string // for Ambiguous, the elements in a few words each; for toMatchAriaSnapshot, the snapshot's lines
 	Waited   bool     // the wait ran out; false when it failed at once
 	// NeverSeen means that its frames were found and the locator matched nothing at any time during the wait.
 	NeverSeen bool

@@ -97,6 +97,9 @@ tests:
       - expect: {label: Coupon, toHaveValue: "${code}"}
       - expect: {role: link, toHaveAttribute: {name: href, value: /cart}}
       - expect: {toHaveURL: /checkout, toHaveTitle: {regex: Cart}}
+      - expect: {role: main, toMatchAriaSnapshot: '- heading "Cart" [level=1]'}
+      - expect:
+          toHaveScreenshot: {name: cart, fullPage: true, mask: [{testId: clock}], threshold: 0.2, maxDiffPixels: 9, maxDiffPixelRatio: 0.01}
 
   - name: waits for a fix
     skip: the page is being rebuilt

@@ -212,10 +212,15 @@ function ariaCheckOf(element) {
   return ariaYaml(ariaTree(element), "");
 }
 
+/** The element that stands for the page, unless the document is still empty. */
+function pageContent() {
+  return [document.body ?? document.documentElement].filter(Boolean);
+}
+
 /** Waits for the element, and gives its snapshot. With no locator it is the page's; the verb "check" asks for `ariaCheckOf`. */
 methods.ariaSnapshot = (/** @type {Question} */ question) =>
   waitFor(question, ({ find }) => {
-    const elements = question.locator ? find() : [document.body ?? document.documentElement].filter(Boolean);
+    const elements = question.locator ? find() : pageContent();
     const problem = notJustOne(elements);
     if (problem) return problem;
     return { value: question.verb === "check" ? ariaCheckOf(elements[0]) : ariaYaml(ariaTree(elements[0]), MASKED) };

@@ -7,7 +7,7 @@ const RECEIVED_LENGTH = 2000;
 
 /**
  * What a matcher saw and whether that is what it asks for, before `not`; or why it cannot tell.
- * @typedef {{holds: boolean, received: string} | Answer} Reading
+ * @typedef {{holds: boolean, received: string, matches?: string[]} | Answer} Reading
  */
 
 /**
@@ -26,6 +26,7 @@ function compileMatchers(matchers) {
       return {
         kind: "mismatch",
         matcher: index,
+        matches: reading.matches,
         received: received.length > RECEIVED_LENGTH ? abridge(received, RECEIVED_LENGTH) : received,
       };
     }
@@ -40,6 +41,7 @@ function compileMatchers(matchers) {
 function compileMatcher(matcher) {
   const { name, expected = [] } = matcher;
   if (matcher.list) return compileList(expected, name === "toContainText");
+  if (matcher.outline) return compileAriaMatcher(matcher.outline, !!matcher.ofPage);
   switch (name) {
     case "toHaveURL": {
       const test = valueTest(expected[0], normalUrl);

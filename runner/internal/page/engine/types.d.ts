@@ -29,6 +29,8 @@ interface Matcher {
   expected?: Pattern[];
   list?: boolean;
   attribute?: string;
+  outline?: AriaOutline;
+  ofPage?: boolean;
 }
 
 type Scope = Document | Element;

@@ -3,7 +3,7 @@ const { readFileSync } = require("node:fs");
 const { chromium, expect } = require("@playwright/test");
 
 /** @typedef {import("@playwright/test").Page} Page */
-/** @typedef {{url: string, frames: string[] | null, locator?: Locator, matcher?: Matcher, aria?: boolean}} Query */
+/** @typedef {{url: string, frames: string[] | null, locator?: Locator, matcher?: Matcher, aria?: boolean, snapshot?: string}} Query */
 
 /** @param {Pattern} pattern */
 const valueOf = (pattern) => (pattern.regex ? new RegExp(pattern.text, pattern.flags) : pattern.text);
@@ -33,10 +33,22 @@ function build(root, { kind, value, name, exact, hasText, nth, within }) {
 }
 
 /**
+ * toMatchAriaSnapshot works only inside a test, so this makes the call that it would make.
+ * @param {any} locator
+ * @param {string} expectedValue
+ * @param {boolean} isNot
+ */
+async function matchSnapshot(locator, expectedValue, isNot) {
+  const { matches, errorMessage } = await locator._expect("to.match.aria", { expectedValue, isNot, timeout: 1 });
+  if (errorMessage?.includes("strict mode violation")) return "ambiguous";
+  return matches === isNot ? "fails" : "holds";
+}
+
+/**
  * @param {Page} page
  * @param {Query} query
  */
-async function answer(page, { frames, locator, matcher, aria }) {
+async function answer(page, { frames, locator, matcher, aria, snapshot }) {
   if (aria) return page.locator("body").ariaSnapshot();
   /** @type {Parameters<typeof build>[0]} */
   let root = page;
@@ -47,6 +59,7 @@ async function answer(page, { frames, locator, matcher, aria }) {
       ?.evaluateAll((all) => all.map((element) => element.getAttribute("data-n")).join())
       .catch(() => "invalid");
   }
+  if (snapshot) return matchSnapshot(found, snapshot, !!matcher.not);
   const values = (matcher.expected ?? []).map(valueOf);
   const expected = matcher.list ? [values] : matcher.name === "toHaveCount" ? values.map(Number) : values;
   /** @type {any} */
