@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -47,9 +48,27 @@ func writeJSON(path string, value any) error {
 	return writeFile(path, out.Bytes())
 }
 
+// maxDocument is the most that is read of a report: room for about 100,000 results.
+const maxDocument = 512 << 20
+
+func readDocument(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || info.Size() <= maxDocument { // a pipe has no size
+		data, err := io.ReadAll(io.LimitReader(file, maxDocument+1))
+		if len(data) <= maxDocument {
+			return data, err
+		}
+	}
+	return nil, fmt.Errorf("%s is larger than %d MiB, the limit for a report: check that it is the file that --json wrote", path, maxDocument>>20)
+}
+
 // readJSON reads one of our documents, and refuses one that is not ours or is of a newer version.
 func readJSON(path string, into any) error {
-	data, err := os.ReadFile(path)
+	data, err := readDocument(path)
 	if err != nil {
 		return err
 	}

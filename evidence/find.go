@@ -20,6 +20,9 @@ type Part struct {
 	Report
 	Path   string // where it was read
 	isFile bool
+	// isLatest says that it was picked as the last of a state folder, and not named by the user.
+	isLatest bool
+	earlier  []Run // the finished runs of the same shard before it, newest first
 }
 
 // FindParts reads the runs that a path stands for: a JSON report, a run's folder, a state folder, or a folder that
@@ -77,7 +80,7 @@ func isOurs(dir string) bool {
 		Run           struct{ ID string }
 		Summary       any // a report that someone has called run.json is no plan
 	}
-	data, _ := os.ReadFile(filepath.Join(dir, planFile))
+	data, _ := readDocument(filepath.Join(dir, planFile))
 	return json.Unmarshal(data, &p) == nil && p.SchemaVersion > 0 && p.Run.ID != "" && p.Summary == nil
 }
 
@@ -119,11 +122,17 @@ func latestParts(parent string) ([]Part, error) {
 			continue
 		}
 		next := Part{Report: Report{Run: p.Run}}
-		wanted := !history || !isRunning(dir) && (len(parts) == 0 || fillsGap(parts, next))
+		if history && exists(filepath.Join(dir, resultsFile)) {
+			noteEarlier(parts, p.Run)
+		}
+		// Another run may be sharing the state folder, but a shard that is still going has to be waited for.
+		stillGoing := p.Run.Shard == nil && isRunning(dir)
+		wanted := !history || !stillGoing && (len(parts) == 0 || fillsGap(parts, next))
 		if !wanted || p.Run.Kind == "merge" && (merged != nil || len(parts) > 0) {
 			continue
 		}
 		part, err := readFolderPart(dir)
+		part.isLatest = history
 		switch {
 		case err != nil:
 			return nil, err

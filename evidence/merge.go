@@ -19,13 +19,14 @@ import (
 // error in the report, so that what the others found is not lost. Parts that do not belong together are an error.
 func Merge(parts []Part) (report Report, missing []int, err error) {
 	parts, refusals := withoutRefused(parts)
+	parts, outdated := withoutOutdated(parts)
 	if parts, err = distinct(parts); err != nil {
 		return Report{}, nil, err
 	}
 	if missing = missingShards(parts); len(parts) == 1 && len(missing)+len(refusals) == 0 {
 		return parts[0].Report, nil, nil
 	}
-	report = Report{Run: mergedRun(parts), Errors: refusals}
+	report = Report{Run: mergedRun(parts), Errors: append(refusals, outdated...)}
 	if report.Results, err = joinResults(parts); err != nil {
 		return Report{}, nil, err
 	}
@@ -48,7 +49,7 @@ func Merge(parts []Part) (report Report, missing []int, err error) {
 // run does not know which shard it was to be.
 func withoutRefused(parts []Part) (begun []Part, refusals []RunError) {
 	for _, p := range parts {
-		if p.ExitCode != classify.ExitUsage || p.Run.Shard != nil || len(p.Results) > 0 || len(p.Errors) == 0 {
+		if !p.Refused() || p.Run.Shard != nil {
 			begun = append(begun, p)
 			continue
 		}
@@ -178,7 +179,7 @@ func mergedRun(parts []Part) Run {
 		if p.Run.StartedAt.Before(run.StartedAt) {
 			run.StartedAt = p.Run.StartedAt
 		}
-		if after := p.Run.StartedAt.Add(time.Duration(p.Run.DurationMS+1) * time.Millisecond); after.After(end) {
+		if after := p.Run.endedAt().Add(time.Millisecond); after.After(end) {
 			end = after
 		}
 	}

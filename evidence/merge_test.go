@@ -73,11 +73,50 @@ func TestDownloadedShardsAreJoinedWithTheirEvidence(t *testing.T) {
 	}
 }
 
+func TestNoEarlierRunStandsInForAShard(t *testing.T) {
+	// Each run is its shard's number. A ! marks one that was killed, and runs in one word overlap.
+	for runs, want := range map[string]string{
+		"1 2": "[]", "2 1": "[]", "1 2 1 2": "[]", "12 21": "[]", "2 1 2 1": "[]", "1 2 2 1 2": "[]", "1 2! 2": "[]",
+		"1 2 1": "[2]", "1 2 2": "[1]", "12 1": "[2]", "12 2": "[1]", "12 12 1": "[2]",
+	} {
+		for _, sharing := range []bool{true, false} {
+			root := t.TempDir()
+			for minute, word := range strings.Fields(runs) {
+				for _, digit := range strings.TrimSuffix(word, "!") {
+					run, state := shardRun(int(digit-'0'), 2, minute), root
+					if run.DurationMS = 30_000; !sharing {
+						state = filepath.Join(root, string(digit))
+					}
+					report := Report{Run: run}
+					report.Tally()
+					Open(state, run, Settings{}, nil, nil).writeResults(report)
+					if strings.HasSuffix(word, "!") {
+						must(t, os.Remove(filepath.Join(RunDir(state, run.ID), resultsFile)))
+					}
+				}
+			}
+			report, missing, err := mergePaths(t, root)
+			if must(t, err); fmt.Sprint(missing) != want || (report.ExitCode == 0) != (want == "[]") {
+				t.Errorf("%s, in one folder %t: shards %v are missing, want %s; exit %d", runs, sharing, missing, want, report.ExitCode)
+			}
+		}
+	}
+}
+
+func TestAReportBeyondTheLimitIsRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "large.json")
+	must(t, os.WriteFile(path, nil, 0o666))
+	must(t, os.Truncate(path, maxDocument+1))
+	if _, err := FindParts(path); err == nil || !strings.Contains(err.Error(), "larger than 512 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAStateFolderGivesTheLastRunOfEachShard(t *testing.T) {
 	state := t.TempDir()
 	otherCommit := shardRun(1, 2, 2)
 	otherCommit.Commit = "def"
-	for _, run := range []Run{shardRun(1, 2, 0), shardRun(2, 2, 1), otherCommit, shardRun(2, 2, 3)} {
+	for _, run := range []Run{shardRun(1, 2, 0), otherCommit, shardRun(2, 2, 3)} {
 		runShard(t, state, run)
 	}
 	for range 2 { // the second time, the merged run is the last one

@@ -18,15 +18,18 @@ import (
 // ErrNoRun says that a folder holds no run.
 var ErrNoRun = errors.New("no run found")
 
-// LastRun reads the newest run of a state folder that is not still going.
+// LastRun reads the newest run of a state folder that was not refused and is not still going.
 func LastRun(stateDir string) (Report, error) {
 	dirs := runDirs(runsDir(stateDir))
 	for _, dir := range slices.Backward(dirs) {
-		if !isRunning(dir) {
-			return ReadRun(dir)
+		if isRunning(dir) {
+			continue
+		}
+		if report, err := ReadRun(dir); !report.Refused() {
+			return report, err
 		}
 	}
-	if len(dirs) > 0 {
+	if slices.ContainsFunc(dirs, isRunning) {
 		return Report{}, fmt.Errorf("%w in %s but one that is still going: wait for it to end", ErrNoRun, stateDir)
 	}
 	return Report{}, fmt.Errorf("%w in %s: run some tests first, or name the state folder with --state-dir", ErrNoRun, stateDir)

@@ -21,6 +21,12 @@ import (
 	"retrial/specs"
 )
 
+// The most that one run does. Every result stays in memory until the run ends.
+const (
+	maxRepeat = 10_000
+	maxJobs   = 1_000_000
+)
+
 // check finds every mistake in the options that can be known before a browser starts.
 func (o *Options) check() error {
 	problems := []error{
@@ -32,6 +38,7 @@ func (o *Options) check() error {
 			problems = append(problems, fmt.Errorf(format, args...))
 		}
 	}
+	refuse(o.Repeat > maxRepeat, "--repeat-each is %d, and the limit is %d: lower it, or let `retrial patrol` keep running the tests", o.Repeat, maxRepeat)
 	for _, name := range o.Browsers {
 		refuse(!slices.Contains(Browsers(), name), "there is no browser %q: use %s", name, strings.Join(Browsers(), ", "))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,6 +59,9 @@ func plan(suite specs.Suite, o *Options) ([]*job, error) {
 	cells, cellsErr := matrix(*o)
 	if err := errors.Join(optionsErr, cellsErr, backgroundErr, o.chooseOrder()); err != nil {
 		return nil, err
+	}
+	if count := len(cells) * max(o.Repeat, 1) * len(suite.Tests); count > maxJobs {
+		return nil, fmt.Errorf("this would be %d results, and the limit of a run is %d: lower --repeat-each, or choose fewer tests", count, maxJobs)
 	}
 	var jobs []*job
 	for _, c := range cells {
@@ -145,9 +149,16 @@ func (j *job) asCase(o Options) trial.Case {
 
 // command runs this job alone, with the settings that shape what the page does.
 func (j *job) command(o Options) string {
-	words := []string{"retrial", "run", report.ShellQuote(fmt.Sprintf("%s:%d", j.spec.File, j.spec.Line))}
+	file, name := j.spec.File, ""
+	if strings.HasPrefix(file, "-") {
+		file = "./" + file
+	}
+	if j.spec.SharesLine() {
+		name = "^" + regexp.QuoteMeta(j.spec.Name) + "$"
+	}
+	words := []string{"retrial", "run", report.ShellQuote(fmt.Sprintf("%s:%d", file, j.spec.Line))}
 	for _, flag := range [][2]string{
-		{"base-url", o.BaseURL}, {"browser", j.cell.browser}, {"device", j.cell.device},
+		{"grep", name}, {"base-url", o.BaseURL}, {"browser", j.cell.browser}, {"device", j.cell.device},
 		{"locale", o.Locale}, {"timezone", o.Timezone}, {"color-scheme", o.ColorScheme},
 	} {
 		if flag[1] != "" {

@@ -26,6 +26,7 @@ func Load(selection Selection, config Config) (Suite, error) {
 		} else if r, root := s.open(file.path); !root.absent() {
 			before := len(s.list)
 			tests := r.specFile(root)
+			markSharedLines(tests)
 			all = append(all, tests...)
 			chosen = append(chosen, s.atLines(file, tests, len(s.list) == before)...)
 		}
@@ -53,6 +54,18 @@ func newSession(config Config) *session {
 	config.env = config.dotEnv()
 	return &session{config: config, flowFiles: map[string]*flow{}, mockFiles: map[string]string{}}
 }
+
+// markSharedLines looks at one file's tests, which are in the order of their lines.
+func markSharedLines(tests []loaded) {
+	for i := 1; i < len(tests); i++ {
+		if before := &tests[i-1]; tests[i].Line <= before.EndLine {
+			tests[i].sharesLine, before.sharesLine = true, before.sharesLine || before.Line == tests[i].Line
+		}
+	}
+}
+
+// SharesLine reports whether file:line selects another test too, as it does for the rows of a table of examples.
+func (t Test) SharesLine() bool { return t.sharesLine }
 
 // atLines keeps the tests that file:line asked for. In a file with errors, a test may be missing for that reason.
 func (s *session) atLines(file found, tests []loaded, sound bool) []loaded {

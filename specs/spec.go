@@ -32,6 +32,8 @@ type Test struct {
 	Before     []Step
 	Steps      []Step
 	After      []Step
+
+	sharesLine bool
 }
 
 // Login is a flow that runs once for each browser and device; tests that name it start from its storage state.

@@ -45,6 +45,7 @@ func demoCommand(a *app) *cobra.Command {
 }
 
 func (a *app) demo(ctx context.Context, f *runFlags) error {
+	keepOutOfGit(a.stateDir)
 	dir := filepath.Join(a.stateDir, "shop-specs")
 	err := errors.Join(os.RemoveAll(dir), os.CopyFS(dir, demo.Specs()))
 	if err == nil {

@@ -58,6 +58,7 @@ func (a *app) importReports(args []string) error {
 		files[i].start = history.StartOf(files[i].path)
 	}
 	slices.SortStableFunc(files, func(a, b importFile) int { return a.start.Compare(b.start) })
+	keepOutOfGit(a.stateDir)
 	db, err := history.Open(a.stateDir)
 	if err != nil {
 		return troubleWith(err)

@@ -36,7 +36,7 @@ func initCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [folder]",
 		Short: "Start a suite: write retrial.yaml, a first spec and schemas for editors",
-		Long: "Start a suite: write retrial.yaml, a first spec and schemas for editors, and add the state folder to .gitignore.\n" +
+		Long: "Start a suite: write retrial.yaml, a first spec and schemas for editors, and add the state folder and .env to .gitignore.\n" +
 			"No file is overwritten.",
 		Args:              cobra.MaximumNArgs(1),
 		Annotations:       map[string]string{noConfig: ""},
@@ -83,8 +83,10 @@ func (a *app) startSuite(dir, baseURL string) error {
 			return err
 		}
 	}
-	if err := a.ignoreStateFolder(filepath.Join(dir, ".gitignore")); err != nil {
-		return err
+	for _, pattern := range []string{defaultStateDir + "/", ".env"} {
+		if err := a.ignore(filepath.Join(dir, ".gitignore"), pattern); err != nil {
+			return err
+		}
 	}
 	next := "retrial run"
 	if dir != "." {
@@ -114,19 +116,26 @@ func (a *app) createFile(path string, content []byte) (created bool, err error) 
 	return true, nil
 }
 
-func (a *app) ignoreStateFolder(path string) error {
+// ignore adds a pattern to a .gitignore that lacks it.
+func (a *app) ignore(path, pattern string) error {
 	existing, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if slices.ContainsFunc(strings.Split(string(existing), "\n"), func(line string) bool { return strings.Trim(line, "\ufeff/* \r") == ".retrial" }) {
+	// A line that ends with a slash covers only a folder, as for a Python environment called .env.
+	covers := func(line string) bool {
+		line = strings.TrimRight(strings.Trim(line, "\ufeff \r"), "*")
+		line = strings.TrimLeft(line, "/*")
+		return line == pattern || line+"/" == pattern
+	}
+	if slices.ContainsFunc(strings.Split(string(existing), "\n"), covers) {
 		return nil
 	}
 	lineEnd := "\n"
 	if bytes.Contains(existing, []byte("\r\n")) {
 		lineEnd = "\r\n"
 	}
-	addition := ".retrial/" + lineEnd
+	addition := pattern + lineEnd
 	if len(existing) > 0 && !bytes.HasSuffix(existing, []byte("\n")) {
 		addition = lineEnd + addition
 	}
@@ -136,7 +145,7 @@ func (a *app) ignoreStateFolder(path string) error {
 	}
 	_, err = file.WriteString(addition)
 	if err = errors.Join(err, file.Close()); err == nil {
-		fmt.Fprintf(a.stdout, "added    .retrial/ to %s\n", report.Printable(path))
+		fmt.Fprintf(a.stdout, "added    %s to %s\n", pattern, report.Printable(path))
 	}
 	return err
 }

@@ -30,7 +30,7 @@ func TestInitOverwritesNothing(t *testing.T) {
 			t.Errorf("it added to a suite that exists:\n%s", output)
 		}
 	}
-	mine["app/.gitignore"] += "\r\n.retrial/\r\n"
+	mine["app/.gitignore"] += "\r\n.retrial/\r\n.env\r\n"
 	for name, want := range mine {
 		if got := w.read(name); got != want {
 			t.Errorf("%s is %q", name, got)

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 
@@ -50,13 +52,22 @@ func (j *listingJSON) take(args []string) []string {
 
 // show writes the document, if one was asked for, and the text for people, unless the document has standard output.
 func (j *listingJSON) show(a *app, document any, text func(io.Writer)) error {
+	data, err := json.Marshal(document)
+	var fields map[string]json.RawMessage
+	if err = cmp.Or(err, json.Unmarshal(data, &fields)); err != nil {
+		return troubleWith(err)
+	}
+	kind := outputKind{"JSON of this command", hasKey(slices.Collect(maps.Keys(fields))...)}
+	if err := kind.checkPath("--json", j.path); err != nil {
+		return err
+	}
 	if j.path != "-" {
 		text(a.stdout)
 	}
-	err := a.writeReport(j.path, os.O_TRUNC, evidence.Report{}, func(w io.Writer, _ evidence.Report) error {
-		return json.NewEncoder(w).Encode(document)
-	})
-	return troubleWith(err)
+	return troubleWith(a.writeReport(j.path, os.O_TRUNC, evidence.Report{}, func(w io.Writer, _ evidence.Report) error {
+		_, err := fmt.Fprintf(w, "%s\n", data)
+		return err
+	}))
 }
 
 // versioned begins every JSON document.

@@ -120,6 +120,9 @@ func (a *app) writeExport(run evidence.Run, result evidence.Result, output strin
 			return fmt.Errorf("%s exists already: name the file with --output", output)
 		}
 	}
+	if err := zipArchive.checkPath("--output", output); err != nil {
+		return err
+	}
 	// The zip is whole before its file is made, which may be inside the very folder that is read.
 	var archive bytes.Buffer
 	err := locker.Export(&archive, run, result)

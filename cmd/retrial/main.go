@@ -11,9 +11,9 @@ import (
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"retrial/classify"
-	"retrial/evidence"
 	"retrial/evidence/report"
 	"retrial/specs"
 )
@@ -32,6 +32,7 @@ type app struct {
 	configPath     string
 	stateDir       string
 	logLevel       string
+	reported       bool // the command has written its reports, or has none to write
 }
 
 // exitError ends the program with a code other than that of bad usage. With no error, nothing more is printed.
@@ -50,15 +51,18 @@ func (e exitError) Error() string {
 func main() { os.Exit(execute(os.Args[1:], os.Stdout, os.Stderr)) }
 
 func execute(args []string, stdout, stderr io.Writer) int {
-	root := rootCommand(&app{stdout: stdout, stderr: stderr})
+	a := &app{stdout: stdout, stderr: stderr}
+	root := rootCommand(a)
 	root.SetArgs(args)
-	err := root.Execute()
+	cmd, err := root.ExecuteC()
 	if err == nil {
 		return classify.ExitOK
 	}
 	printError(stderr, err)
 	exit := exitError{code: classify.ExitUsage}
-	errors.As(err, &exit)
+	if errors.As(err, &exit); exit.code == classify.ExitUsage && !a.reported {
+		a.refuseCommandLine(cmd, args, err)
+	}
 	return exit.code
 }
 
@@ -75,29 +79,25 @@ func rootCommand(a *app) *cobra.Command {
 		Long: "retrial runs browser tests and answers for each: is this flaky, or a real bug?\n\n" +
 			"Try it with `retrial demo`; start a suite of your own with `retrial init`.\n" +
 			"Each flag can also be set by a variable, such as RETRIAL_BASE_URL for --base-url, or in retrial.yaml.",
-		Version:       ownVersion(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			err := a.configure(cmd)
-			if flags := cmd.Flags(); err != nil && flags.Lookup("junit") != nil {
-				o := outputs{json: flags.Lookup("json").Value.String(), junit: flags.Lookup("junit").Value.String()}
-				_, err = a.refuse(o, evidence.NewRun("specs", ownVersion(), ""), err)
-			}
-			return err
-		},
+		Version:           ownVersion(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.configure(cmd) },
 	}
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(flagError)
-	flags := root.PersistentFlags()
-	flags.StringVar(&a.configPath, "config", "", "the `file` of settings (default: the nearest retrial.yaml)")
-	flags.StringVar(&a.stateDir, "state-dir", defaultStateDir, "the `folder` of history and evidence")
-	flags.StringVar(&a.logLevel, "log-level", "off", "diagnostics on standard error: off, error, warn, info, debug or trace")
+	a.addFlags(root.PersistentFlags())
 	addGroup(root, "Run tests:", runCommand(a), playwrightCommand(a), patrolCommand(a), demoCommand(a))
 	addGroup(root, "Use the results:", lockerCommand(a), historyCommand(a), riskCommand(a), healCommand(a), mergeCommand(a))
 	addGroup(root, "Set up:", initCommand(a), checkCommand(a), doctorCommand(a))
 	return root
+}
+
+func (a *app) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&a.configPath, "config", "", "the `file` of settings (default: the nearest retrial.yaml)")
+	flags.StringVar(&a.stateDir, "state-dir", defaultStateDir, "the `folder` of history and evidence")
+	flags.StringVar(&a.logLevel, "log-level", "off", "diagnostics on standard error: off, error, warn, info, debug or trace")
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {

@@ -33,19 +33,24 @@ func mergeCommand(a *app) *cobra.Command {
 }
 
 func (a *app) merge(o outputs, paths []string) error {
-	if err := errors.Join(o.check(), spareInputs(o, paths)); err != nil {
-		return err
-	}
 	parts, err := a.findParts(paths)
 	var r evidence.Report
 	var missing []int
 	if err == nil {
 		r, missing, err = evidence.Merge(parts)
 	}
+	for _, p := range parts {
+		o.inputs = append(o.inputs, p.Path)
+	}
+	if err = cmp.Or(o.check(), err); err == nil && len(paths) > 0 {
+		err = spareOtherParts(o.json, parts)
+	}
 	if err != nil {
-		_, err = a.refuse(o, evidence.NewRun("merge", ownVersion(), a.config.Root), err)
+		a.refuseMerge(o, err)
 		return err
 	}
+	o.removeOld()
+	keepOutOfGit(a.stateDir)
 	if len(paths) == 0 && len(missing) > 0 && parts[0].Run.Killed {
 		// A shard's own job is rebuilding its reports; the other shards are elsewhere.
 		r, parts, missing = parts[0].Report, parts[:1], nil
@@ -58,25 +63,45 @@ func (a *app) merge(o outputs, paths []string) error {
 	store.Close(&r)
 	past := &historian{stateDir: a.stateDir, console: console}
 	defer past.close()
-	if len(missing) == 0 { // half a run would read as a whole one
+	if len(missing) == 0 && !r.Refused() { // half a run would read as a whole one
 		past.db, err = history.Open(a.stateDir)
 		past.check(err)
 	}
 	return a.conclude(o, console, past, r)
 }
 
-// spareInputs refuses to write a report over one that is to be read.
-func spareInputs(o outputs, paths []string) error {
-	for _, output := range []string{o.json, o.junit} {
-		written, err := os.Stat(output)
-		if err == nil && slices.ContainsFunc(paths, func(path string) bool {
-			read, err := os.Stat(path)
-			return err == nil && os.SameFile(read, written)
-		}) {
-			return fmt.Errorf("%s is both an input and an output: give the merged report a name of its own", output)
-		}
+// spareOtherParts refuses to write over a report that could have been meant as an input, as in merge --json a.json b.json.
+func spareOtherParts(output string, parts []evidence.Part) error {
+	old, isPart := mergeableReport(output)
+	if !isPart {
+		return nil
+	}
+	joined, _, err := evidence.Merge(append(slices.Clone(parts), old))
+	if fitsIn := err == nil && len(joined.Run.MergedFrom) > len(parts); fitsIn || old.Run.Shard != nil {
+		return fmt.Errorf("--json %s would overwrite the report of %s\n  --json takes the file to write: give the merged report a name of its own",
+			output, old.Label())
 	}
 	return nil
+}
+
+// mergeableReport reads the file at an output's path, if it holds the results of a run and not of an earlier merge.
+func mergeableReport(path string) (evidence.Part, bool) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return evidence.Part{}, false
+	}
+	parts, err := evidence.FindParts(path)
+	if err != nil {
+		return evidence.Part{}, false
+	}
+	return parts[0], parts[0].Run.Kind != "merge" && len(parts[0].Results) > 0
+}
+
+// refuseMerge replaces an earlier merge's reports. Unlike a refused run, it leaves the state folder as it is.
+func (a *app) refuseMerge(o outputs, why error) {
+	if _, isPart := mergeableReport(o.json); isPart {
+		o.json = ""
+	}
+	_ = o.writable().write(a, refusal(evidence.NewRun("merge", ownVersion(), a.config.Root), why))
 }
 
 func (a *app) findParts(paths []string) ([]evidence.Part, error) {

@@ -20,7 +20,8 @@ import (
 // outputs are the reports that a command writes besides the terminal's.
 type outputs struct {
 	json, junit string
-	showcase    bool // the failures are meant, so no CI system is told of them
+	inputs      []string // files that the command reads
+	showcase    bool     // the failures are meant, so no CI system is told of them
 }
 
 func (o *outputs) addFlags(cmd *cobra.Command) {
@@ -33,24 +34,31 @@ func (o *outputs) useConfig(cmd *cobra.Command, c specs.Config) {
 	fromConfig(cmd, "junit", &o.junit, c.JUnit)
 }
 
-// check refuses, before any test runs, what could not be written after them.
+// check refuses, before any test runs, a path that cannot take a report or that holds something else.
 func (o outputs) check() error {
-	if o.json != "" && o.json == o.junit {
+	if o.json != "" && o.junit != "" && sameFile(o.json, o.junit) && o.json != os.DevNull {
 		return fmt.Errorf("--json and --junit both name %s: give each a file of its own", o.json)
 	}
-	for flag, path := range map[string]string{"--json": o.json, "--junit": o.junit} {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			return fmt.Errorf("%s %s is a folder: name a file in it", flag, path)
-		}
+	return errors.Join(jsonReport.checkPath("--json", o.json, o.inputs...), junitReport.checkPath("--junit", o.junit, o.inputs...))
+}
+
+// writable leaves out the reports that check refuses.
+func (o outputs) writable() outputs {
+	if jsonReport.checkPath("--json", o.json, o.inputs...) != nil {
+		o.json = ""
 	}
-	return nil
+	if o.check() != nil {
+		o.junit = ""
+	}
+	return o
 }
 
 // removeOld keeps an earlier run's reports from passing for this one's, should this one be killed.
 func (o outputs) removeOld() {
 	for _, path := range []string{o.json, o.junit} {
-		if info, err := os.Lstat(path); err == nil && path != "-" && info.Mode().IsRegular() {
-			_ = os.Remove(path)
+		info, err := os.Lstat(path)
+		if err == nil && path != "-" && (!info.Mode().IsRegular() || os.Remove(path) != nil) {
+			_ = os.Truncate(path, 0) // what a link leads to, or a file in a folder that cannot be changed
 		}
 	}
 }
@@ -65,6 +73,7 @@ func (o outputs) terminal(a *app) io.Writer {
 
 // write writes every report, and returns the error that gives the program the report's exit code.
 func (o outputs) write(a *app, r evidence.Report) error {
+	a.reported = true
 	failures := []error{
 		a.writeReport(o.json, os.O_TRUNC, r, report.JSON),
 		a.writeReport(o.junit, os.O_TRUNC, r, report.JUnit),

@@ -89,7 +89,7 @@ func (a *app) roundArgs(flags, args []string) []string {
 	if len(args) > 0 && args[0] == "npx" {
 		command = args[1:]
 	}
-	if slices.Contains(command, "test") && command[0] == "playwright" {
+	if slices.Contains(command, "test") && command[0] == playwrightName {
 		return slices.Concat(command[:1], flags, command[1:])
 	}
 	return slices.Concat([]string{"run", "--order=risk"}, flags, []string{"--"}, args)
@@ -102,6 +102,7 @@ func (a *app) patrol(p *patrolFlags) error {
 	if err := p.run.check(); err != nil {
 		return err
 	}
+	keepOutOfGit(a.stateDir)
 	p.StateDir, p.Stdout, p.Stderr, p.ShowRounds = a.stateDir, a.stdout, a.stderr, a.logLevel != "off"
 	p.OnReport = func(r evidence.Report) error { return a.writeReport(p.run.json, os.O_TRUNC, r, report.JSON) }
 	ctx, stop := untilSignal()

@@ -17,6 +17,9 @@ import (
 	"retrial/runner/bridge"
 )
 
+// playwrightName is the command, and the kind of its runs.
+const playwrightName = "playwright"
+
 func playwrightCommand(a *app) *cobra.Command {
 	var flags sessionFlags
 	cmd := &cobra.Command{
@@ -42,7 +45,7 @@ func playwrightCommand(a *app) *cobra.Command {
 				// First, so that a --retries among Playwright's arguments has the last word.
 				command.Args = slices.Insert(args, 1, fmt.Sprintf("--retries=%d", flags.retries))
 			}
-			return runPlaywright(ctx, *a, flags, command)
+			return runPlaywright(ctx, a, flags, command)
 		},
 	}
 	flags.addFlags(a, cmd)
@@ -60,8 +63,8 @@ func passThrough(ctx context.Context, command bridge.Command) error {
 	return err
 }
 
-// runPlaywright takes a copy of the app, whose standard output it may redirect.
-func runPlaywright(ctx context.Context, a app, flags sessionFlags, command bridge.Command) error {
+// runPlaywright may redirect the app's standard output.
+func runPlaywright(ctx context.Context, a *app, flags sessionFlags, command bridge.Command) error {
 	file, isFile := a.stdout.(*os.File)
 	switch {
 	case flags.json == "-" || flags.junit == "-":
@@ -70,7 +73,7 @@ func runPlaywright(ctx context.Context, a app, flags sessionFlags, command bridg
 		out := &yieldingWriter{first: a.stdout, then: a.stderr}
 		a.stdout, command.OnDataOutput = out, func() { out.yielded.Store(true) }
 	}
-	_, err := a.session(ctx, flags, "playwright", func(ctx context.Context, s runner.Settings, _ *report.Console) (evidence.Report, error) {
+	_, err := a.session(ctx, flags, playwrightName, func(ctx context.Context, s runner.Settings, _ *report.Console) (evidence.Report, error) {
 		return bridge.Run(ctx, s, command)
 	})
 	return err

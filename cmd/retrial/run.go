@@ -128,6 +128,7 @@ func parseShard(text string) (*evidence.Shard, error) {
 
 // runSpecs is one run, from reading the specs to the last report. Its error carries the exit code.
 func (a *app) runSpecs(ctx context.Context, f *runFlags) (evidence.Report, error) {
+	f.inputs = []string{f.durations}
 	return a.session(ctx, f.sessionFlags, "specs",
 		func(ctx context.Context, settings runner.Settings, console *report.Console) (evidence.Report, error) {
 			suite, options, err := a.prepare(f, settings)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -116,8 +115,10 @@ type runFunc func(context.Context, runner.Settings, *report.Console) (evidence.R
 // Its error carries the exit code.
 func (a *app) session(ctx context.Context, f sessionFlags, kind string, run runFunc) (evidence.Report, error) {
 	if err := f.check(); err != nil {
-		return evidence.Report{}, err
+		return a.refuse(f.outputs, evidence.NewRun(kind, ownVersion(), a.config.Root), err)
 	}
+	f.removeOld()
+	keepOutOfGit(a.stateDir)
 	if f.globalTimeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, f.globalTimeout, runner.Stop{
@@ -131,9 +132,6 @@ func (a *app) session(ctx context.Context, f sessionFlags, kind string, run runF
 
 	settings, err := a.settings(f, kind)
 	settings.Observer = func(event evidence.Event) {
-		if _, started := event.(evidence.RunStarted); started {
-			f.removeOld()
-		}
 		console.Observe(event)
 		past.observe(event)
 	}
@@ -159,13 +157,4 @@ func (a *app) conclude(o outputs, console *report.Console, past *historian, r ev
 		fmt.Fprintln(o.terminal(a), "report:", report.ShellQuote(filepath.Join(dir, "index.html")))
 	}
 	return o.write(a, r)
-}
-
-// refuse reports a run that never began, so that no file of an earlier run is left to say that all is well.
-func (a *app) refuse(o outputs, run evidence.Run, why error) (evidence.Report, error) {
-	message, detail, _ := strings.Cut(why.Error(), "\n")
-	r := evidence.Report{Run: run, Errors: []evidence.RunError{{Message: message, Detail: detail, ExitCode: classify.ExitUsage}}}
-	r.Tally()
-	_ = o.write(a, r)
-	return r, why
 }

@@ -106,9 +106,12 @@ func (p *patrol) conclude(number int, round roundResult) {
 		p.memory.post(slackMessage(round.Run, news, time.Now()))
 	}
 	p.notice("memory", p.memory.save())
-	if round.Run.ID != "" {
-		p.notice("json", p.OnReport(round.Report))
+	if round.Run.ID == "" { // so that the last round's report does not stand in for this one's
+		round.Run = evidence.NewRun("specs", "", "")
+		round.Errors = []evidence.RunError{{Message: round.failure, ExitCode: classify.ExitEnvironment}}
+		round.Tally()
 	}
+	p.notice("json", p.OnReport(round.Report))
 }
 
 // readHistory returns the ranking, and what a run changed. Both are empty if the history cannot be read.
