@@ -131,6 +131,9 @@ func (s *Store) writeAttempt(f *testFolder, a *Attempt, c Capture) {
 		}
 	}
 	s.keep(a, rawDataFile, writeJSON(filepath.Join(dir, rawDataFile), raw))
+	if len(raw.Requests) > 0 {
+		s.keep(a, harFile, writeJSON(filepath.Join(dir, harFile), newHAR(s.run().Version, a.StartedAt, raw.Requests)))
+	}
 	video := newClip(frames, end)
 	s.writeScreenshot(dir, a, c.Screenshot, video)
 	if len(video.frames) == 0 && s.settings.Video != "off" {
@@ -171,7 +174,7 @@ func (s *Store) writeFrames(dir string, a *Attempt, video clip) {
 
 func (s *Store) writeAttachments(dir string, a *Attempt, attachments []Attachment) {
 	names := nameSet{}
-	for _, ours := range []string{rawDataFile, screenshotFile, videoFile, playerFile, framesFile} {
+	for _, ours := range []string{rawDataFile, harFile, screenshotFile, videoFile, playerFile, framesFile} {
 		names.take(ours, "")
 	}
 	for _, file := range attachments {

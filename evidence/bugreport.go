@@ -15,7 +15,6 @@ import (
 
 // A bug report is for reading; raw-data.json has the rest.
 const (
-	maxReportSteps  = 40
 	maxReportEvents = 15
 	maxReportLine   = 400
 	maxReportBlock  = 4000
@@ -73,22 +72,46 @@ func bugReport(run Run, r Result, raw RawData) []byte {
 			"Expected", code(f.Expected), "Received", code(f.Received), "Just before", codes(f.JustBefore)), block("text", f.Detail))
 		d.section("Why the locator was not healed", refusalNote(f.Refusal)...)
 	}
+	d.section("Requests that went wrong", refusedRequests(raw.Requests)...)
 	if slices.Contains(key.Files, screenshotFile) {
 		d.add(fmt.Sprintf("![The page at the end of attempt %d](%s)", key.Number, screenshotFile))
 	}
+	d.add(bullets("The page as it was", keptLinks(key, FailurePageFile, FailureAriaFile), "Playwright's trace", traceCommand(key)))
 	d.section("Steps", stepList(raw.Steps))
 	d.section("Reproduce", block("sh", r.Reproduce))
 	d.section("Healed locators", healList(r))
 	d.section("Errors in the browser", block("text", browserErrors(raw)))
+	d.section("Output of the web server", serverOutput(raw.ServerOutput))
 	d.section("Attempts", attemptTable(r))
 	d.section(fmt.Sprintf("How attempt %d was judged", key.Number), checkTable(key.Checks))
-	d.section("Environment", bullets(
+	d.section("Environment", bullets(append(runLabels(run),
 		"Test", code(Place{File: r.File, Line: r.Line}.String()),
 		"Browser", prose(strings.TrimSpace(r.Browser+" "+key.BrowserVersion)), "Device", prose(r.Device),
 		"Commit", code(run.Commit), "Branch", code(run.Branch), "Started", r.StartedAt.UTC().Format(time.DateTime+" MST"),
-		"Run", code(run.ID), "retrial", prose(strings.TrimSpace(run.Version+" "+run.Platform))))
+		"Run", code(run.ID), "retrial", prose(strings.TrimSpace(run.Version+" "+run.Platform)))...))
 	d.section("Gaps and warnings", gapList(r, raw))
 	return []byte(strings.Join(d, "\n\n") + "\n")
+}
+
+func runLabels(run Run) []string {
+	var pairs []string
+	for _, label := range run.Labels() {
+		pairs = append(pairs, prose(label[0]), prose(label[1]))
+	}
+	return pairs
+}
+
+// keptLinks links to those of the named files that an attempt has.
+func keptLinks(a Attempt, names ...string) string {
+	names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(a.Files, name) })
+	return strings.Join(each(names, func(name string) string { return fileLink(a, name) }), ", ")
+}
+
+func traceCommand(a Attempt) string {
+	if a.PlaywrightTrace == "" {
+		return ""
+	}
+	return text.Code("npx playwright show-trace " + text.ShellQuote(a.PlaywrightTrace))
 }
 
 func codes(items []string) string { return strings.Join(each(items, code), ", ") }
@@ -127,14 +150,14 @@ func refusalNote(refusal *Refusal) []string {
 
 func stepList(steps []Step) string {
 	var lines []string
-	first := max(0, len(steps)-maxReportSteps)
-	if first > 0 {
-		lines = append(lines, fmt.Sprintf("The first %d are in %s.\n", first, rawDataFile))
-	}
-	for i, step := range steps[first:] {
-		line := fmt.Sprintf("%d. %s", first+i+1, code(step.Title))
-		if step.Value != "" {
+	for i, step := range steps {
+		sentence := step.Sentence()
+		line := fmt.Sprintf("%d. %s", i+1, prose(sentence))
+		if step.Value != "" && !strings.Contains(sentence, inQuotes(step.Value)) {
 			line += " with " + code(step.Value)
+		}
+		if step.Saw != "" {
+			line += ": saw " + code(step.Saw)
 		}
 		if step.Status != "passed" {
 			line += fmt.Sprintf(" **%s** after %s", prose(step.Status), text.Duration(step.DurationMS))
@@ -217,7 +240,7 @@ func attemptTable(r Result) string {
 	if len(r.AttemptList) == 0 {
 		return ""
 	}
-	rows := [][]string{{""}, {"Outcome"}, {"Step"}, {"Failure"}, {"Signature"}, {"Time"}, {"Files"}}
+	rows := [][]string{{""}, {"Outcome"}, {"Step"}, {"Failure"}, {"Signature"}, {"Time"}, {"Files"}, {"Playwright's trace"}}
 	for _, a := range r.AttemptList {
 		outcome, f := string(a.Status), cmp.Or(a.Failure, &Failure{})
 		if a.Cause != "" {
@@ -230,7 +253,7 @@ func attemptTable(r Result) string {
 			}
 		}
 		for i, cell := range []string{fmt.Sprintf("Attempt %d", a.Number), prose(outcome), text.Cell(text.Shorten(f.Step, maxReportLine)),
-			prose(f.Message), text.Cell(a.Signature), text.Duration(a.DurationMS), strings.Join(links, ", ")} {
+			prose(f.Message), text.Cell(a.Signature), text.Duration(a.DurationMS), strings.Join(links, ", "), text.Cell(a.PlaywrightTrace)} {
 			rows[i] = append(rows[i], cell)
 		}
 	}

@@ -14,8 +14,8 @@ type level int
 
 const (
 	keepNothing level = iota
-	keepBasics        // metadata, timeline, screenshot and attachments
-	keepAll           // also the bug report and the video
+	keepBasics        // all but the video
+	keepAll           // also the video
 )
 
 func (s *Store) level(r Result, f *testFolder) level {
@@ -45,7 +45,7 @@ func (s *Store) SaveResult(r *Result) {
 		s.finish(r, f, keep)
 		s.record(*r)
 		s.mu.Lock()
-		s.kept[r.Key()] = keptFolder{keep, f.firstGeneration}
+		s.kept[r.Key()] = f.firstGeneration
 		s.mu.Unlock()
 		return
 	}
@@ -85,7 +85,7 @@ func (s *Store) finish(r *Result, f *testFolder, keep level) {
 		}
 	}
 	dropLostScreenshots(r)
-	s.writeTopLevel(r, keep)
+	s.writeTopLevel(r)
 	if folderSize(dir) == 0 { // a full disk can still have room for folders
 		r.Evidence = ""
 		_ = os.RemoveAll(dir)
@@ -94,7 +94,7 @@ func (s *Store) finish(r *Result, f *testFolder, keep level) {
 	}
 }
 
-func (s *Store) writeTopLevel(r *Result, keep level) {
+func (s *Store) writeTopLevel(r *Result) {
 	key := r.keyAttempt()
 	if key == nil {
 		key = &Attempt{}
@@ -109,11 +109,9 @@ func (s *Store) writeTopLevel(r *Result, keep level) {
 			note(name, link(filepath.Join(r.Evidence, attemptFolder(key.Number), name), filepath.Join(r.Evidence, name)))
 		}
 	}
-	if keep == keepAll {
-		var raw RawData
-		_ = readJSON(filepath.Join(r.Evidence, rawDataFile), &raw) // the report does without what was lost
-		note(reportFile, writeFile(filepath.Join(r.Evidence, reportFile), bugReport(mask.Record(s.redactor, s.run()), *r, raw)))
-	}
+	var raw RawData
+	_ = readJSON(filepath.Join(r.Evidence, rawDataFile), &raw) // the report does without what was lost
+	note(reportFile, writeFile(filepath.Join(r.Evidence, reportFile), bugReport(mask.Record(s.redactor, s.run()), *r, raw)))
 	note(metadataFile, writeJSON(filepath.Join(r.Evidence, metadataFile), s.metadata(*r)))
 }
 

@@ -10,6 +10,8 @@ type RawData struct {
 	Requests      []Request `json:"requests"`
 	// Events holds the rest: crashes, dialogs, downloads, tabs.
 	Events []Message `json:"events"`
+	// ServerOutput holds the lines that the run's web servers printed meanwhile, perhaps for another test.
+	ServerOutput []Message `json:"server_output,omitempty"`
 	// Snapshot is the page as it was when the attempt failed.
 	Snapshot *Snapshot `json:"snapshot,omitempty"`
 	// Caps says what was left out because there was too much of it.
@@ -33,9 +35,9 @@ type Step struct {
 // Message is a console line, a page error or another event.
 type Message struct {
 	AtMS   int64  `json:"at_ms"`
-	Kind   string `json:"kind" mask:"never"` // a console level, or "error", "crash", "dialog", "download", "tab"
+	Kind   string `json:"kind" mask:"never"` // a console level, or "error", "crash", "dialog", "download", "tab", "server"
 	Text   string `json:"text"`
-	Source string `json:"source,omitempty"` // a URL and line, or a stack
+	Source string `json:"source,omitempty"` // a URL and line, a stack, or a web server's name
 }
 
 // Request is one request and what came of it.

@@ -13,19 +13,13 @@ import (
 // maxQuickRemask is the size of the largest file that is masked again at each retry. Larger ones wait for the run's end.
 const maxQuickRemask = 1 << 20
 
-// keptFolder is what the store remembers of a finished test's folder.
-type keptFolder struct {
-	level      level
-	generation int // of the redactor, when the folder's first file was written
-}
-
 // remaskResult masks a finished test's folder again, if a secret has been learnt since its first file was written.
 // The result itself is masked already.
 func (s *Store) remaskResult(r *Result) {
 	s.mu.Lock()
-	folder, kept := s.kept[r.Key()]
+	generation, kept := s.kept[r.Key()]
 	s.mu.Unlock()
-	if !kept || r.Evidence == "" || folder.generation == s.redactor.Generation() {
+	if !kept || r.Evidence == "" || generation == s.redactor.Generation() {
 		return
 	}
 	for i := range r.AttemptList {
@@ -35,7 +29,7 @@ func (s *Store) remaskResult(r *Result) {
 	for _, name := range []string{rawDataFile, reportFile, metadataFile} {
 		_ = os.Remove(filepath.Join(r.Evidence, name)) // if it cannot be written anew, the old one must not stay
 	}
-	s.writeTopLevel(r, folder.level)
+	s.writeTopLevel(r)
 }
 
 // remaskAttempt rewrites an attempt's files of up to maxBytes. One that cannot be rewritten is removed rather than

@@ -100,6 +100,8 @@ type Attempt struct {
 	Warnings         []string  `json:"warnings,omitempty"`
 	Files            []string  `json:"files,omitempty" mask:"never"` // the names of the files kept in its attempt-N folder
 	Missing          []Missing `json:"missing,omitempty"`
+	// PlaywrightTrace is the path of the trace that Playwright itself kept, relative to the project's root if it lies there.
+	PlaywrightTrace string `json:"playwright_trace,omitempty" mask:"never"`
 }
 
 // Place is a position in a spec or a test file. File is relative to the project's root.

@@ -52,7 +52,7 @@ type Store struct {
 
 	mu      sync.Mutex
 	tests   map[string]*testFolder // those without a verdict, by Test.Key
-	kept    map[string]keptFolder  // those with one, by the same key
+	kept    map[string]int         // for each finished folder, its testFolder.firstGeneration
 	names   nameSet
 	noticed map[string]bool
 
@@ -94,7 +94,7 @@ func newStore(dir string, settings Settings, r *mask.Redactor, notice func(strin
 	s := &Store{
 		dir: absolute(dir), settings: settings, redactor: r, notice: notice,
 		encoders: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
-		tests:    map[string]*testFolder{}, kept: map[string]keptFolder{}, names: nameSet{}, noticed: map[string]bool{},
+		tests:    map[string]*testFolder{}, kept: map[string]int{}, names: nameSet{}, noticed: map[string]bool{},
 	}
 	s.lock = flock.New(filepath.Join(s.dir, lockFile), flock.SetPermissions(0o666))
 	s.grace, s.endGrace = context.WithCancelCause(context.Background())

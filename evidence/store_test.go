@@ -17,9 +17,9 @@ import (
 func TestWhatEachVerdictKeeps(t *testing.T) {
 	withoutFFmpeg(t)
 	const (
-		basics = " metadata.json raw-data.json screenshot.png attempt-0/raw-data.json attempt-0/screenshot.png"
+		basics = " report.md metadata.json raw-data.json screenshot.png attempt-0/raw-data.json attempt-0/screenshot.png"
 		second = " attempt-1/raw-data.json attempt-1/screenshot.png"
-		full   = basics + " report.md video.html attempt-0/video.html"
+		full   = basics + " video.html attempt-0/video.html"
 	)
 	healed := pass()
 	healed.Healed = true
@@ -37,7 +37,7 @@ func TestWhatEachVerdictKeeps(t *testing.T) {
 		"all":              {Settings{All: true}, []Attempt{pass()}, "SECURE", full},
 		"video always":     {Settings{Video: "always"}, []Attempt{pass()}, "SECURE", full},
 		"finding":          {defaults, []Attempt{finding(), finding()}, "BREACHED", full + second + " attempt-1/video.html"},
-		"video off":        {noVideo, []Attempt{finding()}, "BREACHED", basics + " report.md"},
+		"video off":        {noVideo, []Attempt{finding()}, "BREACHED", basics},
 		"outage":           {defaults, []Attempt{down}, "UNREACHABLE", full},
 		"flaky":            {defaults, []Attempt{finding(), pass()}, "FLAKY", basics + second},
 		"pass, then fail":  {defaults, []Attempt{pass(), finding()}, "FLAKY", basics + second},
@@ -177,12 +177,13 @@ func TestParallelTests(t *testing.T) {
 }
 
 func TestBugReportAndMetadata(t *testing.T) {
-	run := Run{ID: runID(noon, 1), Kind: "specs", Version: "1.0.0", Platform: "linux/amd64", StartedAt: noon, Commit: "4f2a9c1", Branch: "main"}
+	run := Run{ID: runID(noon, 1), Kind: "specs", Version: "1.0.0", Platform: "linux/amd64", StartedAt: noon, Commit: "4f2a9c1", Branch: "main",
+		AppURL: "http://ann:pw@shop.test", Meta: map[string]string{"ticket": "SHOP-12"}}
 	b := openRun(t, t.TempDir(), run, noVideo)
 	test := named("applies a <b>coupon</b>")
 	first, second := failure(classify.Facts{Document: classify.Document{URL: "http://shop.test/cart", Status: 503}}), finding()
 	first.Signature, first.Failure = "ba9876543210", &Failure{Step: "goto /cart", Message: "/cart answered 503"}
-	second.Number, second.BrowserVersion = 1, "140.0.1"
+	second.Number, second.BrowserVersion, second.PlaywrightTrace = 1, "140.0.1", "test-results/a b/trace.zip"
 	second.Failure.JustBefore, second.Failure.Detail = []string{"POST /api/coupon → 500"}, "```\n# not a heading"
 	second.Failure.Refusal = &Refusal{"an assertion is never healed", []Candidate{{`span "Total | net"`, "{testId: sum}", 0.71}}}
 	b.SaveAttempt(test, &first, Capture{})
@@ -192,14 +193,24 @@ func TestBugReportAndMetadata(t *testing.T) {
 			{Title: "expect {testId: total}", Status: "failed", DurationMS: 5000}},
 		Console:    []Message{{AtMS: 20, Kind: "log", Text: "ready"}, {AtMS: 260, Kind: "error", Text: "\x1b[31mcoupon\nfailed"}},
 		PageErrors: []Message{{AtMS: 270, Text: "TypeError: discount is undefined"}},
-		Requests:   []Request{{Method: "GET", URL: "http://shop.test/cart", Status: 200}, {AtMS: 200, Method: "POST", URL: "http://shop.test/api/coupon", Status: 500}},
-		Caps:       []string{"console: 9,000 lines were left out"},
+		Requests: []Request{
+			{Method: "GET", URL: "http://shop.test/cart", Status: 200, ResponseBody: NewBody([]byte(`{"errors":[],"ok":true}`))},
+			{AtMS: 90, Method: "POST", URL: "http://shop.test/graphql", Status: 200, ResponseBody: NewBody([]byte(`{"errors":["no stock"]}`))},
+			{AtMS: 100, Method: "GET", URL: "http://shop.test/tax", Status: 502, ResponseHeaders: map[string]string{"content-type": "text/html"},
+				ResponseBody: NewBody([]byte("<style>h1{}</style><h1>Bad\n gateway</h1>"))},
+			{AtMS: 200, Method: "POST", URL: "http://shop.test/api/coupon", Status: 500, RequestBody: NewBody([]byte("code=TEN&token=abc")),
+				ResponseBody: NewBody([]byte(`{"error":"the coupon TEN has expired"}`))},
+			{AtMS: 210, Method: "POST", URL: "http://stats.test/hit", Status: 400, Background: true, ResponseBody: NewBody([]byte("no"))},
+		},
+		ServerOutput: []Message{{AtMS: 205, Kind: "server", Text: "\x1b[31mRangeError: expired", Source: "npm start"}},
+		Caps:         []string{"console: 9,000 lines were left out"},
 	}
 	b.SaveAttempt(test, &second, c)
 	r := stoppedResult(run, test, []Attempt{first, second})
 	r.Reproduce = "retrial run shop.spec.yaml:3 --browser chromium"
 	b.SaveResult(&r)
 	golden.Check(t, "report.md", read(t, r.Evidence, reportFile))
+	golden.Check(t, harFile, read(t, r.Evidence, "attempt-1", harFile))
 	golden.Check(t, "metadata.json", read(t, r.Evidence, metadataFile))
 }
 
