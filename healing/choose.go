@@ -22,10 +22,10 @@ type Decision struct {
 
 const closestShown = 3
 
-// Choose finds the remembered element on the page, or refuses. Only the best candidate is ever considered:
-// if anything speaks against it, the next one does not get a turn.
-func Choose(remembered Fingerprint, page Page) Decision {
-	return production.choose(newSearch(remembered, page))
+// Choose finds the remembered element on the page, or refuses. Apart from the target's old neighbours, only the best
+// candidate is considered: if anything speaks against it, the next one does not get a turn.
+func Choose(remembered Fingerprint, page Page, demands Demands) Decision {
+	return production.choose(newSearch(remembered, page, demands))
 }
 
 // search is one fingerprint compared with one page.
@@ -34,7 +34,7 @@ type search struct {
 	target        *profile
 	others        []*profile
 	candidates    []*candidate
-	boxes         bool
+	demands       Demands
 }
 
 type candidate struct {
@@ -43,17 +43,20 @@ type candidate struct {
 	likeness likeness
 }
 
-func newSearch(remembered Fingerprint, page Page) *search {
+func newSearch(remembered Fingerprint, page Page, demands Demands) *search {
 	s := &search{
 		before: remembered.Screen, after: page.Screen, target: newProfile(remembered.Element),
-		boxes: remembered.Screen.Width == page.Screen.Width,
+		demands: demands,
 	}
 	for _, other := range remembered.Others {
 		s.others = append(s.others, newProfile(other))
 	}
 	for i, element := range page.Candidates {
-		p := newProfile(element)
-		s.candidates = append(s.candidates, &candidate{p, Match{Index: i}, compare(s.target, p, s.boxes)})
+		s.candidates = append(s.candidates, &candidate{profile: newProfile(element), Match: Match{Index: i}})
+	}
+	s.target.rowIdentity = s.rowIdentity()
+	for _, c := range s.candidates {
+		c.likeness = compare(s.target, c.profile, s.before.Width == s.after.Width)
 	}
 	return s
 }
@@ -73,6 +76,7 @@ func (m *model) choose(s *search) Decision {
 		return Decision{Refusal: cmp.Or(s.otherScreen(), "the page has nothing like it")}
 	}
 	m.rank(s)
+	s.passOverNeighbours()
 	best := s.candidates[0]
 	d := Decision{Closest: []Match{best.Match}}
 	for _, c := range s.candidates[1:] {
@@ -80,9 +84,33 @@ func (m *model) choose(s *search) Decision {
 			d.Closest = append(d.Closest, c.Match)
 		}
 	}
-	d.Refusal = cmp.Or(s.otherScreen(), s.unusable(best), s.objection(best), m.unclear(s, best))
-	d.Renamed = d.Refusal == "" && !slices.Equal(words(s.target.Label()), words(best.Label()))
+	d.Refusal = cmp.Or(s.otherScreen(), s.unusable(best), s.stillAmbiguous(best), s.objection(best), s.unmetDemand(best), m.unclear(s, best))
+	d.Renamed = d.Refusal == "" && renamed(s.target.Element, best.Element)
 	return d
+}
+
+// renamed reports whether a reader would see another label. Letter case and punctuation do not count.
+func renamed(was, now Element) bool {
+	return !slices.Equal(words(was.Label()), words(now.Label())) || !sameAmounts(was.Label(), now.Label())
+}
+
+// passOverNeighbours puts a new element first, if it comes close to the old neighbours that outscore it.
+// Those cannot be the target, and a refusal should speak of the element that may be.
+func (s *search) passOverNeighbours() {
+	const closeBehind = 0.15
+	first := slices.IndexFunc(s.candidates, func(c *candidate) bool { return !s.isOldNeighbour(c) })
+	if first <= 0 {
+		return
+	}
+	if c := s.candidates[first]; c.kind() == s.target.kind() && (c.Score > s.candidates[0].Score-closeBehind || s.tagged(s.target, c.profile)) {
+		copy(s.candidates[1:], s.candidates[:first])
+		s.candidates[0] = c
+	}
+}
+
+// isOldNeighbour reports whether the candidate has the name of another element of the old page, and not the target's.
+func (s *search) isOldNeighbour(c *candidate) bool {
+	return !sameName(s.target, c.profile) && slices.ContainsFunc(s.others, func(other *profile) bool { return sameName(other, c.profile) })
 }
 
 // objection says why a candidate cannot be the target, whatever its score.
@@ -99,8 +127,11 @@ func nested(a, b *candidate) bool {
 // unclear refuses a match that is weak, or that has a rival.
 func (m *model) unclear(s *search, best *candidate) string {
 	least := m.least
-	if s.confirmed(best) {
+	switch {
+	case s.confirmed(best):
 		least = min(least, leastConfirmed)
+	case s.isNamesake(best), s.sameAddress(best) && best.stayed():
+		least = min(least, leastNamesake)
 	}
 	if best.Score < least {
 		return fmt.Sprintf("the closest element is too unlike it (score %.2f, and %.2f is needed)", best.Score, least)
@@ -108,7 +139,7 @@ func (m *model) unclear(s *search, best *candidate) string {
 	for _, rival := range s.candidates[1:] {
 		// Two new elements that differ only in where they stand are equals, whatever their scores.
 		equal := best.likeness[byHref] <= rival.likeness[byHref] && alike(best.profile, rival.profile)
-		if best.Score-rival.Score >= m.margin && !equal || nested(best, rival) {
+		if best.Score-rival.Score >= m.margin && !equal || nested(best, rival) || s.demands.Ambiguous && !rival.Matched {
 			continue
 		}
 		if s.objection(rival) == "" && !s.outranks(best, rival) {
@@ -118,6 +149,16 @@ func (m *model) unclear(s *search, best *candidate) string {
 	return ""
 }
 
+// stayed reports whether the candidate is within about 80 pixels of where the target was.
+func (c *candidate) stayed() bool { return c.likeness[byPosition] > 0.75 }
+
+// isNamesake reports whether the candidate has the target's kind and its name or icon. One that has gained an address
+// is not taken on its name: it may lead away where the target opened something.
+func (s *search) isNamesake(c *candidate) bool {
+	was := s.target
+	return c.kind() == was.kind() && (was.Href != "" || c.Href == "") && (sameName(was, c.profile) || iconForName(was, c.profile) || len(was.name) == 0 && sameIcon(was, c.profile))
+}
+
 // outranks reports whether best alone carries the target's own id or test id, and its name as well.
 func (s *search) outranks(best, rival *candidate) bool {
 	return s.tagged(s.target, best.profile) && !s.tagged(s.target, rival.profile) && best.likeness[byName] >= rival.likeness[byName]
@@ -125,13 +166,16 @@ func (s *search) outranks(best, rival *candidate) bool {
 
 // alike reports whether nothing that a user can read tells two elements apart.
 func alike(a, b *profile) bool {
-	return a.kind() == b.kind() && slices.Equal(a.name, b.name) && (len(a.name) > 0 || a.Icon == b.Icon && a.Class == b.Class) &&
+	return a.kind() == b.kind() && slices.Equal(a.name, b.name) && (len(a.name) > 0 || a.Icon == b.Icon && a.Class == b.Class && a.Caption == b.Caption) &&
 		a.Landmark == b.Landmark && slices.Equal(a.Row, b.Row) && slices.Equal(a.Sections, b.Sections)
 }
 
 // existed matches the candidate back against the old page, and refuses unless that picks the target.
 func (s *search) existed(c *candidate) string {
-	const already = "the closest element was already there, as another element"
+	already := "the closest element was already there, as another element"
+	if c.Name != "" {
+		already = quoted("the closest element, %s, was already there as another element", c.Name)
+	}
 	for _, other := range s.others {
 		switch twin := sameName(other, c.profile); {
 		case s.tagged(other, c.profile), twin && (!sameName(s.target, c.profile) || !sameName(s.target, other) && !s.tagged(s.target, c.profile)):
@@ -142,8 +186,10 @@ func (s *search) existed(c *candidate) string {
 			continue // it is accounted for
 		case alike(s.target, other) && s.target.Href == other.Href:
 			return "it had a twin that only its position told apart, and the closest element may be that twin"
-		case !takesAfter(c.profile, s.target, other):
+		case !takesAfter(c.profile, s.target, other) && (takesAfter(c.profile, other, s.target) || sameIcon(other, c.profile) && !sameIcon(other, s.target)):
 			return already
+		case !takesAfter(c.profile, s.target, other):
+			return "it had a look-alike, and nothing shows which of the two the closest element is"
 		}
 	}
 	return ""
@@ -167,11 +213,16 @@ var traits = []func(was, now *profile) bool{
 	func(was, now *profile) bool { return was.Name == now.Name },
 	func(was, now *profile) bool { return slices.Equal(was.name, now.name) },
 	func(was, now *profile) bool { return was.kind() == now.kind() && was.Href == now.Href },
-	func(was, now *profile) bool { return was.Icon == now.Icon },
+	func(was, now *profile) bool { return was.Icon == now.Icon || sameIcon(was, now) },
+	func(was, now *profile) bool { return was.Caption == now.Caption },
+	func(was, now *profile) bool { return was.kind() != plain || was.Tag == now.Tag },
 	func(was, now *profile) bool { return len(was.name) > 0 || was.Class == now.Class },
 	func(was, now *profile) bool { return was.Landmark == now.Landmark },
 	func(was, now *profile) bool { return slices.Equal(was.Sections, now.Sections) },
-	func(was, now *profile) bool { return slices.Equal(was.Row, now.Row) },
+	func(was, now *profile) bool {
+		return len(was.Row) == len(now.Row) && cellsKept(was.Row, now) == len(was.Row)
+	},
+	func(was, now *profile) bool { return was.section() != "" && sameTitle(was.section(), now.section()) },
 	inSection,
 	inRow,
 }

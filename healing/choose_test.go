@@ -60,11 +60,26 @@ func TestChoose(t *testing.T) {
 		{"longer name and id, about its section", list(button("Apply", "apply", under("Coupon"))), list(button("Apply coupon", "apply-coupon", under("Coupon"))), ""},
 		{"icon kept", list(button("", "a", icon("fa-trash"))), list(button("", "b", icon("fa-trash"))), ""},
 
+		{"icon from another set", list(button("", "a", icon("glyphicon-trash"))), list(button("", "b", icon("bi-trash3-fill drawn-ab"))), ""},
+		{"icon gained its name", list(button("", "a", icon("fa-trash"))), list(button("Remove", "b")), ""},
+		{"name became its icon", list(button("Search", "a")), list(button("", "b", icon("fa-magnifying-glass"))), ""},
+		{"placeholder reworded", list(button("E-mail", "", field(""))), list(button("Enter your email address...", "", field(""))), ""},
+		{"row's other texts changed", list(button("Ship", "", row("Ann", "Paid", "Leeds")), button("Ship", "", row("Bob", "Paid", "York"))), list(button("Ship", "", row("Ann", "Due", "Hull"))), ""},
+		{"row begins with what every row says", list(button("Buy", "", row("Fresh today", "Milk")), button("Buy", "", row("Fresh today", "Tea"))), list(button("Buy", "", row("Just in", "Milk"))), ""},
+		{"row is renumbered", list(button("Buy", "", row("2.", "Milk"))), list(button("Buy", "", row("1.", "Milk"))), ""},
+		{"renamed behind a neighbour that slid in", list(apply, button("Apply all", "", second)), list(button("Redeem", "apply", second, func(e *Element) { e.Class = "" }), button("Apply all", "")), ""},
+
+		{"row that shares its first cell", list(button("Ship", "", row("Ann", "Tea")), button("Ship", "", row("Ann", "Jam")), button("Ship", "", row("Bob", "Oats"))), list(button("Ship", "", row("Bob", "Tea"))), "Ann | Tea"},
+		{"row with another record's number", list(button("Ship", "", row("Ann", "#1042"))), list(button("Ship", "", row("Ann", "#1043"))), "#1042"},
+		{"row that shares only a status", list(button("Ship", "", row("Paid", "Ann"))), list(button("Ship", "", row("Paid", "Bob"))), `row "Ann"`},
+		{"row in another currency", list(button("Buy", "", row("Milk", "$"+Volatile))), list(button("Buy", "", row("Milk", "€3"))), "currency"},
+		{"arrow turned round", list(button("", "a", icon("fa-angle-left"))), list(button("", "a", icon("bi-chevron-right"))), "another icon"},
+		{"icon kept under another name", list(button("", "a", icon("fa-check"))), list(button("Delete", "a", icon("fa-check"))), "nothing shows"},
 		{"empty page", list(apply), nil, "nothing like it"},
 		{"neighbour slid in", list(apply, button("Empty", "empty", second)), list(button("Empty", "empty")), "already there"},
 		{"neighbour took the id", list(apply, button("Update", "", second)), list(button("Update", "apply")), "already there"},
 		{"old copy", list(apply, button("Apply", "", in("footer"))), list(button("Apply", "", in("footer"))), "already there"},
-		{"old copy that only punctuation told apart", list(button("orders", ""), button("/orders", "", second, under("All"))), list(button("/orders", "")), "already there"},
+		{"old copy that only punctuation told apart", list(button("orders", ""), button("/orders", "", second, under("All"))), list(button("/orders", "")), "look-alike"},
 		{"new copy in the footer", list(apply), list(button("Apply", "", in("footer"))), "in the footer"},
 		{"copy in a dialog", list(apply), list(button("Apply", "apply", in("dialog"))), "in a dialog"},
 		{"copy in another section", list(button("Save", "a", under("Billing"))), list(button("Save", "b", under("Shipping"))), `under "Billing"`},
@@ -75,7 +90,6 @@ func TestChoose(t *testing.T) {
 		{"successor hidden, beside a look-alike", list(apply), list(button("Apply", "x"), button("Apply", "y", second, hidden)), "equally well"},
 		{"row deleted", list(milk, eggs), list(eggs), `row "Milk"`},
 		{"row replaced", list(milk), list(button("Delete", "", row("Oat milk"))), `row "Milk"`},
-		{"row lost a cell", list(button("Ship", "", row("Ann", "Paid"))), list(button("Ship", "", row("Ann"))), "Ann | Paid"},
 		{"counted rows changed", list(button("Delete", "", row("Milk"), ordinal("3/3"))), list(button("Delete", "", row("Milk"), ordinal("2/2"))), "row 3 of 3"},
 		{"password became text", list(button("PIN", "pin", field("password"))), list(button("PIN", "pin", field("text"))), "password field"},
 		{"button became text", list(apply), list(button("Apply", "apply", func(e *Element) { e.Tag, e.Role = "span", "" })), "plain text"},
@@ -89,10 +103,10 @@ func TestChoose(t *testing.T) {
 		{"tick box replaced", list(button("Insure", "extra", field("checkbox"))), list(button("Donate", "extra", field("checkbox"))), "nothing shows"},
 		{"longer name and id, about something else", list(apply), list(button("Apply for credit", "apply-credit")), "shares no id"},
 		{"renamed with nothing kept", list(apply), list(button("Redeem", "redeem")), "shares no id"},
-		{"numbered id inherited", list(button("Name", "field-1", field(""))), list(button("Town", "field-1", field(""))), "shares no id"},
+		{"numbered id inherited", list(button("Name", "field-1", field(""))), list(button("Town", "field-1", field(""))), "nothing shows"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			d := Choose(Fingerprint{cart, c.was[0], c.was[1:]}, Page{cart, c.now})
+			d := Choose(Fingerprint{cart, c.was[0], c.was[1:]}, Page{cart, c.now}, Demands{})
 			if c.refusal == "" && (d.Refusal != "" || d.Closest[0].Index != 0) {
 				t.Errorf("want a heal onto the first candidate, got %+v", d)
 			}
@@ -111,11 +125,15 @@ func TestNewLabelOnTheSameID(t *testing.T) {
 		"Delete>Delete all": false, "Follow>Unfollow": false, "Log in>Log out": false, "Sign in>Sign up": false, "Next>Back": false,
 		"Accept>Reject": false, "Add to cart>Sold out": false, "Add to cart>Add to wishlist": false, "Pay $90>Pay $100": false,
 		"Alice>Bob": false, "Apply>Chat with us": false, "Hello ‹1›>Hello": false, "+>−": false, "Place order>Cancel order": false,
+		"Pay $90>Pay €90": false, "Pay $90>Pay -$90": false, "Pay $90>Pay $-90": false, "Pay $90>Pay ($90)": false, "Pay $9.00>Pay $900": false,
+		"Pay $90>Pay 90": false, "Pay 90 USD>Pay 90 CAD": false, "Pay $1,000>Pay $1.000": false, "Pay $.90>Pay $90": false, "Pay $90>Pay $90k": false,
+		"Add 2 kg>Add 2 lb": false, "Add 2 g>Add 2 kg": false, "Add 5%>Add 5": false, "Pay $9/mo>Pay $9/yr": false, "Add +5>Add −5": false,
+		"Pay in dollars>Pay in euros": false, "Pay $9.00>Buy for $9": true,
 		"Apply>Use code": true, "Delete photo>Remove photo": true, "Delete photo>Delete account": false, "Add to cart>Add to compare": false,
 	} {
 		old, renamed, _ := strings.Cut(labels, ">")
 		for _, names := range [][2]string{{old, renamed}, {renamed, old}} {
-			d := Choose(Fingerprint{Screen: cart, Element: button(names[0], "main")}, Page{cart, list(button(names[1], "main"))})
+			d := Choose(Fingerprint{Screen: cart, Element: button(names[0], "main")}, Page{cart, list(button(names[1], "main"))}, Demands{})
 			if (d.Refusal == "") != heals || d.Renamed != heals {
 				t.Errorf("%q: want heal and renamed to be %v, got %+v", names, heals, d)
 			}
@@ -126,14 +144,15 @@ func TestNewLabelOnTheSameID(t *testing.T) {
 func TestALabelThatIsAFaultOfThePage(t *testing.T) {
 	for _, label := range []string{
 		"undefined", "Coupon null", "Coupon NaN", "[object Object]", "{{coupon}}", "${coupon}", "Coupon {name}", "Coupon %s",
-		"cart.form.coupon", "COUPON_LABEL", "translation missing: coupon",
+		"cart.form.coupon", "COUPON_LABEL", "translation missing: coupon", "form.coupon", "Coupon &amp; gift", "Coupon&nbsp;", "Coupon&#39;s",
+		"<b>Coupon</b>", "Couponâ€™s", "CouponÃ©", "Coupon \uFFFD", `Coupon\u00e9`, "Coupon%20code", "**Coupon**",
 	} {
 		broken := button(label, "code", field("text"))
-		d := Choose(Fingerprint{Screen: cart, Element: button("Coupon", "code", field("text"))}, Page{cart, list(broken)})
+		d := Choose(Fingerprint{Screen: cart, Element: button("Coupon", "code", field("text"))}, Page{cart, list(broken)}, Demands{})
 		if !strings.Contains(d.Refusal, "a fault of the page") {
 			t.Errorf("%q: got %+v", label, d)
 		}
-		if d := Choose(Fingerprint{Screen: cart, Element: button(label, "old", field("text"))}, Page{cart, list(broken)}); d.Refusal != "" {
+		if d := Choose(Fingerprint{Screen: cart, Element: button(label, "old", field("text"))}, Page{cart, list(broken)}, Demands{}); d.Refusal != "" {
 			t.Errorf("%q was its label all along, but got %+v", label, d)
 		}
 	}
@@ -145,17 +164,19 @@ func TestOtherScreens(t *testing.T) {
 		change func(*Screen)
 		same   bool
 	}{
-		"heading reworded":  {func(s *Screen) { s.Headings = []string{"Shop", "Your shopping basket"} }, true},
-		"address changed":   {func(s *Screen) { s.Path = "/v2/cart" }, true},
-		"field relabelled":  {func(s *Screen) { s.Fields = []string{"Voucher", "code"} }, true},
-		"login page":        {func(s *Screen) { s.Path, s.Headings = "/login", []string{"Sign in"} }, false},
-		"error page":        {func(s *Screen) { s.Headings = []string{"Cart error"} }, false},
-		"address and title": {func(s *Screen) { s.Path, s.Title = "/help", "Help" }, false},
-		"other fields":      {func(s *Screen) { s.Fields = []string{"Card number"} }, false},
+		"heading reworded":      {func(s *Screen) { s.Headings = []string{"Shop", "Your shopping basket"} }, true},
+		"heading gained a word": {func(s *Screen) { s.Headings = []string{"Edit cart (3)"} }, true},
+		"confirmation":          {func(s *Screen) { s.Headings = []string{"Delete cart"} }, false},
+		"address changed":       {func(s *Screen) { s.Path = "/v2/cart" }, true},
+		"field relabelled":      {func(s *Screen) { s.Fields = []string{"Voucher", "code"} }, true},
+		"login page":            {func(s *Screen) { s.Path, s.Headings = "/login", []string{"Sign in"} }, false},
+		"error page":            {func(s *Screen) { s.Headings = []string{"Cart error"} }, false},
+		"address and title":     {func(s *Screen) { s.Path, s.Title = "/help", "Help" }, false},
+		"other fields":          {func(s *Screen) { s.Fields = []string{"Card number"} }, false},
 	} {
 		after := before
 		c.change(&after)
-		d := Choose(Fingerprint{Screen: before, Element: button("Next", "a")}, Page{after, list(button("Next", "b"))})
+		d := Choose(Fingerprint{Screen: before, Element: button("Next", "a")}, Page{after, list(button("Next", "b"))}, Demands{})
 		if c.same && d.Refusal != "" || !c.same && !strings.Contains(d.Refusal, "this is another") {
 			t.Errorf("%s: got %+v", name, d)
 		}
@@ -185,8 +206,26 @@ func TestRemovalNeverHeals(t *testing.T) {
 		for i := range now {
 			now[i].Path, now[i].Box = was[i].Path, was[i].Box
 		}
-		if d := Choose(Fingerprint{cart, was[0], was[1:]}, Page{cart, now}); d.Refusal == "" {
+		if d := Choose(Fingerprint{cart, was[0], was[1:]}, Page{cart, now}, Demands{}); d.Refusal == "" {
 			t.Fatalf("healed onto %+v", now[d.Closest[0].Index])
 		}
 	})
+}
+
+func TestNewLabelOnTheSameField(t *testing.T) {
+	for labels, heals := range map[string]bool{
+		"Weight in kg>Weight (kilograms)": true, "Retype password>Confirm password": true, "Surname>Last name": true, "Name>Name *": true,
+		"Search for...>Search orders":          true,
+		"Weight in kilograms>Weight in pounds": false, "Weight (g)>Weight (kg)": false, "Weight>Weight (lb)": false, "Price ($)>Price (€)": false,
+		"Length in cubits>Length in spans": false, "Name>Company name": false, "City>Country": false, "Amount>Tip amount": false,
+		"Rent per month>Rent per week": false, "Net price>Gross price": false, "Start date>End date": false, "Search people>Search orders": false,
+	} {
+		old, renamed, _ := strings.Cut(labels, ">")
+		for _, names := range [][2]string{{old, renamed}, {renamed, old}} {
+			was, now := button(names[0], "main", field("text")), button(names[1], "main", field("text"))
+			if d := Choose(Fingerprint{Screen: cart, Element: was}, Page{cart, list(now)}, Demands{}); (d.Refusal == "") != heals {
+				t.Errorf("%q: want heal to be %v, got %+v", names, heals, d)
+			}
+		}
+	}
 }

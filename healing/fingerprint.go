@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Fingerprint is an action's target as it was on a passing attempt.
+// Fingerprint is a step's target as it was on a passing attempt.
 type Fingerprint struct {
 	Screen  Screen  `json:"screen"`
 	Element Element `json:"element"`
@@ -49,20 +49,36 @@ type Element struct {
 	Href   string `json:"href,omitempty"`
 	Icon   string `json:"icon,omitempty"`
 	Class  string `json:"class,omitempty"`
+	// Action is what attributes such as data-toggle and aria-controls say that it does.
+	Action string `json:"action,omitempty"`
+	// Caption is the text that says what a value is, as "Total" does. Only the target of an assertion has one.
+	Caption string `json:"caption,omitempty"`
 	// Landmark is "dialog", "footer", "header", "nav", "aside" or "main".
 	Landmark string   `json:"landmark,omitempty"`
 	Sections []string `json:"sections,omitempty"` // the headings and legends above it, nearest first
 	Row      []string `json:"row,omitempty"`      // the other texts of its list item, table row or card
+	// RowShared holds the texts of Row that other rows of the list have too.
+	RowShared []string `json:"rowShared,omitempty"`
 	// Ordinal is its row's place in the list, as in "3/5". A Fingerprint has one only if the locator counts rows.
 	Ordinal string `json:"ordinal,omitempty"`
-	Near    string `json:"near,omitempty"`  // the text just before and after it
-	Path    string `json:"path,omitempty"`  // as in div[2]/form/button, from the body
-	Box     [4]int `json:"box,omitzero"`    // x, y, width and height, from the top of the document
-	State   string `json:"state,omitempty"` // why it cannot be used now, such as "hidden" or "disabled"
+	Near    string `json:"near,omitempty"` // the text just before and after it
+	Path    string `json:"path,omitempty"` // as in div[2]/form/button, from the body
+	Box     [4]int `json:"box,omitzero"`   // x, y, width and height, from the top of the document
+
+	// The rest is known of candidates only.
+
+	State    string `json:"state,omitempty"`    // why it cannot be used now, such as "hidden" or "disabled"
+	Matched  bool   `json:"matched,omitempty"`  // it is one of an ambiguous locator's matches
+	Labelled bool   `json:"labelled,omitempty"` // it has a label, and not just a placeholder
+	AriaRole string `json:"ariaRole,omitempty"`
+	// RolesAround holds those of the locator's roles that its ancestors or its parts have.
+	RolesAround []string `json:"rolesAround,omitempty"`
 }
 
 // Volatile replaces text that changes from run to run.
 const Volatile = "\uFF03"
+
+func hasVolatile(text string) bool { return strings.Contains(text, Volatile) }
 
 // Label is what a user reads on the element.
 func (e Element) Label() string {

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// The rules about what an element is and says. Those about where it stands are in refuse.go.
+// The rules about what an element is and says. Those about where it stands are in place.go.
 
 // otherElement refuses a candidate that does something else, or that nothing ties to the target.
 func (s *search) otherElement(c *candidate) string {
@@ -21,16 +21,24 @@ func (s *search) otherElement(c *candidate) string {
 	if s.leadsElsewhere(c) {
 		return fmt.Sprintf("it led to %s, and the closest element leads to %s", was.Href, c.Href)
 	}
-	if fault := misrendered(was.Element, c.Element); fault != "" {
+	if fault := garbled(was.Element, c.Element); fault != "" {
 		return fmt.Sprintf("the closest element has %q, which looks like a fault of the page", fault)
 	}
+	if reason := s.otherAmount(c); reason != "" {
+		return reason
+	}
 	switch {
+	case len(was.name) == 0 && s.demands.Inspects && !was.kind().isField() && was.Icon == "":
+		return s.otherValueHolder(c)
 	case len(was.name) == 0:
 		return s.otherNameless(c)
 	case !sameName(was, c.profile):
 		return s.otherName(c)
 	case len(was.text) > 0 && len(c.text) > 0 && was.kind() == control && contradicts(was.text, c.text):
 		return fmt.Sprintf("%q does not mean %q", c.Text, was.Text)
+	case was.labels[0] != c.labels[0] && was.labels[1] != c.labels[0] && contradicts(was.name, c.name):
+		// The old words are still on it, as its text or placeholder, but it is named for something else.
+		return fmt.Sprintf("%q does not mean %q", c.Name, was.Name)
 	}
 	return ""
 }
@@ -42,22 +50,8 @@ func (s *search) leadsElsewhere(c *candidate) bool {
 		return false
 	}
 	otherRecord := len(data(was.href)) > 0 && slices.Equal(without(was.href, data(was.href)), without(c.href, data(c.href)))
-	isPage := func(href string) bool { return len(href) > 1 && href[0] != '#' }
-	return otherRecord || isPage(was.Href) && isPage(c.Href) && shared(c.href, slices.Concat(was.href, was.name)) == 0 && !s.tagged(was, c.profile)
-}
-
-// renderingFault matches what a missing value, an unfilled template or an untranslated key leaves on a page.
-var renderingFault = regexp.MustCompile(`\b(undefined|null|NaN)\b|\[object \w+\]|\{\{.*?\}\}|[$#%]\{.*?\}|\{\w+\}|%[sd]\b` +
-	`|(?i:translation missing|missing translation)|^[a-z][\w-]*([.:][a-zA-Z][\w-]*){2,}$|^[a-zA-Z]+(_[a-zA-Z]+)+$`)
-
-// misrendered returns such a fault, if now has one that was did not have.
-func misrendered(was, now Element) string {
-	for _, texts := range [][2]string{{was.Name, now.Name}, {was.Text, now.Text}, {was.Href, now.Href}} {
-		if fault := renderingFault.FindString(texts[1]); fault != "" && !renderingFault.MatchString(texts[0]) {
-			return fault
-		}
-	}
-	return ""
+	betweenPages := isPage(was.Href) && isPage(c.Href) && was.Href != "/" && c.Href != "/"
+	return otherRecord || betweenPages && shared(c.href, slices.Concat(was.href, was.name)) == 0 && !s.tagged(was, c.profile)
 }
 
 // otherName allows a new label only on an element that kept its id or address, and that asks for the same thing.
@@ -65,17 +59,23 @@ func (s *search) otherName(c *candidate) string {
 	was := s.target
 	linked, tagged := s.linked(c), s.tagged(was, c.profile)
 	switch {
-	case len(c.name) == 0 && linked:
+	case len(c.name) == 0 && (linked || iconForName(was, c.profile) || tagged && sameIcon(was, c.profile) || s.sameAddress(c) && (tagged || c.stayed())):
 		return ""
+	case len(c.name) == 0 && tagged && was.kind().takesValue() && shared(was.name, c.near) == len(was.name):
+		return "" // its label is now the text beside it
 	case len(c.name) == 0:
 		return fmt.Sprintf("it was named %q, and the closest element has no name", was.Name)
-	case !slices.Equal(data(was.name), data(c.name)):
-		return fmt.Sprintf("%q and %q show different values", was.Name, c.Name)
 	case contradicts(was.name, c.name):
 		return fmt.Sprintf("%q does not mean %q", c.Name, was.Name)
 	case linked && (shared(was.name, slices.Concat(c.name, c.href)) > 0 || shared(c.name, c.href) > 0 || sameIntent(was.name, c.name)):
 		return ""
-	case tagged && (was.kind().takesValue() || includes(was.name, c.name) || sameIntent(was.name, c.name) && !otherObject(was.name, c.name)):
+	case was.Role != "button" && slices.Equal(singular(was.name), singular(c.name)):
+		return ""
+	case was.kind().takesValue() && s.asksForTheSame(c):
+		return ""
+	case was.kind().takesValue():
+		return fmt.Sprintf("nothing shows that the field %q asks for what %q did", c.Name, was.Name)
+	case tagged && (includes(was.name, c.name) || sameIntent(was.name, c.name) && !otherObject(was.name, c.name)):
 		return ""
 	case tagged, linked:
 		return fmt.Sprintf("nothing shows that %q means %q", c.Name, was.Name)
@@ -83,6 +83,26 @@ func (s *search) otherName(c *candidate) string {
 		return ""
 	}
 	return fmt.Sprintf("it was named %q; the closest element is named %q, and shares no id or address with it", was.Name, c.Name)
+}
+
+// asksForTheSame reports whether a field's new label differs from the old only by words that went with the field
+// before, or that go with it still: in its ids, its type or its headings. An id alone vouches for no label.
+func (s *search) asksForTheSame(c *candidate) bool {
+	before, after := fieldWords(s.target.Name), fieldWords(c.Name)
+	context := func(p *profile, screen Screen) []string {
+		codes := codeWords(strings.Join([]string{p.ID, p.TestID, p.Field, p.Type}, " "))
+		return fieldWords(strings.Join(slices.Concat(codes, p.Sections, screen.Headings[:min(1, len(screen.Headings))]), " "))
+	}
+	gained, lost := without(after, before), without(before, after)
+	// A search box stays one, whatever it suggests or says that it searches.
+	isSearchBox := func(p *profile, label []string) bool {
+		return p.Type == "search" || slices.Contains(slices.Concat(label, p.id, codeWords(p.Field)), "search")
+	}
+	if isSearchBox(s.target, before) && isSearchBox(c.profile, after) {
+		isExample := !c.Labelled && !slices.Contains(after, "search") || slices.Contains(after, "anything")
+		return len(gained) == 0 || len(lost) == 0 || s.tagged(s.target, c.profile) && (isExample || len(gained) != len(lost))
+	}
+	return includes(before, after) && len(without(gained, context(s.target, s.before))) == 0 && len(without(lost, context(c.profile, s.after))) == 0
 }
 
 // spellsOut reports whether the candidate's name is the target's, shortened or with words from its old surroundings.
@@ -101,6 +121,17 @@ func (s *search) linked(c *candidate) bool {
 		!slices.ContainsFunc(s.candidates, func(o *candidate) bool { return o != c && o.Href == href && !sameName(o.profile, c.profile) })
 }
 
+// sameAddress reports whether the candidate leads to the page that the target led to.
+func (s *search) sameAddress(c *candidate) bool {
+	return isPage(c.Href) && withoutTracking(s.target.Href) == withoutTracking(c.Href)
+}
+
+var trackingParameter = regexp.MustCompile(`[?&](utm_\w+|ref_?|referrer|[pc]t|mt)(=[^&#]*)?`)
+
+func withoutTracking(href string) string { return trackingParameter.ReplaceAllString(href, "") }
+
+func isPage(href string) bool { return len(href) > 0 && href[0] != '#' }
+
 // related reports whether two ids are one with words added, as "apply" and "apply-button" are.
 func related(a, b []string) bool {
 	return includes(a, b) && !contradicts(a, b) && !slices.Contains(a, Volatile) && len(data(a)) == 0
@@ -109,21 +140,31 @@ func related(a, b []string) bool {
 // otherNameless judges icon buttons and unlabelled fields, by what they have in place of a name.
 func (s *search) otherNameless(c *candidate) string {
 	was := s.target
-	sameIcon := was.Icon != "" && was.Icon == c.Icon
-	before, after := slices.Concat(was.icon, was.class, was.id, was.testID), slices.Concat(c.icon, c.class, c.id, c.testID, c.name)
+	before := slices.Concat(was.icon, was.class, was.id, was.testID)
+	after := slices.Concat(c.icon, c.class, c.id, c.testID, c.name)
+	// An icon with a name cannot be compared with a mere drawing.
+	comparable := was.Icon != "" && c.Icon != "" && (len(was.icon) > 0) == (len(c.icon) > 0)
 	switch {
-	case s.linked(c):
+	case s.linked(c), len(c.name) == 0 && s.sameAddress(c) && was.Landmark == c.Landmark && (was.ID == "" || shared(was.id, c.id) > 0):
 		return ""
-	case was.Icon != "" && c.Icon != "" && !sameIcon && (!sameIntent(was.icon, c.icon) || contradicts(was.icon, c.icon)):
+	case comparable && !sameIcon(was, c.profile) && (!sameIntent(was.icon, c.icon) || contradicts(was.icon, c.icon)):
 		return "it has no name, and the closest element shows another icon"
-	case sameIcon:
+	case was.kind() == control && len(c.name) > 0 && adds(c.name, slices.Concat(before, codeWords(was.Action))) && !iconForName(was, c.profile):
+		return fmt.Sprintf("it has no name, and nothing shows that it meant %q", c.Name)
+	case sameIcon(was, c.profile), iconForName(was, c.profile):
 		return ""
 	case was.kind() == control && contradicts(before, after):
 		return "it has no name, and the closest element looks made for something else"
-	case s.tagged(was, c.profile), was.kind() == control && sameIntent(before, after):
+	case was.kind().takesValue() && len(c.name) > 0 && shared(fieldWords(c.Name), fieldWords(strings.Join(slices.Concat(was.near, was.Row, before, codeWords(was.Field)), " "))) == 0:
+		return fmt.Sprintf("it has no name, and nothing shows that it asked for %q", c.Name)
+	case s.tagged(was, c.profile), was.kind() == control && (sameIntent(before, after) || was.Action != "" && was.Action == c.Action):
 		return ""
+	case was.kind() == plain && was.Tag == c.Tag && len(c.name) == 0 && c.stayed() && c.Score >= 0.85:
+		return "" // such as a canvas or a drop zone
 	case was.kind().isField() && (len(was.Row) > 0 || was.Near != "" && was.Near == c.Near):
 		return ""
+	case was.kind().isField() && len(c.name) > 0 && strings.Contains(strings.Join(was.near, " "), strings.Join(words(c.Name), " ")) && was.Path == c.Path:
+		return "" // the text beside it has become its label
 	}
 	return "it has no name, and the closest element shares no icon, id or address with it"
 }

@@ -2,11 +2,9 @@ package healing
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 // entry is a target with the viewers that saw it so. Its details are those that the first of them saw.
@@ -95,34 +93,6 @@ func lean(targets []Target) []Target {
 		}
 	}
 	return targets
-}
-
-// essence is what must differ for a page to count as another. It leaves out what varies with fonts, window size
-// and timing, all numbers, and ids, since not every generated one can be recognised.
-func essence(f Fingerprint) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "%q", [][]string{{f.Screen.Path, f.Screen.Title}, f.Screen.Headings, f.Screen.Fields})
-	for _, e := range append([]Element{f.Element}, f.Others...) {
-		fmt.Fprintf(&text, "%q", [][]string{{e.Tag, e.Role, e.Type, e.Name, e.Text, e.TestID, e.Field, e.Href, e.Icon, e.Landmark}, e.Sections, e.Row})
-	}
-	return f.Element.Ordinal + strings.Map(func(r rune) rune {
-		if unicode.IsDigit(r) || strings.ContainsRune(Volatile, r) {
-			return -1
-		}
-		return r
-	}, text.String())
-}
-
-// drifted reports whether the details that essence leaves out have changed enough to be worth a new file.
-func drifted(stored, seen Fingerprint) bool {
-	was, now := stored.Element, seen.Element
-	if now.ID != was.ID && shared(codeWords(now.ID), codeWords(now.Name+" "+now.Field+" "+now.Tag+" btn")) > 0 && !strings.Contains(now.ID, Volatile) {
-		return true // an id that a person chose
-	}
-	now.Name, now.Text, now.ID, now.TestID, now.Field, now.Href = was.Name, was.Text, was.ID, was.TestID, was.Field, was.Href
-	now.Icon, now.Sections, now.Row = was.Icon, was.Sections, was.Row
-	l := compare(newProfile(was), newProfile(now), stored.Screen.Width == seen.Screen.Width)
-	return production.score(&l) < 0.85
 }
 
 // rewritten remembers what the files that a Store has changed held before.

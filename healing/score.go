@@ -28,6 +28,8 @@ const (
 	byIcon
 	bySection
 	byRow
+	byAction
+	byCaption
 	properties
 )
 
@@ -46,13 +48,17 @@ var production = model{
 	weights: [properties]float64{
 		byName: 1.3, byWording: 2.1, byKind: 0.6, byTag: 0.5, byID: 1.1, byField: 1.2, byHref: 1.2, byClass: 1.1,
 		byNear: 1, byPath: 0.7, byPosition: 1.5, byHeight: 1.1, bySize: 0.8, byLandmark: 0.9,
-		byTestID: 2, byIcon: 1.5, bySection: 1, byRow: 3,
+		byTestID: 2, byIcon: 1.5, bySection: 1, byRow: 3, byAction: 1, byCaption: 4,
 	},
 	least: 0.69, margin: 0.05,
 }
 
-// leastConfirmed is the score that is needed when an id, a row or a heading vouches for the match.
-const leastConfirmed = 0.5
+const (
+	// leastNamesake is the score that is needed by an element of the same kind and name.
+	leastNamesake = 0.5
+	// leastConfirmed is the score that is needed when an id, a row or a heading vouches for the match.
+	leastConfirmed = 0.4
+)
 
 // likeness holds a similarity from 0 to 1 for each property, or unknown where there is nothing to compare.
 type likeness [properties]float64
@@ -78,20 +84,46 @@ func (m *model) score(l *likeness) float64 {
 type profile struct {
 	Element
 	name, text, id, testID, href, class, icon, near, steps []string
+	// labels holds each way in which it is named, as the words that count, joined.
+	labels []string
+	// rowIdentity holds the cells of Row that say which row it is.
+	rowIdentity []string
 }
 
 func newProfile(e Element) *profile {
-	return &profile{
+	p := &profile{
 		Element: e, name: nameWords(e.Name), text: nameWords(e.Text), id: codeWords(e.ID), testID: codeWords(e.TestID),
-		href: codeWords(e.Href), class: codeWords(e.Class), icon: codeWords(e.Icon), near: words(e.Near),
-		steps: strings.Split(e.Path, "/"),
+		href: codeWords(e.Href), class: codeWords(e.Class), icon: iconWords(e.Icon), near: words(e.Near),
+		steps: strings.Split(e.Path, "/"), rowIdentity: e.Row,
 	}
+	for _, label := range []string{e.Name, e.Text} {
+		counted := nameWords(label)
+		if e.kind().takesValue() {
+			counted = fieldWords(label)
+		}
+		p.labels = append(p.labels, strings.Join(counted, ""))
+	}
+	return p
 }
 
 // sameName allows for a text that became an aria-label, or a placeholder that became a label.
 func sameName(a, b *profile) bool {
-	same := func(x, y []string) bool { return len(x) > 0 && strings.Join(x, "") == strings.Join(y, "") }
-	return same(a.name, b.name) || same(a.name, b.text) || same(a.text, b.name)
+	same := func(i, j int) bool { return a.labels[i] != "" && a.labels[i] == b.labels[j] }
+	return same(0, 0) || same(0, 1) || same(1, 0)
+}
+
+// iconForName reports whether one control has only an icon, and the other the name that this icon stands for.
+// Where the icon has no name of its own, the control's ids and classes speak for it.
+func iconForName(a, b *profile) bool {
+	standsFor := func(p *profile, name []string) bool {
+		if len(p.icon) > 0 {
+			return iconSays(p.icon, name)
+		}
+		codes := slices.Concat(p.id, p.testID, p.class)
+		opensMore := shared(codes, []string{"toggle", "dropdown", "menu", "options"}) > 0
+		return !opensMore && len(name) == 1 && len(meanings[name[0]]) > 0 && slices.Contains(codes, name[0]) && !adds(codes, name)
+	}
+	return a.kind() == control && b.kind() == control && (len(a.name) == 0 && standsFor(a, b.name) || len(b.name) == 0 && standsFor(b, a.name))
 }
 
 // compare measures how like the remembered element a candidate is. Boxes count only when they are comparable.
@@ -105,9 +137,9 @@ func compare(was, now *profile, boxes bool) likeness {
 			l[property] = similarity
 		}
 	}
-	// An element that had no name has a reason to gain one, if it is a field.
-	named := len(was.name) > 0 || len(now.name) > 0 && !was.kind().isField()
-	set(byName, named, truth(sameName(was, now)))
+	// A field that had no name has a reason to gain one, and so has an icon.
+	named := len(was.name) > 0 || len(now.name) > 0 && !was.kind().isField() && !sameIcon(was, now)
+	set(byName, named, truth(sameName(was, now) || iconForName(was, now)))
 	set(byWording, named, max(l[byName], overlap(was.name, now.name), spelling(was.Name, now.Name)))
 	set(byKind, true, truth(was.kind() == now.kind()))
 	set(byTag, true, truth(was.Tag == now.Tag))
@@ -118,9 +150,11 @@ func compare(was, now *profile, boxes bool) likeness {
 	set(byNear, was.Near != "", overlap(was.near, now.near))
 	set(byLandmark, was.Landmark != "" && now.Landmark != "", truth(was.Landmark == now.Landmark))
 	set(byTestID, was.TestID != "", overlap(was.testID, now.testID))
-	set(byIcon, was.Icon != "", overlap(was.icon, now.icon))
+	set(byIcon, was.Icon != "", max(truth(sameIcon(was, now) || iconForName(was, now)), overlap(was.icon, now.icon)/2))
 	set(bySection, len(was.Sections) > 0, truth(inSection(was, now)))
-	set(byRow, len(was.Row) > 0, truth(inRow(was, now)))
+	set(byRow, len(was.Row) > 0, rowLikeness(was, now))
+	set(byAction, was.Action != "", overlap(codeWords(was.Action), codeWords(now.Action)))
+	set(byCaption, was.Caption != "", overlap(fieldWords(was.Caption), fieldWords(now.Caption)))
 	if len(was.Row) > 0 {
 		// Rows slide when others come and go, so a row's place says nothing about which one it is.
 		return l
@@ -160,17 +194,4 @@ func inSection(was, now *profile) bool {
 	return len(was.Sections) == 0 || slices.ContainsFunc(now.Sections, func(heading string) bool {
 		return sameTitle(was.Sections[0], heading)
 	})
-}
-
-// inRow reports whether the candidate's row says all that the element's row said. It may say more, in new cells.
-func inRow(was, now *profile) bool {
-	for _, cell := range was.Row {
-		same := func(other string) bool {
-			return strings.EqualFold(cell, other) || slices.Equal(nameWords(cell), nameWords(other))
-		}
-		if labels := now.kind().isField() && same(now.Name); !labels && !slices.ContainsFunc(now.Row, same) {
-			return false
-		}
-	}
-	return true
 }

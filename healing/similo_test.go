@@ -110,7 +110,7 @@ func (site similoSite) pairs() []pair {
 		if target.Suspect != nil {
 			continue
 		}
-		p := pair{site: site.Site, present: newSearch(Fingerprint{Element: target.Old.element()}, page)}
+		p := pair{site: site.Site, present: newSearch(Fingerprint{Element: target.Old.element()}, page, Demands{})}
 		for _, c := range site.Candidates {
 			p.right = append(p.right, c.is(site.Candidates[target.Label]))
 		}

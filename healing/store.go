@@ -12,15 +12,20 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2/maybe"
 )
 
 // Store is a folder with one file of fingerprints for each test. It is safe for concurrent use, also by several
 // processes.
 type Store struct {
 	dir string
+	// notes is a folder that is not committed, for what the last run saw and did not store. See keepWording.
+	notes        string
+	earlierNotes sync.Map
 	// rewritten holds the earlier entries of the files that this Store has changed. See Load.
 	rewritten rewritten
 }
@@ -37,8 +42,9 @@ type Viewer struct{ Browser, Device string }
 
 func (v Viewer) String() string { return v.Browser + "/" + v.Device }
 
-// NewStore returns the store in dir, which is made when the first fingerprint is saved.
-func NewStore(dir string) *Store { return &Store{dir: dir} }
+// NewStore returns the store in dir, which is made when the first fingerprint is saved. It keeps notes between runs
+// in another folder; with "" it keeps none, and never takes in a change of wording alone.
+func NewStore(dir, notes string) *Store { return &Store{dir: dir, notes: notes} }
 
 // Load returns a test's fingerprints by key: the viewer's own where the page differs, or else another viewer's.
 // They are those from before this Store changed any, so that nothing depends on which worker finishes first.
@@ -55,8 +61,8 @@ func (s *Store) Load(test string, viewer Viewer) (map[string]Fingerprint, error)
 // Save makes targets the viewer's fingerprints for a test. It writes only if they differ from what Load gives,
 // replaces a damaged file, and never touches a newer one.
 func (s *Store) Save(test string, viewer Viewer, targets []Target) error {
-	targets = lean(targets)
 	entries, err := s.original(test)
+	targets = s.keepWording(test, viewer, entries, lean(targets))
 	if err == nil && !s.rewritten.by(test, viewer) && upToDate(entries, viewer, targets) {
 		return nil
 	}
@@ -108,15 +114,7 @@ func (s *Store) write(test string, entries []entry) error {
 	if err := os.MkdirAll(s.dir, 0o777); err != nil {
 		return err
 	}
-	temporary := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	err := os.WriteFile(temporary, encode(test, entries), 0o666)
-	if err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		os.Remove(temporary)
-	}
-	return err
+	return maybe.WriteFile(path, encode(test, entries), 0o666)
 }
 
 // lock keeps other processes out while a file is merged. The lock file lies outside the folder, which is committed.

@@ -23,16 +23,16 @@ func targets(e Element) []Target {
 // save is one run's worth of saving. It returns the file's text.
 func save(t rapid.TB, dir string, viewer Viewer, seen []Target) []byte {
 	t.Helper()
-	if err := NewStore(dir).Save(testID, viewer, seen); err != nil {
+	if err := NewStore(dir, "").Save(testID, viewer, seen); err != nil {
 		t.Fatal(err)
 	}
-	text, _ := os.ReadFile(NewStore(dir).path(testID))
+	text, _ := os.ReadFile(NewStore(dir, "").path(testID))
 	return text
 }
 
 func TestUnchangedPageLeavesTheFileAlone(t *testing.T) {
 	dir := t.TempDir()
-	path := NewStore(dir).path(testID)
+	path := NewStore(dir, "").path(testID)
 	// As git may check it out on Windows.
 	first := bytes.ReplaceAll(save(t, dir, firefox, targets(button("Inbox 3", "xkqzt"))), []byte("\n"), []byte("\r\n"))
 	if err := os.WriteFile(path, first, 0o666); err != nil {
@@ -51,12 +51,29 @@ func TestUnchangedPageLeavesTheFileAlone(t *testing.T) {
 	}
 }
 
+func TestSurroundingsAreStoredOnceTwoRunsAgree(t *testing.T) {
+	dir, notes := t.TempDir(), t.TempDir()
+	for i, run := range []struct {
+		heading, record, stored string
+	}{{"Otter", "Ann", "Otter"}, {"Heron", "Bob", "Otter"}, {"Stoat", "Cy", "Otter"}, {"Stoat", "Di", "Otter"}, {"Stoat", "Di", "Stoat"}} {
+		store := NewStore(dir, notes)
+		for range 2 { // a repeat within a run is no second run
+			if err := store.Save(testID, chromium, targets(button("Open "+run.record, "", under(run.heading), row(run.record)))); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if found, _ := NewStore(dir, notes).Load(testID, chromium); found["k"].Element.section() != run.stored {
+			t.Errorf("run %d: got %+v, want it under %s", i, found["k"].Element, run.stored)
+		}
+	}
+}
+
 func TestViewersAreKeptApartOnlyWhereThePageDiffers(t *testing.T) {
 	seen := map[Viewer]Element{chromium: button("Apply", "apply"), firefox: button("Apply", "apply", second), phone: button("OK", "apply")}
 	var first []byte
 	rapid.Check(t, func(r *rapid.T) {
 		dir := t.TempDir()
-		store := NewStore(dir)
+		store := NewStore(dir, "")
 		for _, viewer := range rapid.Permutation([]Viewer{chromium, firefox, phone}).Draw(r, "order") {
 			if err := store.Save(testID, viewer, targets(seen[viewer])); err != nil {
 				r.Fatal(err)
@@ -70,7 +87,7 @@ func TestViewersAreKeptApartOnlyWhereThePageDiffers(t *testing.T) {
 			r.Fatalf("want two entries, the same in any order:\n%s\n%s", first, text)
 		}
 		for viewer, name := range map[Viewer]string{firefox: "Apply", phone: "OK", {"webkit", "Pixel 9"}: "OK", {"webkit", "desktop"}: "Apply"} {
-			if found, err := NewStore(dir).Load(testID, viewer); err != nil || found["k"].Element.Name != name {
+			if found, err := NewStore(dir, "").Load(testID, viewer); err != nil || found["k"].Element.Name != name {
 				r.Fatalf("%v got %+v, %v", viewer, found, err)
 			}
 		}
@@ -78,7 +95,7 @@ func TestViewersAreKeptApartOnlyWhereThePageDiffers(t *testing.T) {
 }
 
 func TestARunDoesNotHealFromItsOwnFingerprints(t *testing.T) {
-	store := NewStore(t.TempDir())
+	store := NewStore(t.TempDir(), "")
 	if err := store.Save(testID, chromium, targets(button("Apply", "apply"))); err != nil {
 		t.Fatal(err)
 	}
@@ -93,13 +110,13 @@ func TestStoresAtOnceLoseNothing(t *testing.T) {
 	var all sync.WaitGroup
 	for i := range 8 {
 		all.Go(func() {
-			if err := NewStore(dir).Save(testID, Viewer{"chromium", fmt.Sprint(i)}, targets(button(strings.Repeat("a", i+1), ""))); err != nil {
+			if err := NewStore(dir, "").Save(testID, Viewer{"chromium", fmt.Sprint(i)}, targets(button(strings.Repeat("a", i+1), ""))); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	all.Wait()
-	entries, err := NewStore(dir).read(testID)
+	entries, err := NewStore(dir, "").read(testID)
 	if files, _ := os.ReadDir(dir); len(entries) != 8 || len(files) != 1 || err != nil {
 		t.Errorf("got %d entries in %v, %v", len(entries), files, err)
 	}
@@ -112,7 +129,7 @@ func TestBadFiles(t *testing.T) {
 		"{\n<<<<<<< ours\n\"version\": 1\n=======\n\"version\": 2\n>>>>>>> theirs\n}": true,
 		`{"version": 2, "targets": "another shape"}`:                                  true,
 	} {
-		store := NewStore(t.TempDir())
+		store := NewStore(t.TempDir(), "")
 		if err := os.WriteFile(store.path(testID), []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
@@ -132,12 +149,12 @@ func TestAnyTestAndTextSurvive(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		test := rapid.SampledFrom([]string{"", "../", "CON", strings.Repeat("結帳", 200)}).Draw(t, "prefix") + rapid.String().Draw(t, "test")
 		name := `"version": 9 ` + rapid.String().Draw(t, "name")
-		store := NewStore(dir)
+		store := NewStore(dir, "")
 		defer os.Remove(store.path(test))
 		if err := store.Save(test, chromium, targets(button(name, ""))); err != nil || filepath.Dir(store.path(test)) != dir {
 			t.Fatal(store.path(test), err)
 		}
-		if found, err := NewStore(dir).Load(test, chromium); err != nil || found["k"].Element.Name != name {
+		if found, err := NewStore(dir, "").Load(test, chromium); err != nil || found["k"].Element.Name != name {
 			t.Fatal(found, err)
 		}
 	})

@@ -65,7 +65,7 @@ func fitWeights(b *testing.B, pairs []pair) model {
 
 // fitLimits takes the lowest score limit at which no removed target is healed. The margin is not fitted.
 func fitLimits(m model, pairs []pair) model {
-	m.least = leastConfirmed
+	m.least = leastNamesake
 	highest := m.least
 	for _, p := range pairs {
 		if d := m.choose(p.removed); d.Refusal == "" {

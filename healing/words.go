@@ -1,6 +1,8 @@
 package healing
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -46,8 +48,44 @@ var synonyms = strings.NewReplacer(
 	" log  in ", " login ", " sign  in ", " login ", " signin ", " login ", " log  on ", " login ", " sign  on ", " login ",
 	" log  out ", " logout ", " sign  out ", " logout ", " signout ", " logout ", " log  off ", " logout ",
 	" sign  up ", " register ", " signup ", " register ", " check  out ", " checkout ", " e  mail ", " email ",
-	" basket ", " cart ", " bag ", " cart ", " don  t ", " not ", " user  name ", " username ",
+	" basket ", " cart ", " bag ", " cart ", " don  t ", " not ", " user  name ", " username ", " support ", " help ",
 )
+
+// prompts are the words of a label or a placeholder that say nothing about which field it is.
+var prompts = strings.Fields("enter type input write provide choose select pick for required optional field")
+
+var fieldSynonyms = strings.NewReplacer(
+	" email  address ", " email ", " phone  number ", " phone ", " telephone ", " phone ", " full  name ", " name ",
+	" given  name ", " first  name ", " family  name ", " last  name ", " surname ", " last  name ",
+	" zip  code ", " postcode ", " postal  code ", " postcode ", " post  code ", " postcode ", " zip ", " postcode ",
+	" coupon  code ", " coupon ", " voucher  code ", " coupon ", " voucher ", " coupon ", " promo  code ", " coupon ", " discount  code ", " coupon ",
+	" retype ", " repeat ", " re  enter ", " repeat ", " confirm ", " repeat ", " qty ", " quantity ", " town ", " city ",
+	" find ", " search ", " organisation ", " company ", " organization ", " company ",
+)
+
+// fieldWords is nameWords for the label of a field or a value: "Enter your e-mail address..." says what "Email" does.
+func fieldWords(label string) []string {
+	all := strings.Fields(fieldSynonyms.Replace(" " + strings.Join(nameWords(label), "  ") + " "))
+	for i, word := range all {
+		all[i] = cmp.Or(units[word], word)
+	}
+	if kept := without(all, slices.Concat(prompts, []string{"in"})); len(kept) > 0 {
+		return kept
+	}
+	return all
+}
+
+// singular takes the English plural's ending off each word.
+func singular(all []string) []string {
+	var stems []string
+	for _, word := range all {
+		if stem, ok := strings.CutSuffix(word, "ies"); ok {
+			word = stem + "y"
+		}
+		stems = append(stems, strings.TrimSuffix(word, "s"))
+	}
+	return stems
+}
 
 // without returns the words that are not in drop.
 func without(all, drop []string) []string {
@@ -84,8 +122,22 @@ func data(all []string) []string {
 	})
 }
 
-// sameTitle reports whether two headings name the same thing, as "Cart" and "Your shopping cart" do.
+// turningWords make a heading that gains one of them the heading of something else.
+var turningWords = strings.Fields(`error failed failure unavailable expired denied forbidden not no login logout confirm confirmed
+	delete deleted remove removed cancel cancelled canceled archive archived refund deactivate`)
+
+// sameTitle reports whether two headings name the same thing, as "Orders" and "All orders" do.
 func sameTitle(was, now string) bool {
 	a, b := nameWords(was), nameWords(now)
-	return includes(a, b) && slices.Equal(data(a), data(b)) && !contradicts(a, b)
+	renumbered := len(data(a)) > 0 && len(data(b)) > 0 && !slices.Equal(data(a), data(b))
+	return includes(a, b) && !renumbered && shared(without(b, a), turningWords) == 0 && !unitReplaced(was, now)
+}
+
+// quoted formats a sentence with each text in quotes.
+func quoted(format string, texts ...string) string {
+	var arguments []any
+	for _, text := range texts {
+		arguments = append(arguments, fmt.Sprintf("%q", text))
+	}
+	return fmt.Sprintf(format, arguments...)
 }

@@ -26,9 +26,9 @@ const (
 )
 
 var (
-	token   = regexp.MustCompile(`‹\d+›|[A-Za-z0-9]+`)
-	digits  = regexp.MustCompile(`‹\d+›|\d+(?:[.,]\d+)*`)
-	moments = regexp.MustCompile(`(?i)` + strings.Join([]string{
+	token       = regexp.MustCompile(`‹\d+›|[A-Za-z0-9]+`)
+	digits      = regexp.MustCompile(`‹\d+›|\d+(?:[.,]\d+)*`)
+	timesAndIDs = regexp.MustCompile(`(?i)` + strings.Join([]string{
 		`\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b`,
 		`\b\d{4}-\d\d-\d\d(?:T[\d:.]+(?:Z|[+-]\d\d:?\d\d)?)?`,
 		`\b\d{1,4}[/.]\d{1,2}[/.]\d{1,4}(?:\.\d+)?(?::\d+)?\b`,
@@ -68,13 +68,18 @@ func (c cleaner) hide(text string, pattern *regexp.Regexp, volatile func(string)
 	})
 }
 
+// isSteady reports whether a text holds no secret, and nothing that will differ in the next run.
+func (c cleaner) isSteady(text string) bool {
+	return !strings.Contains(c.text(text), healing.Volatile) && c.mask(text) == text
+}
+
 func always(string) bool { return true }
 
 // text hides times, dates, counters in brackets and generated words. Other numbers stay.
 func (c cleaner) text(text string) string {
 	// Times go first: a typed "10" is no part of "10:42", and would be only at that hour.
 	if hasDigit(text) || len(text) >= 36 || strings.Contains(text, " ago") || strings.Contains(text, "ust now") {
-		text = c.hide(c.mask(text), moments, func(found string) bool { return !c.whollySupplied(found) })
+		text = c.hide(c.mask(text), timesAndIDs, func(found string) bool { return !c.whollySupplied(found) })
 	}
 	if text = c.values(text); hasDigit(text) || len(text) >= 32 {
 		text = c.hide(text, token, generated)
@@ -99,7 +104,7 @@ func (c cleaner) code(text string) string {
 	if text == "" {
 		return ""
 	}
-	text = c.hide(c.hide(c.values(text), reactID, always), moments, always)
+	text = c.hide(c.hide(c.values(text), reactID, always), timesAndIDs, always)
 	return cut(c.hide(text, token, func(word string) bool { return hasDigit(word) || generated(word) }), 80)
 }
 
@@ -111,17 +116,12 @@ func (c cleaner) classes(list string) string {
 
 var recordNumber = regexp.MustCompile(`^\S*\d{3}\S*$`)
 
-// row keeps the numbers that say which row this is: those in its first cell, and cells that are a record's number.
-func (c cleaner) row(cells []string) []string {
-	var cleaned []string
-	for i, cell := range cells {
-		if i == 0 || recordNumber.MatchString(cell) && !strings.ContainsAny(cell, "$€£¥.,%") {
-			cleaned = append(cleaned, c.text(cell))
-		} else {
-			cleaned = append(cleaned, c.prose(cell))
-		}
+// cell keeps the numbers that say which row this is: those in its first cell, and a cell that is a record's number.
+func (c cleaner) cell(text string, first bool) string {
+	if first || recordNumber.MatchString(text) && !strings.ContainsAny(text, "$€£¥.,%") {
+		return c.text(text)
 	}
-	return cleaned
+	return c.prose(text)
 }
 
 func each(texts []string, clean func(string) string) []string {
@@ -139,9 +139,23 @@ func (c cleaner) screen(s healing.Screen) healing.Screen {
 	return s
 }
 
+// stored cleans an element for a fingerprint, which also leaves out the numbers in a row that may change.
+func (c cleaner) stored(e healing.Element) healing.Element {
+	cleaned := c.element(e)
+	cleaned.RowShared = nil
+	for i, cell := range e.Row {
+		cleaned.Row[i] = c.cell(cell, i == 0)
+		if slices.Contains(e.RowShared, cell) {
+			cleaned.RowShared = append(cleaned.RowShared, cleaned.Row[i])
+		}
+	}
+	return cleaned
+}
+
 func (c cleaner) element(e healing.Element) healing.Element {
 	e.Name, e.Text, e.Href, e.Icon = c.text(e.Name), c.text(e.Text), c.text(e.Href), c.values(e.Icon)
 	e.ID, e.TestID, e.Field, e.Class = c.code(e.ID), c.code(e.TestID), c.code(e.Field), c.classes(e.Class)
-	e.Sections, e.Row, e.Near = each(e.Sections, c.title), c.row(e.Row), c.prose(e.Near)
+	e.Sections, e.Row, e.Near = each(e.Sections, c.title), each(e.Row, c.text), c.prose(e.Near)
+	e.RowShared, e.Action, e.Caption = each(e.RowShared, c.text), c.code(e.Action), c.title(e.Caption)
 	return e
 }

@@ -12,18 +12,13 @@ import (
 	"retrial/healing"
 )
 
-// Closest returns the elements whose names and attributes are most like the words of a locator, in either syntax.
-// It explains a locator that matches nothing and has no fingerprint, such as an assertion's.
-func Closest(locator string, call Call) []evidence.Candidate {
-	syntax := Playwright
-	if strings.HasPrefix(locator, "{") {
-		syntax = Spec
+// Closest returns the elements whose names and attributes are most like the words of a locator. It explains one that
+// matches nothing and has no fingerprint.
+func (u Use) Closest(call Call) []evidence.Candidate {
+	var sought []string
+	for _, p := range u.parts {
+		sought = append(sought, plainWords(selectorSyntax.ReplaceAllString(strings.Join(append([]string{p.value, p.name}, p.hasText...), " "), " "))...)
 	}
-	return closest(locator, writerFor(syntax), call)
-}
-
-func closest(locator string, w writer, call Call) []evidence.Candidate {
-	sought := soughtWords(locator)
 	var found survey
 	if len(sought) == 0 || call("candidates", hint{Name: strings.Join(sought, " "), Codes: sought}, &found) != nil {
 		return nil
@@ -31,7 +26,7 @@ func closest(locator string, w writer, call Call) []evidence.Candidate {
 	var matches []healing.Match
 	for i, e := range found.Candidates {
 		score := resemblance(sought, e)
-		if e.TestID == "" && strings.Contains(strings.ToLower(locator), "testid") {
+		if e.TestID == "" && strings.Contains(strings.ToLower(u.Locator), "testid") {
 			score *= 0.8
 		}
 		if score >= 0.25 {
@@ -39,18 +34,14 @@ func closest(locator string, w writer, call Call) []evidence.Candidate {
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b healing.Match) int { return cmp.Compare(b.Score, a.Score) })
-	_, shown, _ := present(matches[:min(len(matches), 3)], found.Candidates, w, call)
-	return shown
+	picked, _ := u.present(matches[:min(len(matches), 3)], found.Candidates, always, call)
+	return candidatesOf(picked)
 }
 
 var (
-	locatorSyntax = regexp.MustCompile(`\b\w+: |\b(getBy\w+|locator|frameLocator|contentFrame|filter|first|last|nth)\(|\b(true|false|data-testid)\b|\$\{\w+\}`)
-	camelHump     = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	selectorSyntax = regexp.MustCompile(`\bdata-testid\b|\$\{\w+\}`)
+	camelHump      = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 )
-
-func soughtWords(locator string) []string {
-	return plainWords(locatorSyntax.ReplaceAllString(locator, " "))
-}
 
 func plainWords(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(camelHump.ReplaceAllString(text, "$1 $2")), func(r rune) bool { return !isLetter(r) })

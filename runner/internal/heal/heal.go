@@ -6,18 +6,12 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"regexp"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"retrial/evidence"
 	"retrial/healing"
-)
-
-// The syntaxes in which a new locator can be written.
-const (
-	Spec       = "spec"
-	Playwright = "playwright"
 )
 
 // Call reaches the engine in the frame where a locator is looked for.
@@ -36,7 +30,7 @@ type Book struct {
 }
 
 // Open returns the book in a folder. Nothing is read or made until it is needed.
-func Open(fingerprintDir string) *Book { return &Book{store: healing.NewStore(fingerprintDir)} }
+func Open(fingerprintDir string) *Book { return &Book{store: healing.NewStore(fingerprintDir, "")} }
 
 // Attempt follows one attempt of one test. It is safe for concurrent use.
 //
@@ -48,17 +42,18 @@ type Attempt struct {
 	viewer healing.Viewer
 	load   func() (map[string]healing.Fingerprint, error)
 
-	mu     sync.Mutex
-	scrub  scrubber
-	uses   map[string]int
-	seen   []sighting
-	healed bool
+	mu        sync.Mutex
+	scrub     scrubber
+	uses      map[string]int
+	snapshots []rawSnapshot
+	healed    bool
 }
 
-// sighting is a snapshot as the engine gave it. It is cleaned at the end, when all typed values are known.
-type sighting struct {
-	slot, locator string
-	snapshot      json.RawMessage
+// rawSnapshot is a snapshot as the engine gave it. It is cleaned at the end, when all typed values are known.
+type rawSnapshot struct {
+	slot     string
+	use      Use
+	snapshot json.RawMessage
 }
 
 // Attempt begins an attempt. Mask hides the run's secrets in a text, and may be nil.
@@ -83,36 +78,62 @@ func (a *Attempt) Typed(value string) {
 }
 
 // Knows reports whether the next use of key has a fingerprint.
-func (a *Attempt) Knows(key string) bool {
+func (a *Attempt) Knows(key string) bool { return a.KnowsUse(PlaywrightUse(key)) }
+
+// Remember notes that an action on key went through.
+func (a *Attempt) Remember(key string, snapshot json.RawMessage) {
+	a.RememberUse(PlaywrightUse(key), snapshot)
+}
+
+// KnowsUse reports whether a use has a fingerprint.
+func (a *Attempt) KnowsUse(use Use) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	known, _ := a.load()
-	_, ok := known[a.slot(key)]
+	_, _, ok := a.remembered(use)
 	return ok
 }
 
-// Remember notes that an action on key went through. The snapshot is what the engine's method `snapshot` gave for
-// the element, or nil if there is none.
-func (a *Attempt) Remember(key string, snapshot json.RawMessage) {
+// RememberUse notes that a step went through. The snapshot is what the engine's method `snapshot` gave for the
+// element, or nil if there is none.
+func (a *Attempt) RememberUse(use Use, snapshot json.RawMessage) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	slot := a.slot(key)
-	if a.use(key) <= maxUses && len(a.seen) < maxTargets {
-		a.seen = append(a.seen, sighting{slot, key, snapshot})
+	slot := a.slot(use)
+	if a.count(use) <= maxUses && len(a.snapshots) < maxTargets {
+		a.snapshots = append(a.snapshots, rawSnapshot{slot, use, snapshot})
 	}
 }
 
-// slot names the next use of key in the file.
-func (a *Attempt) slot(key string) string {
-	key = a.scrub.values(key)
+// remembered returns a use's fingerprint, and the use as it was told when that was taken: its computed words may have
+// been literal then.
+func (a *Attempt) remembered(use Use) (healing.Fingerprint, Use, bool) {
+	known, _ := a.load()
+	if f, ok := known[a.slot(use)]; ok || len(use.Computed) == 0 {
+		return f, use, ok
+	}
+	use.Computed = nil
+	return a.remembered(use)
+}
+
+// key is the same for every use of a locator that checks the same thing, in any run.
+func (a *Attempt) key(use Use) string {
+	return strings.TrimSpace(use.Checks + " " + a.scrub.with(use.Computed).values(use.Locator))
+}
+
+// slot names the next such use in the file.
+func (a *Attempt) slot(use Use) string {
+	key := a.key(use)
 	sum := sha256.Sum256([]byte(key))
 	return fmt.Sprintf("%x-%02d", sum[:4], a.uses[key]+1)
 }
 
-// use counts a use of key, and returns its number.
-func (a *Attempt) use(key string) int {
-	key = a.scrub.values(key)
+// count counts a use, and returns its number.
+func (a *Attempt) count(use Use) int {
+	key := a.key(use)
 	a.uses[key]++
+	if use.Computed = nil; a.key(use) != key {
+		a.uses[a.key(use)]++
+	}
 	return a.uses[key]
 }
 
@@ -125,9 +146,9 @@ func (a *Attempt) Commit() error {
 		return nil
 	}
 	var targets []healing.Target
-	for _, seen := range a.seen {
+	for _, seen := range a.snapshots {
 		if fingerprint, ok := a.fingerprint(seen); ok {
-			targets = append(targets, healing.Target{Key: seen.slot, Locator: a.scrub.values(seen.locator), Fingerprint: fingerprint})
+			targets = append(targets, healing.Target{Key: seen.slot, Locator: a.key(seen.use), Fingerprint: fingerprint})
 		}
 	}
 	if err := a.book.store.Save(a.test, a.viewer, targets); err != nil && !a.book.complained.Swap(true) {
@@ -136,10 +157,7 @@ func (a *Attempt) Commit() error {
 	return nil
 }
 
-// countsRows matches locators that pick by position, in either syntax, in CSS and in XPath.
-var countsRows = regexp.MustCompile(`\bnth[:=(]|\.(first|last)\(\)|:(nth|first|last)-|\[(\d+|last\(\))\]`)
-
-func (a *Attempt) fingerprint(seen sighting) (healing.Fingerprint, bool) {
+func (a *Attempt) fingerprint(seen rawSnapshot) (healing.Fingerprint, bool) {
 	var f healing.Fingerprint
 	if json.Unmarshal(seen.snapshot, &f) != nil || f.Element.Tag == "" {
 		// A snapshot that was missed this time is no reason to forget the last one.
@@ -147,13 +165,13 @@ func (a *Attempt) fingerprint(seen sighting) (healing.Fingerprint, bool) {
 		f, ok := known[seen.slot]
 		return f, ok
 	}
-	clean := a.scrub.forLocator(seen.locator)
-	f.Screen, f.Element = clean.screen(f.Screen), clean.element(f.Element)
-	if !countsRows.MatchString(seen.locator) {
+	clean := a.scrub.with(seen.use.Computed).forLocator(seen.use.Locator)
+	f.Screen, f.Element = clean.screen(f.Screen), clean.stored(f.Element)
+	if !countsRows.MatchString(seen.use.Locator) {
 		f.Element.Ordinal = ""
 	}
 	for i, other := range f.Others {
-		f.Others[i] = clean.element(other)
+		f.Others[i] = clean.stored(other)
 	}
 	return f, true
 }

@@ -114,15 +114,15 @@ func TestClosest(t *testing.T) {
 	b := openTab(t)
 	b.show(t, shop(apply+empty, `<span data-testid="grand-total">$90</span>`))
 	for locator, want := range map[string]string{
-		`{testId: total}`:                       `{testId: grand-total}`,
-		`{role: button, name: Aply}`:            `{role: button, name: Apply}`,
+		`getByTestId('total')`:                  `getByTestId('grand-total')`,
+		`getByRole('button', { name: 'Aply' })`: byName,
 		`getByRole('button', { name: 'Empt' })`: `getByRole('button', { name: 'Empty cart' })`,
 	} {
 		if got := Closest(locator, b.call); len(got) == 0 || got[0].Locator != want {
 			t.Errorf("%s: got %+v, want %s first", locator, got, want)
 		}
 	}
-	if got := Closest(`{text: Zebra}`, b.call); len(got) > 0 {
+	if got := Closest(`getByText('Zebra')`, b.call); len(got) > 0 {
 		t.Errorf("got %+v", got)
 	}
 }

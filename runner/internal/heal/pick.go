@@ -10,20 +10,14 @@ import (
 )
 
 // Suggestions are the engine's locators for one element: the most robust first, and a path last.
-type Suggestions struct{ locators []locator }
+type Suggestions struct{ locators suggestions }
 
 // UnmarshalJSON reads what the engine's uniqueLocators gives.
 func (s *Suggestions) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &s.locators) }
 
 // Target returns the first suggestion that will be the same in another run, or nil if there are none.
 func (s Suggestions) Target() *specs.Target {
-	w := writer{steady: func(text string) bool { return !Changes(text) }}
-	for i, l := range s.locators {
-		if i == len(s.locators)-1 || w.lasts(&l) && !hasPassingCode(&l) {
-			return l.spec(strings.NewReplacer())
-		}
-	}
-	return nil
+	return s.locators.best(func(text string) bool { return !Changes(text) }).spec(strings.NewReplacer())
 }
 
 var (
@@ -56,7 +50,7 @@ var unspoken = cleaner{scrubber: &scrubber{mask: func(text string) string { retu
 
 // SteadyParts splits text at whatever changes from run to run, such as a time or a generated id.
 func SteadyParts(text string) []string {
-	return strings.Split(unspoken.hide(unspoken.hide(text, moments, always), token, generated), healing.Volatile)
+	return strings.Split(unspoken.hide(unspoken.hide(text, timesAndIDs, always), token, generated), healing.Volatile)
 }
 
 // Changes reports whether some of the text is likely to be different in another run.

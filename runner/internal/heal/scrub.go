@@ -33,11 +33,29 @@ const (
 func isLetter(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 
 func (s *scrubber) supply(value string) {
-	if len(s.supplied) == maxSupplied {
-		return
+	if len(s.supplied) < maxSupplied {
+		s.add(len(s.supplied)+1, value)
 	}
+}
+
+// with returns a scrubber that also knows the computed words of one locator. They are numbered apart, so that they
+// leave the numbers of typed values as they are.
+func (s *scrubber) with(computed []string) *scrubber {
+	if len(computed) == 0 {
+		return s
+	}
+	more := &scrubber{mask: s.mask, supplied: slices.Clone(s.supplied)}
+	for i, value := range computed {
+		if untyped := standIn.ReplaceAllString(s.values(value), ""); strings.ContainsFunc(untyped, isLetter) {
+			more.add(maxSupplied+i+1, value)
+		}
+	}
+	return more
+}
+
+func (s *scrubber) add(number int, value string) {
 	letters := slices.DeleteFunc([]rune(strings.ToLower(value[:min(len(value), 2000)])), func(r rune) bool { return !isLetter(r) })
-	s.supplied = append(s.supplied, supplied{len(s.supplied) + 1, value, letters})
+	s.supplied = append(s.supplied, supplied{number, value, letters})
 	slices.SortStableFunc(s.supplied, func(a, b supplied) int { return cmp.Compare(len(b.letters), len(a.letters)) })
 }
 

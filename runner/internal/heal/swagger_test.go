@@ -39,7 +39,7 @@ func BenchmarkSwagger(b *testing.B) {
 			for _, key := range keys {
 				controls++
 				known, _ := attempt(dir).load()
-				was := inWords(known[attempt(dir).slot(key)].Element)
+				was := inWords(known[attempt(dir).slot(PlaywrightUse(key))].Element)
 				held, heal, refusal := attempt(dir).Heal(key, Playwright, tab.call)
 				if heal == nil {
 					logIfVerbose("refused %s: %s", was, refusal.Reason)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"retrial/evidence"
 	"retrial/specs"
 )
 
@@ -26,72 +25,52 @@ type text struct {
 	Text string `json:"text"`
 }
 
-// writer puts suggestions into a test's own syntax.
-type writer struct {
-	syntax string
-	write  func(locator) string
-	// steady reports whether a text will be the same in the next run. Nil accepts all.
-	steady func(string) bool
-}
+// suggestions are the engine's locators for one element: the most robust first, and a path last.
+type suggestions []locator
 
-func writerFor(syntax string) writer {
-	if syntax == Playwright {
-		return writer{syntax: syntax, write: func(l locator) string { return l.playwright() }}
-	}
-	return specWriter(specs.Target{}, nil)
-}
-
-// HealTarget is Heal for a spec's target. The new locator keeps the target's frame, and its variables.
-func (a *Attempt) HealTarget(target specs.Target, variables map[string]string, call Call) (int, *evidence.Heal, *evidence.Refusal) {
-	return a.heal(target.String(), specWriter(target, variables), call)
-}
-
-// ClosestTo is Closest for a spec's target.
-func ClosestTo(target specs.Target, variables map[string]string, call Call) []evidence.Candidate {
-	w := specWriter(target, variables)
-	target.Frame = nil
-	return closest(specs.Text{Typed: target.String()}.Expand(variables), w, call)
-}
-
-func specWriter(dead specs.Target, variables map[string]string) writer {
-	names := slices.SortedFunc(maps.Keys(variables), func(a, b string) int {
-		return cmp.Or(cmp.Compare(len(variables[b]), len(variables[a])), cmp.Compare(a, b))
-	})
-	var pairs []string
-	for _, name := range names {
-		if reference := "${" + name + "}"; variables[name] != "" && strings.Contains(dead.String(), reference) {
-			pairs = append(pairs, variables[name], reference)
+// best returns the first suggestion whose texts will be the same in the next run.
+func (s suggestions) best(isSteady func(string) bool) *locator {
+	for i := range s {
+		if i == len(s)-1 || s[i].lasts(isSteady) && !hasPassingCode(&s[i]) {
+			return &s[i]
 		}
 	}
-	unexpand := strings.NewReplacer(pairs...)
-	return writer{syntax: Spec, write: func(l locator) string {
-		target := l.spec(unexpand)
-		target.Frame = dead.Frame
-		return target.String()
-	}}
+	return nil
 }
 
-// best writes the first suggestion that will last. The engine lists the most robust first, and a path last.
-func (w writer) best(suggestions []locator) string {
-	for i, l := range suggestions {
-		if i == len(suggestions)-1 || w.lasts(&l) {
-			return w.write(l)
-		}
-	}
-	return ""
-}
-
-func (w writer) lasts(l *locator) bool {
+func (l *locator) lasts(isSteady func(string) bool) bool {
 	if l == nil {
 		return true
 	}
 	for _, t := range []*text{&l.Value, l.Name, l.HasText} {
 		// A spec would read "${" in a page's text as a variable.
-		if t != nil && (strings.Contains(t.Text, "${") || w.steady != nil && !w.steady(t.Text)) {
+		if t != nil && (strings.Contains(t.Text, "${") || !isSteady(t.Text)) {
 			return false
 		}
 	}
-	return w.lasts(l.Within)
+	return l.Within.lasts(isSteady)
+}
+
+// write puts a suggestion into the test's own syntax. In a spec it keeps the old target's frame and variables.
+func (u Use) write(l *locator) string {
+	switch {
+	case l == nil:
+		return ""
+	case u.target == nil:
+		return u.Frames + l.playwright()
+	}
+	names := slices.SortedFunc(maps.Keys(u.variables), func(a, b string) int {
+		return cmp.Or(cmp.Compare(len(u.variables[b]), len(u.variables[a])), cmp.Compare(a, b))
+	})
+	var pairs []string
+	for _, name := range names {
+		if reference := "${" + name + "}"; u.variables[name] != "" && strings.Contains(u.Locator, reference) {
+			pairs = append(pairs, u.variables[name], reference)
+		}
+	}
+	target := l.spec(strings.NewReplacer(pairs...))
+	target.Frame = u.target.Frame
+	return target.String()
 }
 
 func (l *locator) spec(unexpand *strings.Replacer) *specs.Target {
@@ -118,6 +97,14 @@ var playwrightMethods = map[string]string{
 	"role": "getByRole", "label": "getByLabel", "text": "getByText", "placeholder": "getByPlaceholder",
 	"testId": "getByTestId", "alt": "getByAltText", "title": "getByTitle", "css": "locator",
 }
+
+var playwrightKinds = func() map[string]string {
+	kinds := map[string]string{}
+	for kind, method := range playwrightMethods {
+		kinds[method] = kind
+	}
+	return kinds
+}()
 
 func (l *locator) playwright() string {
 	var options []string

@@ -1,4 +1,4 @@
-// The two looks that healing takes: at an action's target while all is well, and at the page when a locator is dead.
+// The two looks that healing takes: at a step's target while all is well, and at the page when a locator is dead.
 
 /** On a page with more elements than this, a snapshot does not search shadow roots for look-alikes. */
 const DEEP_SEARCH_LIMIT = 3000;
@@ -85,6 +85,17 @@ function othersOf(target) {
 }
 
 /**
+ * The elements that could later be taken for one whose value is checked: its siblings, and the nearest of its style.
+ * @param {Element} target
+ * @param {Checks} checks
+ */
+function othersOfChecked(target, checks) {
+  const nearest = peersOf(target).flatMap((side) => side.filter((_, i) => i < 2 || i === side.length - 1));
+  const siblings = [target.previousElementSibling, target.nextElementSibling].flatMap((sibling) => sibling ?? []);
+  return [...new Set([...nearest, ...siblings])].map((other) => withoutChecked(settingTraits(other), other, checks));
+}
+
+/**
  * The first visible fields of the form, or else of the nearest box that has any, around the target.
  * @param {Element} target
  */
@@ -98,23 +109,40 @@ function fieldsBeside(target) {
   return fields.filter(belongs).slice(0, 3);
 }
 
-/** Gives what mirrors healing.Fingerprint, or null: no oddity of a page may fail the action. */
-methods.snapshot = (/** @type {Element} */ element) => {
+/**
+ * Gives what mirrors healing.Fingerprint, or null: no oddity of a page may fail the step.
+ * @param {Element} element
+ * @param {Checks} [checks]
+ */
+function fingerprintOf(element, checks) {
   try {
-    const target = subjectOf(element);
+    const target = checks ? element : subjectOf(element);
     const headings = [...document.querySelectorAll("h1")].slice(0, 10).filter((heading) => isVisible(heading) && ownText(heading));
     const main = headings.find((heading) => landmarkOf(heading) === "main") ?? headings[0];
     // A heading that is the target itself would make its renaming look like another screen.
     const screen = screenOf(main && !main.contains(target) ? [main] : [], fieldsBeside(target));
-    return { screen, element: allTraits(target), others: othersOf(target) };
+    const traits = withoutChecked(allTraits(target), target, checks);
+    return { screen, element: traits, others: checks && !traits.name ? othersOfChecked(target, checks) : othersOf(target) };
   } catch {
     return null;
   }
-};
+}
+
+methods.snapshot = fingerprintOf;
 
 /**
  * It mirrors `hint` in package heal.
- * @typedef {{name: string, codes?: string[], row?: string[], tag?: string, says?: string[]}} Hint
+ * @typedef {object} Hint
+ * @property {string} name
+ * @property {string[]} [codes]
+ * @property {string[]} [row]
+ * @property {string} [caption]
+ * @property {string} [tag]
+ * @property {string} [path]
+ * @property {string[]} [says]
+ * @property {Checks} [checks]
+ * @property {string[]} [roles]
+ * @property {boolean} [ambiguous]
  */
 
 /**
@@ -128,7 +156,8 @@ function roughFit(hint) {
   const nameWords = wordsOf(name);
   const codes = (hint.codes ?? []).filter(Boolean).map((code) => code.toLowerCase());
   const codeWords = [...new Set(codes.flatMap(wordsOf))];
-  const rowWords = wordsOf((hint.row ?? []).join(" "));
+  const rowWords = wordsOf([...(hint.row ?? []), hint.caption ?? ""].join(" "));
+  const iconWords = [...codeWords, ...nameWords].filter((word) => word.length > 2);
   const share = (/** @type {string[]} */ words, /** @type {string} */ text) => words.filter((word) => text.includes(word)).length / (words.length || 1);
   const textOf = perLook((/** @type {Element} */ box) => (box.textContent ?? "").toLowerCase());
   const boxFit = perLook((/** @type {Element} */ box) => (textOf(box).length > 1000 ? -1 : share(rowWords, textOf(box)) * (4 - textOf(box).length / 1000)));
@@ -142,17 +171,26 @@ function roughFit(hint) {
     }
     return fit;
   };
+  const isHeading = /^h\d$/.test(hint.tag ?? "");
+  /** @param {Element} element */
+  const valueHolderFit = (element) => {
+    const isLike = element.localName === hint.tag || (isHeading && /^h\d$/.test(element.localName));
+    return (isLike ? (pathFromBody(element) === hint.path ? 4 : 1) : 0) + (rowWords.length && rowFit(element) > 1.5 ? 1 : 0);
+  };
   return (element, isControl) => {
     const hasAttributes = element.hasAttributes();
     let own = "";
-    if (isControl) own = roughName(element);
+    if (hint.checks && !name) own = "";
+    else if (isControl) own = roughName(element);
     else if (element.firstElementChild ? textRuns(element).some((run) => run.trim()) : element.firstChild) own = textOf(element).trim();
     else if (hasAttributes) own = (element.getAttribute("aria-label") ?? element.getAttribute("alt") ?? "").toLowerCase();
-    let fit = own === name && (name || isControl) ? 4 : 2 * share(nameWords, own);
+    let fit = own === name && (name || (isControl && !hint.checks)) ? 4 : 2 * share(nameWords, own);
     for (const attribute of hasAttributes ? ["id", "data-testid", "name", "href", "class"] : []) {
       const value = element.getAttribute(attribute)?.toLowerCase();
       if (value) fit += codes.includes(value) ? (attribute === "class" ? 1 : 8) : share(codeWords, value);
     }
+    if (isControl && element.childElementCount) fit += share(iconWords, element.innerHTML.slice(0, 300).toLowerCase());
+    if (hint.checks && !name) fit += valueHolderFit(element);
     if (!isControl && fit < 0.5) return 0;
     return fit + (isControl ? 0.5 : 0) + (element.localName === hint.tag ? 0.5 : 0) + (rowWords.length && fit >= 1 ? rowFit(element) : 0);
   };
@@ -164,6 +202,31 @@ function roughFit(hint) {
  */
 let lastCandidates = [];
 
+/** @type {WeakRef<Element>[]} */
+let lastMatches = [];
+
+/** Notes the matches of an ambiguous locator for `candidates`. It takes the locator, or the matches themselves. */
+methods.noteMatches = (/** @type {Locator | Element[]} */ matches) => {
+  lastMatches = (Array.isArray(matches) ? matches : locate(matches)).map((element) => new WeakRef(element));
+};
+
+/**
+ * What must be known of a candidate to tell whether it can be used, and has all that the locator asks for.
+ * @param {Element} element
+ * @param {string[]} roles those that the locator names
+ * @returns {Traits}
+ */
+function fitnessTraits(element, roles) {
+  const around = roles.length ? Array.prototype.slice.call(element.getElementsByTagName("*"), 0, 20).filter(() => element.matches(CONTROL_SELECTOR)) : [];
+  for (let box = parentOrHost(element); box && roles.length; box = parentOrHost(box)) around.push(box);
+  return {
+    state: unusableState(element),
+    labelled: labelTexts(element).length > 0,
+    ariaRole: ariaRole(element).replace("generic", ""),
+    rolesAround: roles.filter((role) => around.some((other) => ariaRole(other) === role)),
+  };
+}
+
 /** Describes the screen and the elements, hidden ones too, that best fit a hint. It mirrors `survey` in package heal. */
 methods.candidates = (/** @type {Hint} */ hint) => {
   const fit = roughFit(hint);
@@ -174,10 +237,12 @@ methods.candidates = (/** @type {Hint} */ hint) => {
     return !!parent && (controls.has(parent) || parent.localName === "svg" || parent === document.head || isPart(parent));
   });
   const standsAlone = (/** @type {Element} */ element) =>
-    !isPart(element) && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
+    (!!hint.checks || !isPart(element)) && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
+  const matches = (hint.ambiguous ? lastMatches : []).flatMap((match) => match.deref() ?? []).map((match) => (hint.checks ? match : subjectOf(match)));
+  const matched = new Set(matches);
   const elements = selectDeep(document, ":not(html, body, head, script, style, noscript, template, input[type=hidden i])")
-    .map((element) => ({ element, fit: fit(element, controls.has(element)) }))
-    .filter((ranked) => ranked.fit > 0 && (controls.has(ranked.element) || standsAlone(ranked.element)))
+    .map((element) => ({ element, fit: fit(element, controls.has(element)) + (matched.has(element) ? 10 : 0) }))
+    .filter((ranked) => ranked.fit > 0 && (controls.has(ranked.element) || matched.has(ranked.element) || standsAlone(ranked.element)))
     .sort((a, b) => b.fit - a.fit)
     .slice(0, CANDIDATE_LIMIT)
     .map((ranked) => ranked.element);
@@ -185,8 +250,12 @@ methods.candidates = (/** @type {Hint} */ hint) => {
   const shown = (/** @type {string} */ selector, /** @type {number} */ limit) => selectDeep(document, selector).slice(0, limit).filter(isVisible);
   const fields = new Set([...(elements[0] ? fieldsBeside(elements[0]) : []), ...shown(FIELD_SELECTOR, 200)]);
   return {
-    screen: screenOf([...shown("h1", 20), ...shown("h2, h3, [role=heading]", 50)], [...fields]),
-    candidates: elements.map((element) => ({ ...allTraits(element, !!hint.row?.length), state: unusableState(element) })),
+    screen: screenOf([...shown("h1", 20), ...shown("h2, h3, h4, h5, h6, [role=heading]", 50)], [...fields]),
+    candidates: elements.map((element) => ({
+      ...withoutChecked(allTraits(element, !!hint.row?.length), element, hint.checks),
+      ...fitnessTraits(element, hint.roles ?? []),
+      matched: matched.has(element),
+    })),
     lacks: hint.says?.find((text) => !textTest({ text })(fullText(document.documentElement))),
   };
 };

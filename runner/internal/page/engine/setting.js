@@ -2,6 +2,8 @@
 
 const DIALOG_SELECTOR = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal";
 const HEADING_SELECTOR = "h1, h2, h3, h4, h5, h6, [role=heading], legend, caption";
+/** What CSS frameworks put at the top of a panel, often with no heading element in it. */
+const PANEL_TITLE_SELECTOR = ".card-header, .card-title, .panel-heading, .panel-title, .box-header, .modal-title";
 const FIELD_SELECTOR = "select, textarea, input:not([type=hidden i], [type=button i], [type=submit i], [type=reset i], [type=image i])";
 
 /**
@@ -30,9 +32,19 @@ const headingIn = perLook((element) => {
   if (element.matches(HEADING_SELECTOR)) return element;
   if (!element.matches("div, header, hgroup, summary") || element.childElementCount > 5) return null;
   const heading = childElements(element).map(headingIn).find(Boolean);
+  if (element.matches(PANEL_TITLE_SELECTOR)) return heading ?? element;
   // More than a subtitle beside the heading, or a field, makes it a section of its own.
   const wraps = heading && textPieces(element, 3, { skip: (part) => part === heading || part.matches("a, button") }).length < 3;
   return wraps && !element.querySelector(FIELD_SELECTOR) ? heading : null;
+});
+
+/**
+ * A heading's own words, without a menu, a badge or a subtitle that it holds.
+ * @type {(heading: Element) => string}
+ */
+const headingText = perLook((heading) => {
+  const extra = "button, [role=button], [role=menu], [aria-haspopup], ul, ol, details, small, .badge, .label, [class*=dropdown], [hidden]";
+  return abridge(textPieces(heading, 8, { skip: (part) => part !== heading && part.matches(extra) }).join(" "), 200) || (textPieces(heading, 1)[0] ?? "");
 });
 
 /**
@@ -50,7 +62,7 @@ const headingsAbove = perLook((element) => {
     const sameSort = other.localName === element.localName && other.getAttribute("class") && other.getAttribute("class") === element.getAttribute("class");
     const heading = !sameSort && landmarkOf(other) === landmarkOf(parent) && headingIn(other);
     const rank = heading ? Number(heading.getAttribute("aria-level") ?? heading.localName[1]) || 7 : level;
-    if (heading && rank < level && isVisible(heading) && ownText(heading)) found.push({ text: ownText(heading), level: (level = rank) });
+    if (heading && rank < level && isVisible(heading) && headingText(heading)) found.push({ text: headingText(heading), level: (level = rank) });
   }
   return [...found, ...headingsAbove(parent).filter((heading) => heading.level < level || heading.level === 7)];
 });
@@ -74,6 +86,14 @@ function repeatsControl(box, element) {
 }
 
 /**
+ * Whether a box that is styled as a card is a part of the page, and not a record: it holds a form, a table or a list.
+ * @param {Element} box
+ */
+function isPanel(box) {
+  return box.matches("form, fieldset, section") || !!box.querySelector("h1, table, canvas, fieldset, textarea, input[type=password i]") || box.querySelectorAll(FIELD_SELECTOR).length > 2;
+}
+
+/**
  * The list item, table row or card that the element belongs to, with the texts that tell it from the others.
  * @param {Element} element
  * @param {boolean} [expectRow] the target had one. The nearest box with text will then do, since a list of one shows no
@@ -91,8 +111,10 @@ function rowOf(element, expectRow) {
   let nearest;
   let box = parentOrHost(element);
   for (let depth = 0; box && depth < 8 && !box.matches(`body, main, ul, ol, table, ${DIALOG_SELECTOR}`); depth++, box = parentOrHost(box)) {
-    const marked = box.matches("li, tr, [role=row], [role=listitem], article + article") || ROW_CLASS.test(box.getAttribute("class") ?? "");
-    const isRow = (marked && inContent) || (!box.matches("fieldset, section, footer, header") && repeatsControl(box, element));
+    const marked = box.matches("li, tr, [role=row], [role=listitem], article + article") || (ROW_CLASS.test(box.getAttribute("class") ?? "") && !isPanel(box));
+    const repeats = !box.matches("fieldset, section, footer, header") && repeatsControl(box, element);
+    // Panels that repeat a control are told apart by their headings, if they have any.
+    const isRow = (marked && inContent) || (repeats && !(isPanel(box) && box.querySelector(`${HEADING_SELECTOR}, ${PANEL_TITLE_SELECTOR}`)));
     if (!isRow && (nearest || depth > 2 || !(expectRow || (isRowAction && !box.querySelector("h1, h2, textarea, input:not([type=checkbox], [type=hidden])"))))) continue;
     const cells = textPieces(box, expectRow ? 12 : marked ? 6 : 4, { skip }).filter((cell) => /[\p{L}\p{N}]/u.test(cell));
     if (cells.length && isRow) return { element: box, cells };
@@ -102,6 +124,21 @@ function rowOf(element, expectRow) {
   }
   return nearest;
 }
+
+/**
+ * The texts of a row that the rows around it show too. Those cannot say which row it is.
+ * @param {{element: Element, cells: string[]}} row
+ */
+function cellsOfOtherRows({ element, cells }) {
+  /** @type {Element[]} */
+  const rows = [];
+  for (const side of /** @type {const} */ (["previousElementSibling", "nextElementSibling"])) {
+    for (let other = element[side], budget = 50; other && budget > 0; other = other[side], budget--) rows.push(other);
+  }
+  return cells.filter((cell) => rows.some((other) => roughText(other).includes(cell) && textPieces(other, 16).includes(cell)));
+}
+
+const roughText = perLook((/** @type {Element} */ element) => squeeze((element.textContent ?? "").slice(0, 2000)));
 
 /** @param {Element} row */
 function rowCount(row) {
@@ -141,7 +178,7 @@ function screenOf(headings, fields) {
     path: /^(https?|file):$/.test(location.protocol) ? decodeUrl(location.pathname.replace(/;.*/, "") + route) : location.protocol,
     title: abridge(document.title, 200),
     width: innerWidth,
-    headings: headings.map(ownText).filter(Boolean),
+    headings: headings.map(headingText).filter(Boolean),
     fields: [...new Set(fields.flatMap((field) => [roughName(field), field.getAttribute("name") ?? "", field.getAttribute("id") ?? ""]))].filter(Boolean),
   };
 }

@@ -6,14 +6,23 @@ let suggestedTestId = "data-testid";
 methods.useTestId = (/** @type {string} */ attribute) => void (suggestedTestId = attribute);
 
 /**
+ * What a new locator should keep of an old one, and what it must not be worded by.
+ * @typedef {{checks?: Checks, role?: string, within?: string[], labelled?: boolean}} Wishes
+ */
+
+/**
  * Locators that may find the element, the most robust first. Each text is tried loosely, then exactly.
  * @param {Element} element
+ * @param {Checks} [checks]
  * @returns {Locator[]}
  */
-function locatorsFor(element) {
+function locatorsFor(element, checks) {
   const role = ariaRole(element);
   const hasRole = isAriaRole(role) && !["generic", "none", "presentation"].includes(role);
-  const name = hasRole ? accessibleName(element) : "";
+  // A locator that is worded by the value which is checked would turn a wrong value into a missing element.
+  const isWordingChecked = /^(text|attribute:(aria-label|title|alt|placeholder|value))$/.test(checks ?? "");
+  const isNameChecked = isWordingChecked && (checks !== "text" || !labelTexts(element).length);
+  const name = hasRole && !isNameChecked ? accessibleName(element) : "";
   const isShort = (/** @type {string | null | undefined} */ text) => !!text && text.length <= 80 && !/\p{Co}/u.test(text);
   /** @type {(kind: string, text?: string | null) => Locator[]} */
   const by = (kind, text) => (text && isShort(text) ? [{ kind, value: { text } }] : []);
@@ -28,7 +37,7 @@ function locatorsFor(element) {
   const [id, field] = [element.getAttribute("id"), element.getAttribute("name")];
   return [
     ...by("testId", element.getAttribute(suggestedTestId)).map((locator) => ({ ...locator, attribute: suggestedTestId })),
-    ...worded.flatMap((locator) => [locator, { ...locator, exact: true }]),
+    ...worded.filter(({ kind }) => !isNameChecked && !(isWordingChecked && kind === "text")).flatMap((locator) => [locator, { ...locator, exact: true }]),
     ...(isChosen(id) ? by("css", `#${id}`) : []),
     ...(isChosen(field) ? by("css", `${tag}[name=${field}]`) : []),
     ...(hasRole && !name ? by("role", role) : []),
@@ -60,6 +69,20 @@ function scopesFor(element) {
 }
 
 /**
+ * Locators for the nearest box around the element that has a role: with its name, and without.
+ * @param {Element} element
+ * @param {string | undefined} role
+ * @returns {Locator[]}
+ */
+function scopesWithRole(element, role) {
+  let box = role ? parentOrHost(element) : null;
+  while (box && ariaRole(box) !== role) box = parentOrHost(box);
+  if (!box || !role) return [];
+  const unnamed = { kind: "role", value: { text: role } };
+  return labelTexts(box).length ? [{ ...unnamed, name: { text: accessibleName(box) } }, unnamed] : [unnamed];
+}
+
+/**
  * The element's position in the tree: the last resort, which always exists.
  * @param {Element} element
  * @returns {Locator}
@@ -78,19 +101,24 @@ function pathLocator(element) {
  * The first few locators that match the element and nothing else, and where there is a choice its path as well.
  * @param {Element} element
  * @param {number} count
+ * @param {Wishes} [wishes]
  */
-function uniqueLocators(element, count) {
-  const own = locatorsFor(element);
+function uniqueLocators(element, count, wishes = {}) {
+  const own = locatorsFor(element, wishes.checks);
+  const scopeRole = wishes.within?.at(-1);
   // In a row, words that are in the row last longer than an id or a class that happens to be unique.
-  const within = scopesFor(element).flatMap((scope) => own.map((locator) => ({ ...locator, within: scope })));
+  const within = [...scopesFor(element), ...scopesWithRole(element, scopeRole)].flatMap((scope) => own.map((locator) => ({ ...locator, within: scope })));
   const isCss = (/** @type {Locator} */ locator) => locator.kind === "css";
   // A twin among the candidates shows at once what a search of the whole page would.
   const sameWords = (/** @type {Element | undefined} */ other) =>
     other && other !== element && ariaRole(other) === ariaRole(element) && accessibleName(other) === accessibleName(element) && !isAriaHidden(other) && fullText(other) === fullText(element);
   const hasTwin = lastCandidates.slice(0, 5).some((candidate) => sameWords(candidate.deref()));
   const all = [...own.filter((locator) => !hasTwin || !["role", "text"].includes(locator.kind)), ...within];
+  const hasRole = (/** @type {Locator | undefined} */ locator, /** @type {string} */ role) => locator?.kind === "role" && locator.value.text === role;
+  const drops = (/** @type {Locator} */ locator) =>
+    Number(!!wishes.role && !hasRole(locator, wishes.role)) + Number(!!wishes.labelled && locator.kind !== "label") + Number(!!scopeRole && !hasRole(locator.within, scopeRole));
   const unique = [];
-  for (const locator of [...all.filter((locator) => !isCss(locator)), ...all.filter(isCss)]) {
+  for (const locator of all.sort((a, b) => drops(a) - drops(b) || Number(isCss(a)) - Number(isCss(b)))) {
     if (unique.length < count && isOnlyMatch(locator, element)) unique.push(locator);
   }
   return unique.length === count && count === 1 ? unique : [...unique, pathLocator(element)];
@@ -120,10 +148,10 @@ function isOnlyMatch({ within, ...locator }, element) {
 }
 
 /** Holds some of the last candidates, by index, and finds locators for them: a choice of them for the first. */
-methods.suggest = (/** @type {number[]} */ indexes) =>
+methods.suggest = (/** @type {Wishes & {indexes: number[]}} */ { indexes, ...wishes }) =>
   indexes.flatMap((index, rank) => {
     const element = lastCandidates[index]?.deref();
-    return element?.isConnected ? { held: hold(element), locators: uniqueLocators(element, rank ? 1 : 3) } : [];
+    return element?.isConnected ? { held: hold(element), locators: uniqueLocators(element, rank ? 1 : 3, wishes) } : [];
   });
 
 /** @type {Animation | undefined} */

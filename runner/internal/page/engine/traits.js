@@ -2,7 +2,12 @@
 
 /**
  * It mirrors healing.Element.
- * @typedef {Record<string, string | string[] | number[] | undefined>} Traits
+ * @typedef {Record<string, string | boolean | string[] | number[] | undefined>} Traits
+ */
+
+/**
+ * What an assertion checks of its element: "text", "value", "state" or "attribute:NAME". An action checks nothing.
+ * @typedef {string | undefined} Checks
  */
 
 const CONTROL_SELECTOR = `a, button, summary, select, textarea, input:not([type=hidden i]), [contenteditable=""],
@@ -119,25 +124,46 @@ function destination(element) {
   return host + decodeUrl(path) + (query.length ? `?${query.join("&")}` : "") + decodeUrl(element.hash.split(/[?=]/)[0]);
 }
 
-const ICON_CLASS = /^(fa|bi|mdi|ti|ri|pi|lucide|feather|octicon|anticon|glyphicon|icon|ico)[-_]+(?!solid|regular|fw|lg|sm|xs|btn|button|only|\d)|[-_]icon$/;
+const ICON_CLASS = /^(fa|bi|mdi|ti|ri|pi|lucide|feather|cil|ion|oi|zmdi|uil|bx|ph|octicon|anticon|glyphicon|icon|ico)[-_]+(?!solid|regular|fw|lg|sm|xs|btn|button|only|\d)|[-_]icon$/;
 
 /**
- * The name of the element's icon, or failing that a digest of its drawing.
+ * The name of the element's icon and a digest of its drawing, as far as it has them.
  * @param {Element} element
  */
 function iconOf(element) {
   const parts = [element, ...Array.prototype.slice.call(element.getElementsByTagName("*"), 0, 8)];
+  return `${iconName(parts)} ${drawingDigest(parts)}`.trim();
+}
+
+/** @param {Element[]} parts */
+function iconName(parts) {
   for (const part of parts) {
     const source = part.localName === "use" ? (part.getAttribute("href") ?? part.getAttribute("xlink:href")) : part.localName === "img" && part.getAttribute("src");
     if (source && !/^(data|blob):/.test(source)) return decodeUrl(source.split("?")[0].split(/[/#]/).pop() ?? "").split(".")[0];
+    if (part.matches("[class*=material-icons], [class*=material-symbols]")) return squeeze(part.textContent ?? "");
     const name = part.getAttribute("data-icon") ?? [...part.classList].filter((name) => ICON_CLASS.test(name)).join(" ");
     if (name) return name;
+    if (part.localName === "svg" && part.getAttribute("data-testid")?.endsWith("Icon")) return part.getAttribute("data-testid");
   }
+  return "";
+}
+
+/** @param {Element[]} parts */
+function drawingDigest(parts) {
   const drawing = parts.map((part) => part.getAttribute("d") ?? part.getAttribute("points") ?? "").join("");
   let digest = 0;
   for (const character of drawing.slice(0, 400)) digest = (digest * 31 + character.charCodeAt(0)) >>> 0;
   // In letters, since numbers count as volatile.
   return drawing && "drawn-" + digest.toString(16).replace(/\d/g, (digit) => "ghijklmnop"[Number(digit)]);
+}
+
+/**
+ * What the element's attributes tell a framework to do, under whichever prefix the framework has now.
+ * @param {Element} element
+ */
+function actionOf(element) {
+  const tells = (/** @type {Attr} */ { name }) => /^data-([\w-]+-)?(toggle|widget|action|command|cmd|dismiss|target)$/.test(name);
+  return [...element.attributes].filter(tells).map(({ value }) => abridge(value, 40)).filter((value) => value !== "tooltip").sort().join(" ");
 }
 
 /**
@@ -189,7 +215,8 @@ function unusableState(element) {
  */
 function ownTraits(element) {
   const text = ownText(element);
-  const name = nameEvenIfHidden(element) || text;
+  const strayLabel = element.matches(FIELD_SELECTOR) && !labelTexts(element).length && strayLabelOf(element);
+  const name = strayLabel || nameEvenIfHidden(element) || text;
   const isReset = element instanceof HTMLButtonElement && element.type === "reset";
   return {
     tag: element.localName,
@@ -202,6 +229,7 @@ function ownTraits(element) {
     field: element.getAttribute("name") ?? "",
     href: destination(element),
     icon: iconOf(element),
+    action: actionOf(element),
   };
 }
 
@@ -229,5 +257,30 @@ function settingTraits(element, expectRow) {
  * @returns {Traits}
  */
 function allTraits(element, expectRow) {
-  return { ...settingTraits(element, expectRow), near: nearText(element), path: pathFromBody(element), box: restingBox(element) };
+  const row = rowOf(element, expectRow);
+  const place = { rowShared: row && cellsOfOtherRows(row), near: nearText(element), path: pathFromBody(element), box: restingBox(element) };
+  return { ...settingTraits(element, expectRow), ...place };
+}
+
+/** The traits that show each attribute. */
+const TRAITS_OF_ATTRIBUTE = { href: ["href"], class: ["class", "icon"], src: ["icon"], id: ["id"], name: ["field"], type: ["type"] };
+
+/**
+ * The traits without what an assertion checks, so that its element is never chosen for having the right value.
+ * @param {Traits} traits
+ * @param {Element} element
+ * @param {Checks} checks
+ * @returns {Traits}
+ */
+function withoutChecked(traits, element, checks) {
+  if (!checks) return traits;
+  const [aspect, attribute = ""] = checks.split(":");
+  const isField = element.matches(FIELD_SELECTOR);
+  const naming = isField ? (labelTexts(element).length ? ["aria-label"] : ["placeholder", "title"]) : ["aria-label", "title", "alt", "value"];
+  const hidden = [...(Object.entries(TRAITS_OF_ATTRIBUTE).find(([name]) => name === attribute)?.[1] ?? [])];
+  if (attribute === "placeholder") hidden.push("text");
+  if (attribute.startsWith("data-")) hidden.push("action");
+  if ((aspect === "text" && !isField) || naming.includes(attribute)) hidden.push("name", "text");
+  const kept = { ...traits, ...Object.fromEntries(hidden.map((trait) => [trait, ""])) };
+  return kept.name || isField || attribute === "aria-label" ? kept : { ...kept, caption: captionOf(element) };
 }

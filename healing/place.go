@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// Each rule here returns the reason for which a candidate cannot be the remembered element, or "".
+// The rules about where an element stands. Each returns the reason for which a candidate cannot be the remembered element, or "".
 
 // otherScreen refuses a login page, an error page or another step of a wizard.
 func (s *search) otherScreen() string {
@@ -31,18 +31,26 @@ func (s *search) otherScreen() string {
 // namedAmong reports whether any of the names is one of a screen's fields.
 func namedAmong(fields []string, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
-		return slices.ContainsFunc(fields, func(field string) bool { return slices.Equal(nameWords(field), nameWords(name)) })
+		return slices.ContainsFunc(fields, func(field string) bool { return slices.Equal(fieldWords(field), fieldWords(name)) })
 	})
 }
 
 // unusable refuses when the element, or its successor, is there but cannot be used.
 func (s *search) unusable(best *candidate) string {
 	for _, c := range s.candidates {
-		if c.State != "" && (c == best && s.otherElement(c) == "" || s.tagged(s.target, c.profile)) {
-			return "the element is still there, but " + c.State
+		// A widget may keep the old field, hidden, beside the one that it draws under the same id or name.
+		if s.isUnusable(c) && s.tagged(s.target, c.profile) && (c == best || !s.tagged(s.target, best.profile)) {
+			return fmt.Sprintf("an element with its id or field name is still there, but %s", c.State)
 		}
 	}
+	if s.isUnusable(best) && s.objection(best) == "" {
+		return "the closest element is like it, but " + best.State
+	}
 	return ""
+}
+
+func (s *search) isUnusable(c *candidate) bool {
+	return c.State != "" && (c.State != "disabled" || !s.demands.Inspects)
 }
 
 // tagged reports whether now carries an id, test id or field name that was alone had on the old page.
@@ -59,23 +67,11 @@ var tags = []func(*profile) string{
 func (s *search) holds(was, now *profile, attribute func(*profile) string) bool {
 	value := attribute(was)
 	// A number in an id is most often a place in a list, which the next element inherits.
-	if value == "" || value != attribute(now) || strings.Contains(value, Volatile) || strings.ContainsFunc(value, unicode.IsDigit) {
+	if value == "" || value != attribute(now) || hasVolatile(value) || strings.ContainsFunc(value, unicode.IsDigit) {
 		return false
 	}
 	rival := func(p *profile) bool { return p != was && attribute(p) == value }
 	return !rival(s.target) && !slices.ContainsFunc(s.others, rival)
-}
-
-// otherRow refuses the same control in another row.
-func (s *search) otherRow(c *candidate) string {
-	was := s.target
-	switch {
-	case !inRow(was, c.profile):
-		return fmt.Sprintf("it was in the row %q, and the closest element is not", strings.Join(was.Row, " | "))
-	case was.Ordinal != "" && was.Ordinal != c.Ordinal:
-		return fmt.Sprintf("the locator counts rows, and the list has changed: it was row %s", strings.Replace(was.Ordinal, "/", " of ", 1))
-	}
-	return ""
 }
 
 // otherPlace refuses the same control in another section or part of the page.
@@ -97,7 +93,7 @@ func (s *search) otherPlace(c *candidate) string {
 // confirmed reports whether an id, a row or a heading vouches for the candidate.
 func (s *search) confirmed(c *candidate) bool {
 	was := s.target
-	return s.tagged(was, c.profile) || len(was.Row) > 0 ||
+	return s.tagged(was, c.profile) || len(was.Row) > 0 || was.Caption != "" && was.Caption == c.Caption ||
 		len(was.Sections) > 0 && len(c.Sections) > 0 && sameTitle(was.Sections[0], c.Sections[0])
 }
 
@@ -106,7 +102,9 @@ func (s *search) strayed(c *candidate) bool {
 	height := c.likeness[byHeight]
 	// A footer is wherever the page ends.
 	footer := s.target.Landmark == "footer" && c.Landmark == "footer"
-	return !footer && height != unknown && height < 2.0/3 && c.likeness[byNear] < 0.3 && !s.confirmed(c)
+	// Pages repeat their links, but not their headings.
+	heading := isTitle(s.target) && isTitle(c.profile)
+	return !footer && !heading && height != unknown && height < 2.0/3 && c.likeness[byNear] < 0.3 && !s.confirmed(c)
 }
 
 // parted tells a new control of the same name, in a form or under a heading of its own, from one that moved.
@@ -141,7 +139,7 @@ func (s *search) crossed(c *candidate) bool {
 		// Landmarks come and go with markup. Only a footer is suspect, unless the element stayed low on the page.
 		return either("footer") && (c.Href == "" || c.likeness[byHeight] < 0.5)
 	}
-	return !either("header") || !either("nav")
+	return !either("nav") || !either("header") && !either("aside")
 }
 
 func region(landmark string) string {

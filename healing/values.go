@@ -1,0 +1,62 @@
+package healing
+
+import (
+	"slices"
+	"strings"
+)
+
+// outcomeWords are those by which a page tells good news from bad, and an old value from the present one.
+var outcomeWords = spellings(
+	"success ok valid", "error danger fail failed failure invalid", "warning warn", "old previous original was",
+	"skeleton placeholder loading",
+)
+
+func outcomes(p *profile) []string {
+	var found []string
+	for _, word := range slices.Concat(p.id, p.testID, p.class) {
+		if outcome := outcomeWords[word]; outcome != "" {
+			found = append(found, outcome)
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// otherValueHolder judges an element whose text is what an assertion checks, and so is unknown here. What the element
+// is for must show in its caption, its ids or its place.
+func (s *search) otherValueHolder(c *candidate) string {
+	was := s.target
+	captioned := was.Caption != "" && c.Caption != ""
+	sameCaption := captioned && slices.Equal(fieldWords(was.Caption), fieldWords(c.Caption))
+	struck := func(p *profile) bool { return slices.Contains([]string{"s", "del", "strike"}, p.Tag) }
+	switch {
+	case !slices.Equal(outcomes(was), outcomes(c.profile)) && len(outcomes(c.profile)) > 0, struck(c.profile) && !struck(was):
+		return "the closest element is marked as another kind of message or value"
+	case sameCaption && (was.Role == c.Role || was.Role == "" || c.Role == "" || was.kind() == control):
+		return ""
+	case s.tagged(was, c.profile) && !(captioned && contradicts(words(was.Caption), words(c.Caption))), s.linked(c):
+		return ""
+	case isTitle(was) && isTitle(c.profile) && (was.Tag == "h1" && c.Tag == "h1" || related(was.class, c.class) && s.isOnlyOfItsKind(c)):
+		return ""
+	case captioned:
+		return quoted("it stood by %s, and the closest element stands by %s", was.Caption, c.Caption)
+	case was.Caption != "":
+		return quoted("it stood by %s, and the closest element does not", was.Caption)
+	case was.Tag == c.Tag && was.Path == c.Path && was.Near == c.Near, was.Role != "" && was.Role == c.Role && s.isOnlyOfItsKind(c):
+		return ""
+	case (related(was.id, c.id) || related(was.testID, c.testID) || related(was.class, c.class)) && s.isOnlyOfItsKind(c):
+		return ""
+	}
+	return "apart from its text, which is what the test checks, nothing ties the closest element to it"
+}
+
+func isTitle(p *profile) bool {
+	return len(p.Tag) == 2 && p.Tag[0] == 'h' && strings.Contains("123456", p.Tag[1:])
+}
+
+// isOnlyOfItsKind reports whether no other candidate in the same row and section has c's tag, role and classes.
+func (s *search) isOnlyOfItsKind(c *candidate) bool {
+	return !slices.ContainsFunc(s.candidates, func(o *candidate) bool {
+		return o != c && o.Tag == c.Tag && o.Role == c.Role && o.Class == c.Class && o.section() == c.section() && slices.Equal(o.Row, c.Row)
+	})
+}
