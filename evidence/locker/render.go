@@ -17,7 +17,7 @@ import (
 var (
 	//go:embed templates
 	templateFiles embed.FS
-	//go:embed assets/*.css assets/locker.js
+	//go:embed assets/*.css assets/*.js
 	assetFiles embed.FS
 )
 
@@ -37,7 +37,7 @@ func templates(names ...string) func() *template.Template {
 
 var (
 	frameTemplates = templates("frame", "run")
-	testTemplates  = templates("test", "attempt")
+	testTemplates  = templates("test", "attempt", "pictures")
 )
 
 // frame is what surrounds a page. The style and the script are inline, so a static file needs nothing beside it.
@@ -67,8 +67,8 @@ type inlineAssets struct {
 }
 
 var inline = sync.OnceValue(func() inlineAssets {
-	style := asset("base.css") + asset("lists.css") + asset("test.css")
-	script := asset("locker.js")
+	style := asset("base.css") + asset("lists.css") + asset("test.css") + asset("pictures.css")
+	script := asset("locker.js") + asset("pictures.js")
 	return inlineAssets{
 		html:   template.HTML("<style>" + style + "</style><script>" + script + "</script>"),
 		hashes: "style-src " + hashSource(style) + "; script-src " + hashSource(script),
