@@ -193,6 +193,7 @@ function watchPointer({ verb, values = [] }, find, element) {
  * @returns {Answer}
  */
 function describeTarget(element, question) {
+  notePasswordFields(element);
   return {
     password: isSecret(controlOf(element)),
     snapshot: question.snapshot ? methods.snapshot(element) : undefined,

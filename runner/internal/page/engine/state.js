@@ -112,27 +112,3 @@ function isChecked(element) {
     return element.checked;
   return takesAriaChecked(ariaRole(element)) ? element.getAttribute("aria-checked") === "true" : null;
 }
-
-/** A field stays secret when a "show password" button turns it into plain text. */
-const secretFields = new WeakSet();
-
-/**
- * Whether what is typed into the element must not be shown.
- * @param {Element} element
- */
-function isSecret(element) {
-  const secret =
-    element.matches("input[type=password i]") ||
-    /\b(current-password|new-password|one-time-code)\b/i.test(element.getAttribute("autocomplete") ?? "") ||
-    !["", "none"].includes(styleOf(element).getPropertyValue("-webkit-text-security"));
-  if (secret) secretFields.add(element);
-  return secretFields.has(element);
-}
-
-/**
- * Whether the element's text includes that of a secret field.
- * @param {Element} element
- */
-function holdsSecret(element) {
-  return isSecret(element) || selectDeep(element, "textarea, [contenteditable]").some(isSecret);
-}
