@@ -15,6 +15,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"retrial/evidence"
+	"retrial/evidence/mask"
 )
 
 // Page is the way to a page's engine, for one step.
@@ -25,12 +26,6 @@ type Page interface {
 	MarkTarget(ctx context.Context, verb string) string
 	// Screenshot returns a PNG.
 	Screenshot(ctx context.Context, fullPage bool) ([]byte, error)
-}
-
-// Secrets is what a run knows to be secret.
-type Secrets interface {
-	Add(values ...string)
-	Mask(text string) string
 }
 
 const (
@@ -45,7 +40,7 @@ const (
 
 // Series gathers one attempt's snapshots. It is safe for concurrent use.
 type Series struct {
-	secrets   Secrets
+	secrets   *mask.Redactor
 	now       func() time.Duration
 	everyStep bool
 	pictures  bool
@@ -72,7 +67,7 @@ type copied struct {
 
 // New begins the series of an attempt, whose number counts from 0. Every step is copied on a retry and when all
 // evidence is kept; only then does each step get a picture too.
-func New(attempt int, keepAll bool, secrets Secrets, now func() time.Duration) *Series {
+func New(attempt int, keepAll bool, secrets *mask.Redactor, now func() time.Duration) *Series {
 	return &Series{secrets: secrets, now: now, everyStep: keepAll || attempt > 0, pictures: keepAll, taken: map[*evidence.Step]bool{}}
 }
 
@@ -174,7 +169,11 @@ func (s *Series) copyPage(ctx context.Context, page Page) (*copied, error) {
 		}
 		hash.Write(d.Root)
 		c.size += len(text)
-		s.secrets.Add(slices.DeleteFunc(d.Secrets, func(secret string) bool { return len(secret) < leastSecret })...)
+		for _, secret := range d.Secrets {
+			if len(secret) >= leastSecret {
+				s.secrets.Add(secret)
+			}
+		}
 		if d.Cut {
 			s.noteCap("a page was too large or too deep to be copied whole: its snapshot lacks the rest")
 		}
