@@ -93,12 +93,21 @@ class StyleCopier {
     for (const part of ["", "::before", "::after"]) {
       const style = part ? getComputedStyle(element, part) : styleOf(element);
       if (part && /^(none|normal|)$/.test(style.content)) continue;
-      const names = style.display === "none" ? ["display"] : COMPUTED_PROPERTIES.split(/\s+/);
+      let names = style.display === "none" ? ["display"] : COMPUTED_PROPERTIES.split(/\s+/);
+      // A fixed height would keep the last child's margin from reaching out of the element.
+      if (!part && style.display === "block" && endsWithLastChild(element)) names = names.filter((name) => name !== "height");
       text += `\0${part}{${names.map((name) => `${name}:${style.getPropertyValue(name)}!important`).join(";")}}`;
     }
     if (!this.#computed.has(text)) this.#computed.set(text, String(this.#computed.size));
     return { "data-retrial-style": this.#computed.get(text) ?? "" };
   }
+}
+
+/** @param {Element} element */
+function endsWithLastChild(element) {
+  const last = childElements(element.shadowRoot ?? element).at(-1);
+  return !!last && /^(static|relative)$/.test(styleOf(last).position) && styleOf(last).display === "block" &&
+    last.getBoundingClientRect().bottom === element.getBoundingClientRect().bottom;
 }
 
 /** @param {Document | ShadowRoot} root */
