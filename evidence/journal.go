@@ -33,8 +33,13 @@ func (s *Store) Plan(tests []Test) {
 func (s *Store) run() Run { return s.plan.Run } // never changes after Open
 
 // record appends a result to the journal. A later line for the same test replaces an earlier one.
-func (s *Store) record(r Result) {
-	line, err := json.Marshal(r)
+func (s *Store) record(r Result) { s.addLine(r) }
+
+// Started notes that a test has begun, by a line of the journal that has no verdict.
+func (s *Store) Started(t Test) { s.addLine(t) }
+
+func (s *Store) addLine(entry any) {
+	line, err := json.Marshal(entry)
 	s.logMu.Lock()
 	if err == nil && s.journal != nil {
 		// The newline comes first, so that a line torn by a full disk cannot spoil the next.
@@ -46,16 +51,35 @@ func (s *Store) record(r Result) {
 
 // readJournal returns the results in the order in which they were written, without torn lines.
 func readJournal(dir string) ([]Result, error) {
+	lines, err := journalLines(dir)
+	return slices.DeleteFunc(lines, func(r Result) bool { return !slices.Contains(classify.Verdicts(), r.Verdict) }), err
+}
+
+func journalLines(dir string) ([]Result, error) {
 	data, err := os.ReadFile(filepath.Join(dir, journalFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	var results []Result
+	var lines []Result
 	for line := range bytes.Lines(data) {
 		var r Result
-		if json.Unmarshal(line, &r) == nil && slices.Contains(classify.Verdicts(), r.Verdict) {
-			results = append(results, r)
+		if json.Unmarshal(line, &r) == nil {
+			lines = append(lines, r)
 		}
 	}
-	return results, nil
+	return lines, nil
+}
+
+// Progress tells of a run that is still going which tests have begun, by Test.Key, and for each whether it has
+// finished. It returns nil for any other run.
+func Progress(dir string) (finished map[string]bool) {
+	if !isRunning(dir) {
+		return nil
+	}
+	finished = map[string]bool{}
+	lines, _ := journalLines(dir) // ReadRun reports a journal that cannot be read
+	for _, r := range lines {
+		finished[r.Key()] = finished[r.Key()] || r.Verdict != ""
+	}
+	return finished
 }

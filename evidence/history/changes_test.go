@@ -122,3 +122,19 @@ func TestChangesAndTrendsAgreeInAnyOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestALastingSlowdownStaysInTheTrend(t *testing.T) {
+	db := newDB(t)
+	for n := range 29 {
+		steady := result("steady", '.')
+		if steady.DurationMS = 1000; n >= 6 && n < 28 {
+			steady.DurationMS = 2000
+		}
+		must(db.Add(reportAt(n, steady)))
+	}
+	for n, b := range must(db.Trends(TrendQuery{})) {
+		if slower := b.ChangeCounts[Slower] == 1 && b.Changes[0].UsualMS == 1000; slower != (n >= 6 && n < 28) {
+			t.Errorf("run %d has the changes %+v", n, b.Changes)
+		}
+	}
+}

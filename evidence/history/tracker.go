@@ -39,6 +39,7 @@ type changeTracker struct {
 	since     int64 // the run in which it last broke
 	kind      Kind  // what the open period has shown so far
 	baseline  []int32
+	slow      []int32 // the clean passes of a slowdown that still lasts, which are kept out of the baseline
 	durations []int32 // the clean passes of the open period
 }
 
@@ -82,7 +83,9 @@ func (c *changeTracker) close(compare bool) periodChange {
 	if len(c.baseline) >= 2*baselineSize {
 		c.baseline = append(c.baseline[:0], before...)
 	}
-	c.baseline = append(c.baseline, c.durations[max(len(c.durations)-baselineSize, 0):]...)
+	if c.slow = append(c.slow, c.durations...); s.kind != Slower && len(c.durations) > 0 {
+		c.baseline, c.slow = append(c.baseline, c.slow[max(len(c.slow)-baselineSize, 0):]...), c.slow[:0]
+	}
 	c.kind, c.durations = "", c.durations[:0]
 	return s
 }

@@ -39,5 +39,11 @@ slider.addEventListener("input", () => {
   pause();
   show(slider.valueAsNumber);
 });
+// The Locker moves the video to the step that its reader chose.
+addEventListener("message", ({ data }) => {
+  if (typeof data !== "number") return;
+  pause();
+  show(Math.max(0, Math.min(data, length)));
+});
 slider.max = String(length);
 show(length);
