@@ -5,6 +5,7 @@
 package chromium
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -26,7 +27,7 @@ type browser struct {
 	process *process // nil for a remote browser
 	engine  string
 	version string
-	agent   string
+	headed  bool
 
 	life    context.Context // ends once every session has been told that the browser is gone
 	die     context.CancelFunc
@@ -38,9 +39,29 @@ type browser struct {
 	downloads map[string]*download
 }
 
-// Start launches a browser, or connects to a remote one.
+// Start launches a browser, or connects to a remote one. Where it has to find the browser, it passes over any that
+// does not start, such as one that the system denies a sandbox.
 func Start(ctx context.Context, l driver.Launch) (driver.Browser, error) {
+	if l.Connect != "" || l.Path != "" {
+		return start(ctx, l)
+	}
+	paths, firstErr := findAll(l.Name, l.Headed)
+	for _, l.Path = range paths {
+		b, err := start(ctx, l)
+		if err == nil {
+			return b, nil
+		}
+		l.Log.Debug().Err(err).Str("path", l.Path).Msg("a browser did not start")
+		if firstErr = cmp.Or(firstErr, err); ctx.Err() != nil {
+			break
+		}
+	}
+	return nil, firstErr
+}
+
+func start(ctx context.Context, l driver.Launch) (driver.Browser, error) {
 	b := &browser{
+		headed:    l.Headed,
 		engine:    l.Engine,
 		sessions:  map[proto.BrowserBrowserContextID]*session{},
 		targets:   map[string]*target{},
@@ -71,7 +92,7 @@ func Start(ctx context.Context, l driver.Launch) (driver.Browser, error) {
 		}
 		return nil, fmt.Errorf("the browser did not start: %w", err)
 	}
-	b.version, b.agent = version.Product[strings.IndexByte(version.Product, '/')+1:], version.UserAgent
+	b.version = version.Product[strings.IndexByte(version.Product, '/')+1:]
 	l.Log.Debug().Str("product", version.Product).Bool("remote", b.process == nil).Msg("the browser answers")
 	return b, nil
 }
@@ -232,7 +253,7 @@ func (b *browser) attached(parent *target, parentID string, e proto.TargetAttach
 	case kind == "worker" && parent != nil:
 		parent.adoptWorker(string(e.SessionID))
 	default:
-		s.adopt(parent, string(e.SessionID), string(e.TargetInfo.TargetID))
+		s.adopt(parent, string(e.SessionID), e.TargetInfo)
 	}
 }
 

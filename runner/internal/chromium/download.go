@@ -13,20 +13,33 @@ type download struct {
 	tooLarge bool
 }
 
+func (s *session) downloadDir() string {
+	if p := s.browser.process; p != nil && p.downloads != "" {
+		return p.downloads
+	}
+	return s.options.DownloadDir
+}
+
 func (s *session) downloadBehavior() proto.Request {
 	behavior := proto.BrowserSetDownloadBehaviorBehaviorAllowAndName
 	if s.options.DownloadDir == "" {
 		behavior = proto.BrowserSetDownloadBehaviorBehaviorDeny
 	}
 	return proto.BrowserSetDownloadBehavior{
-		Behavior: behavior, BrowserContextID: s.id, DownloadPath: s.options.DownloadDir, EventsEnabled: true,
+		Behavior: behavior, BrowserContextID: s.id, DownloadPath: s.downloadDir(), EventsEnabled: true,
 	}
 }
 
 func (b *browser) downloadBegan(e proto.BrowserDownloadWillBegin) {
 	for _, s := range b.openSessions() {
-		if s.frameState(string(e.FrameID)) == nil {
+		f := s.frameState(string(e.FrameID))
+		if f == nil {
 			continue
+		}
+		if p := f.target.page; p.isPopup && p.id == string(e.FrameID) && p.progress().commits == 0 {
+			// Chrome closes a tab that was opened for nothing but a download. The headless shell would keep it.
+			s.remove(p)
+			b.send("", proto.TargetCloseTarget{TargetID: proto.TargetTargetID(p.id)})
 		}
 		b.mu.Lock()
 		b.downloads[e.GUID] = &download{session: s}
@@ -57,7 +70,7 @@ func (b *browser) downloadMoved(e proto.BrowserDownloadProgress) {
 	case d.tooLarge:
 		s.emit(driver.DownloadEnded{ID: e.GUID, TooLarge: true})
 	case e.State == proto.BrowserDownloadProgressStateCompleted:
-		s.emit(driver.DownloadEnded{ID: e.GUID, Path: filepath.Join(s.options.DownloadDir, e.GUID)})
+		s.emit(driver.DownloadEnded{ID: e.GUID, Path: filepath.Join(s.downloadDir(), e.GUID)})
 	default:
 		s.emit(driver.DownloadEnded{ID: e.GUID, Error: "the download was cancelled"})
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+
+	"retrial/runner/internal/driver"
 )
 
 // flavour is where one of the Chromium family installs itself.
@@ -29,14 +31,36 @@ var flavours = []flavour{
 // Find returns the executable of "chrome" or "edge", or for "chromium" of any browser of the family.
 // The headless shell starts fastest, so it comes first unless a window is wanted.
 func Find(name string, headed bool) (string, error) {
+	paths, err := findAll(name, headed)
+	if err != nil {
+		return "", err
+	}
+	return paths[0], nil
+}
+
+// findAll returns every such executable once, the best first. A snap is confined, so it comes last.
+func findAll(name string, headed bool) ([]string, error) {
+	var paths, snaps []string
+	seen := map[string]bool{}
 	for _, candidate := range candidates(name, headed, runtime.GOOS) {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path, nil
+		path, err := exec.LookPath(candidate)
+		program, _ := filepath.EvalSymlinks(path)
+		switch {
+		case err != nil || seen[program]:
+			continue
+		case driver.SnapFolder(path) != "":
+			snaps = append(snaps, path)
+		default:
+			paths = append(paths, path)
 		}
+		seen[program] = true
+	}
+	if paths = append(paths, snaps...); len(paths) > 0 {
+		return paths, nil
 	}
 	what := map[string]string{"chrome": "Google Chrome", "edge": "Microsoft Edge"}[name]
 	if what != "" {
-		return "", fmt.Errorf("%s was not found: install it, or name its executable with --browser-path", what)
+		return nil, fmt.Errorf("%s was not found: install it, or name its executable with --browser-path", what)
 	}
 	install := map[string]string{
 		"darwin":  "brew install --cask google-chrome",
@@ -45,7 +69,7 @@ func Find(name string, headed bool) (string, error) {
 	if install == "" {
 		install = "sudo apt-get install chromium"
 	}
-	return "", fmt.Errorf("no Chrome, Chromium or Edge was found: install one (%s), run `retrial doctor --install`, "+
+	return nil, fmt.Errorf("no Chrome, Chromium or Edge was found: install one (%s), run `retrial doctor --install`, "+
 		"or name its executable with --browser-path", install)
 }
 

@@ -67,6 +67,8 @@ func (t *target) frameNavigated(e struct {
 			t.page.commits++
 			t.page.shown, t.page.isLoaded = f.LoaderID, false
 			t.page.startScreencast() // the blank page before the first document is not worth a frame
+		} else {
+			t.page.moved(f.ID)
 		}
 	})
 	if main && restored {

@@ -30,7 +30,7 @@ func (t *target) interception() []proto.Request {
 	s := t.session
 	enable := proto.FetchEnable{HandleAuthRequests: s.options.BasicAuth != nil}
 	switch {
-	case t.page.own || !s.interceptors.Empty() || s.options.BasicAuth != nil:
+	case t.page.own || s.restoring.Load() || !s.interceptors.Empty() || s.options.BasicAuth != nil:
 		enable.Patterns = []*proto.FetchRequestPattern{{URLPattern: "*"}}
 	case len(s.options.Headers) > 0 && len(s.options.OwnOrigins) > 0:
 		for _, origin := range s.options.OwnOrigins {
@@ -66,7 +66,7 @@ func (s *session) fetchingTargets() (targets []*target) {
 
 func (t *target) requestPaused(e pausedRequest) {
 	switch {
-	case t.page.own:
+	case t.page.own || t.session.restoring.Load():
 		t.reply(e.RequestID, &driver.Reply{Headers: map[string]string{"content-type": "text/html"}})
 	case e.ResponseStatusCode != 0 || e.ResponseErrorReason != "":
 		go t.offerReply(e)

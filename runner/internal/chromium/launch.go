@@ -21,6 +21,7 @@ var disabledFeatures = []string{
 	"DialMediaRouteProvider", "GlobalMediaControls", "HttpsUpgrades", "IsolateOrigins", "LensOverlay",
 	"MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "RenderDocument",
 	"SpareRendererForSitePerProcess", "Translate",
+	"AimEnabled", "AutoDeElevate", "msEdgeUpdateLaunchServicesPreferredVersion", "msForceBrowserSignIn",
 	// These break a redirect whose request was paused.
 	"AvoidCorsURLLoaderRestartOnRedirect", "BlockOriginHeaderModificationOnRedirect",
 }
@@ -32,6 +33,13 @@ var flags = []string{
 	"--disable-client-side-phishing-detection", "--disable-domain-reliability", "--disable-field-trial-config",
 	"--disable-search-engine-choice-screen", "--metrics-recording-only", "--password-store=basic",
 	"--use-mock-keychain", "--disable-dev-shm-usage", "--disable-site-isolation-trials",
+	"--disable-edgeupdater", "--disable-updater-scheduler", "--disable-infobars",
+	// The full build would ask Google for updates and accounts all the same, so it is given no address to ask.
+	"--component-updater=url-source=data:", `--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}`,
+	// Edge on Windows would start another process and leave this one, as Chrome would without AutoDeElevate above.
+	"--edge-skip-compat-layer-relaunch",
+	// The headless shell would send no Accept-Language at all.
+	"--accept-lang=en-US,en",
 	// A page behind another must run at full speed, and nothing may ask a question.
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows",
 	"--disable-renderer-backgrounding", "--disable-ipc-flooding-protection", "--disable-hang-monitor",
@@ -51,27 +59,29 @@ var headlessFlags = []string{
 
 // process is a browser that was started here.
 type process struct {
-	group   *proc.Group
-	profile string
-	output  proc.Tail
+	group     *proc.Group
+	profile   string
+	downloads string // the only place where a snap can save them; empty for other browsers
+	output    proc.Tail
 }
 
 func launch(ctx context.Context, l driver.Launch) (*process, wire, error) {
 	path := l.Path
-	if path == "" {
-		var err error
-		if path, err = Find(l.Name, l.Headed); err != nil {
-			return nil, nil, err
-		}
-	}
 	if l.Headed && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
 		return nil, nil, errors.New("--headed needs a display, and DISPLAY is not set: run it under xvfb-run, or drop --headed")
 	}
-	profile, err := os.MkdirTemp("", "retrial-chromium-")
+	profile, err := driver.MakeTempFolder(path, "retrial-chromium-")
 	if err != nil {
 		return nil, nil, fmt.Errorf("the browser needs a temporary folder: %w", err)
 	}
 	p := &process{profile: profile}
+	if driver.SnapFolder(path) != "" {
+		p.downloads = filepath.Join(profile, "downloads")
+	}
+	if err := writePreferences(profile); err != nil {
+		p.stop()
+		return nil, nil, fmt.Errorf("the browser's profile could not be written: %w", err)
+	}
 	cmd := exec.Command(path, arguments(l.Headed, profile)...)
 	cmd.Stdout, cmd.Stderr = &p.output, &p.output
 	l.Log.Debug().Str("path", path).Strs("arguments", cmd.Args[1:]).Msg("starting a browser")
@@ -85,6 +95,14 @@ func launch(ctx context.Context, l driver.Launch) (*process, wire, error) {
 		return nil, nil, fmt.Errorf("%s did not start: %w", path, err)
 	}
 	return p, w, nil
+}
+
+// preferences make a full browser download a PDF, as the headless shell does, so that a test means the same on both.
+const preferences = `{"plugins": {"always_open_pdf_externally": true}}`
+
+func writePreferences(profile string) error {
+	folder := filepath.Join(profile, "Default")
+	return errors.Join(os.Mkdir(folder, 0o700), os.WriteFile(filepath.Join(folder, "Preferences"), []byte(preferences), 0o600))
 }
 
 func arguments(headed bool, profile string) []string {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -15,12 +16,16 @@ import (
 // page is a tab. Its frame's id is its target's id.
 type page struct {
 	frame
-	target *target
-	own    bool // the driver's scratch page, of which the listener hears nothing
+	target  *target
+	isPopup bool // another page opened it
+	own     bool // the driver's scratch page, of which the listener hears nothing
 
 	// Guarded by the session's mutex.
 	commits    int    // main documents so far
-	moves      int    // navigations within a document so far
+	moves      int    // navigations within a document, and an iframe's steps through the history, so far
+	stays      int    // beforeunload dialogs that were dismissed
+	dismissing bool   // one more is being dismissed
+	inHistory  string // the iframe that last began a step through the history
 	requested  string // the loader of the latest request for a main document
 	shown      string // the loader of the main document
 	isLoaded   bool
@@ -65,14 +70,28 @@ func (t *target) stoppedLoading(e struct{ FrameID string }) {
 }
 
 func (t *target) navigatedWithin(e struct{ FrameID string }) {
-	if e.FrameID == t.page.id {
-		t.session.update(func() { t.page.moves++ })
+	t.session.update(func() { t.page.moved(e.FrameID) })
+}
+
+func (t *target) startedNavigating(e struct{ FrameID, NavigationType string }) {
+	if e.FrameID != t.page.id && strings.HasPrefix(e.NavigationType, "history") {
+		t.session.update(func() { t.page.inHistory = e.FrameID })
+	}
+}
+
+// moved counts a navigation that leaves the main document in place. It runs under the session's lock.
+func (p *page) moved(frameID string) {
+	if frameID == p.inHistory {
+		p.inHistory = ""
+		p.moves++
+	} else if frameID == p.id {
+		p.moves++
 	}
 }
 
 // progress is how a page stood before a navigation.
 type progress struct {
-	commits, moves, failures int
+	commits, moves, stays, failures int
 	// earlier is the loader of the navigation before. Its document, mostly an error page, may be yet to come.
 	earlier string
 }
@@ -80,7 +99,7 @@ type progress struct {
 func (p *page) progress() progress {
 	p.session.mu.Lock()
 	defer p.session.mu.Unlock()
-	return progress{p.commits, p.moves, p.failed.count, p.requested}
+	return progress{p.commits, p.moves, p.stays, p.failed.count, p.requested}
 }
 
 func (p *page) Goto(ctx context.Context, url string) error {
@@ -97,8 +116,10 @@ func (p *page) Goto(ctx context.Context, url string) error {
 		// The reply can overtake the request's events, which the listener must have first.
 		briefly, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
-		err := p.session.await(briefly, p.target.life, func() bool { return p.failed.loader == string(result.LoaderID) })
-		if errors.Is(err, driver.ErrGone) {
+		err := p.session.await(briefly, p.target.life, func() bool {
+			return p.failed.loader == string(result.LoaderID) && !p.dismissing || p.stays > before.stays
+		})
+		if errors.Is(err, driver.ErrGone) || p.progress().stays > before.stays {
 			return err
 		}
 		return fmt.Errorf("%w: %s", driver.ErrNavigation, result.ErrorText)
@@ -144,7 +165,7 @@ func (p *page) awaitLoad(ctx context.Context, before progress, withinDocument bo
 		if p.commits > before.commits && p.shown != before.earlier {
 			return p.isLoaded
 		}
-		return withinDocument && p.moves > before.moves
+		return p.stays > before.stays || withinDocument && p.moves > before.moves
 	})
 	return errors.Join(err, failure)
 }

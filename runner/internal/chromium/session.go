@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -33,6 +34,7 @@ type session struct {
 	origins    map[string]bool
 	scripts    []string // for every new document
 
+	restoring     atomic.Bool // its first page gets empty documents, of which the listener hears nothing
 	interceptors  driver.Interceptors
 	awaitingReply sync.Map // of the *driver.Request whose response is to be offered, by the id of its pause
 }
@@ -60,12 +62,21 @@ func (b *browser) NewSession(ctx context.Context, options driver.Options, listen
 }
 
 func (s *session) open(ctx context.Context) error {
+	if err := s.grantPermissions(ctx); err != nil {
+		return err
+	}
 	if s.options.State != nil {
 		if err := s.restore(ctx, *s.options.State); err != nil {
 			return fmt.Errorf("the storage state could not be restored: %w", err)
 		}
 	}
 	p, err := s.newPage(ctx)
+	if err == nil && s.browser.headed && s.options.Width > 0 {
+		p.fitWindow(ctx)
+	}
+	if err == nil && s.options.State.HasSessionStorage() {
+		err = p.restoreSessionStorage(ctx)
+	}
 	if err != nil || s.options.Timezone == "" {
 		return err
 	}
@@ -142,7 +153,7 @@ func (s *session) call(ctx context.Context, request proto.Request, result any) e
 }
 
 func (s *session) emit(event driver.Event) {
-	if s.life.Err() == nil {
+	if s.life.Err() == nil && !s.restoring.Load() {
 		s.listener.Event(event)
 	}
 }
@@ -176,11 +187,12 @@ func (s *session) await(ctx, life context.Context, ready func() bool) error {
 }
 
 // adopt sets up a new page, or an iframe that runs in a process of its own, and lets it run.
-func (s *session) adopt(parent *target, sessionID, targetID string) {
+func (s *session) adopt(parent *target, sessionID string, info *proto.TargetTargetInfo) {
+	targetID := string(info.TargetID)
 	t := &target{session: s, id: sessionID, frameID: targetID}
 	if parent == nil {
 		t.life, t.end = context.WithCancel(s.life)
-		t.page = &page{frame: frame{s, targetID}, target: t}
+		t.page = &page{frame: frame{s, targetID}, target: t, isPopup: info.OpenerID != ""}
 	} else {
 		t.life, t.end = context.WithCancel(parent.life)
 		t.page = parent.page

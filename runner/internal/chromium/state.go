@@ -85,7 +85,22 @@ func (s *session) State(ctx context.Context) (driver.State, error) {
 		}
 		return nil
 	})
+	if err != nil {
+		return state, err
+	}
+	err = state.AddSessionStorage(ctx, s.Pages())
 	return state, err
+}
+
+func (p *page) restoreSessionStorage(ctx context.Context) error {
+	s, t := p.session, p.target
+	s.restoring.Store(true)
+	t.send(t.interception()...)
+	err := s.options.State.RestoreSessionStorage(ctx, p)
+	s.restoring.Store(false)
+	t.send(proto.PageResetNavigationHistory{}, proto.FetchDisable{})
+	t.send(t.interception()...)
+	return err
 }
 
 func (s *session) restore(ctx context.Context, state driver.State) error {

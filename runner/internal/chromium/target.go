@@ -52,8 +52,12 @@ func (t *target) isPage() bool { return t.page.target == t }
 func (t *target) setUp() []proto.Request {
 	s := t.session
 	commands := []proto.Request{proto.PageEnable{}, proto.RuntimeEnable{}, watchNetwork(), autoAttach("iframe", "worker")}
-	commands = append(commands, emulation(s.options, s.browser.agent, t.isPage())...)
+	commands = append(commands, emulation(s.options, t.isPage())...)
 	commands = append(commands, t.interception()...)
+	if !s.browser.headed {
+		commands = append(commands, proto.RuntimeAddBinding{Name: driver.ClipboardBinding},
+			proto.PageAddScriptToEvaluateOnNewDocument{Source: driver.ClipboardScript(s.options)})
+	}
 	for _, source := range s.scripts {
 		commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: source})
 	}
@@ -89,6 +93,8 @@ var targetEvents = map[string]func(*target, *cdp.Event){
 	"Page.loadEventFired":             func(t *target, _ *cdp.Event) { t.loaded() },
 	"Page.navigatedWithinDocument":    handler((*target).navigatedWithin),
 	"Page.screencastFrame":            handler((*target).screencastFrame),
+	"Page.frameStartedNavigating":     handler((*target).startedNavigating),
+	"Runtime.bindingCalled":           handler((*target).bindingCalled),
 	"Runtime.consoleAPICalled":        handler((*target).logged),
 	"Runtime.exceptionThrown":         handler((*target).threw),
 	"Runtime.executionContextCreated": handler((*target).contextCreated),
@@ -122,7 +128,18 @@ func (t *target) detached() {
 
 func (t *target) dialogOpened(e proto.PageJavascriptDialogOpening) {
 	accept, answer := t.session.listener.Dialog(string(e.Type), e.Message)
-	t.send(proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: answer})
+	handle := proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: answer}
+	if e.Type != proto.PageDialogTypeBeforeunload || accept {
+		t.send(handle)
+		return
+	}
+	t.session.update(func() { t.page.dismissing = true })
+	go func() {
+		// Until the page has had the answer, it would take that for the answer to the next navigation too.
+		_ = t.call(t.life, handle, nil)
+		_ = t.call(t.life, proto.PageGetFrameTree{}, nil)
+		t.session.update(func() { t.page.stays, t.page.dismissing = t.page.stays+1, false })
+	}()
 }
 
 // remoteObject is a value in the page.

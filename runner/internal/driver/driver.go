@@ -71,6 +71,8 @@ type Options struct {
 	ColorScheme       string
 	Headers           map[string]string // extra ones, for requests to OwnOrigins
 	OwnOrigins        []string          // the app's, as OriginOf gives them
+	Permissions       []string          // granted to every origin; named as in Playwright
+	Geolocation       *Geolocation
 	BasicAuth         *BasicAuth
 	IgnoreHTTPSErrors bool
 	State             *State
@@ -78,6 +80,9 @@ type Options struct {
 	DownloadDir       string // where downloads go; empty refuses them
 	MaxDownload       int64  // bytes; a larger download is cancelled where the browser allows that
 }
+
+// Geolocation is the place that pages are told. Accuracy is in metres.
+type Geolocation struct{ Latitude, Longitude, Accuracy float64 }
 
 // BasicAuth answers HTTP authentication challenges from one origin, or from all when Origin is empty.
 type BasicAuth struct{ Username, Password, Origin string }
@@ -101,10 +106,11 @@ type Cookie struct {
 	PartitionKey string  `json:"partitionKey,omitempty"`
 }
 
-// Origin is one origin's local storage.
+// Origin is one origin's storage. Session storage, which Playwright's format lacks, is for a session's first tab.
 type Origin struct {
-	Origin       string `json:"origin"`
-	LocalStorage []Item `json:"localStorage"`
+	Origin         string `json:"origin"`
+	LocalStorage   []Item `json:"localStorage"`
+	SessionStorage []Item `json:"sessionStorage,omitempty"`
 }
 
 // Item is one entry of local storage.
@@ -136,7 +142,8 @@ type Page interface {
 	// ID is the Page field of this tab's events.
 	ID() string
 	// Goto, Reload and Back return when the Listener has had the document's response and
-	// Loaded. An error status with a page is no error; no entry to go back to is ErrNavigation.
+	// Loaded. An error status with a page is no error; no entry to go back to is ErrNavigation. They also return
+	// when the page stays because its beforeunload dialog was dismissed, and Back when only an iframe went back.
 	Goto(ctx context.Context, url string) error
 	Reload(ctx context.Context) error
 	Back(ctx context.Context) error

@@ -184,15 +184,7 @@ func TestHeadedFirefox(t *testing.T) {
 	if _, err := playwright.Start(r.ctx, l); err == nil || !strings.Contains(err.Error(), "xvfb-run") {
 		r.Errorf("with no display: %v", err)
 	}
-	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp")
-	r.Setenv("DISPLAY", ":"+r.startAndRead(xvfb, &xvfb.Stdout, `^\d+`))
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		r.Errorf("Firefox called %s", request.Host)
-		w.WriteHeader(http.StatusForbidden)
-	}))
-	r.Cleanup(proxy.Close)
-	r.Setenv("http_proxy", proxy.URL)
-	r.Setenv("https_proxy", proxy.URL)
+	r.showOnXvfbBehindAProxy()
 	r.own(l)
 	for range 2 {
 		page := r.show(`<input id=field ` + at(0, 0) + `>`)
@@ -201,6 +193,57 @@ func TestHeadedFirefox(t *testing.T) {
 		r.expect(page, "field.value + innerWidth", "a800")
 		page.exerciseDrag()
 		page.session.Close()
+	}
+}
+
+// showOnXvfbBehindAProxy gives later browsers a screen, and a proxy that fails the test if they call out.
+func (r *rig) showOnXvfbBehindAProxy() {
+	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1600x1200x24")
+	r.Setenv("DISPLAY", ":"+r.startAndRead(xvfb, &xvfb.Stdout, `^\d+`))
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		r.Errorf("the browser called %s%s", request.Host, request.URL.Path)
+		w.WriteHeader(http.StatusForbidden)
+	}))
+	r.Cleanup(proxy.Close)
+	r.Setenv("http_proxy", proxy.URL)
+	r.Setenv("https_proxy", proxy.URL)
+}
+
+// TestHeadedChromium runs the full build, where the other tests run the headless shell.
+func TestHeadedChromium(t *testing.T) {
+	r := newRig(t, cdp)
+	r.showOnXvfbBehindAProxy()
+	l := cdp.launch()
+	l.Headed = true
+	r.own(l)
+	r.exerciseDownloadKinds()
+	for _, width := range []int{700, 1400} {
+		page := r.open(driver.Options{Width: width, Height: 900})
+		page.visit(r.serve(""))
+		r.eventually(page, "outerWidth >= innerWidth && outerWidth < innerWidth + 40 && outerHeight > 900 && outerHeight < 1100")
+	}
+}
+
+func TestABrowserThatDoesNotStartIsPassedOver(t *testing.T) {
+	r := newRig(t, cdp)
+	working, err := chromium.Find("chromium", false)
+	r.must(err)
+	bin, home := t.TempDir(), t.TempDir()
+	install := func(name, script string) {
+		r.must(os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\n"+script), 0o700))
+	}
+	r.Setenv("HOME", home)
+	r.Setenv("PLAYWRIGHT_BROWSERS_PATH", home)
+	install("chromium-headless-shell", "# /snap/bin/chromium\nPATH="+os.Getenv("PATH")+" exec "+working+` "$@"`)
+	install("chromium", "echo No usable sandbox >&2; : >"+home+"/tried; exit 1")
+	r.Setenv("PATH", bin+":/nowhere")
+	r.own(cdp.launch())
+	if _, err := os.Stat(home + "/tried"); err != nil {
+		r.Error("the snap was taken before another browser")
+	}
+	ended := r.open(driver.Options{DownloadDir: t.TempDir()}).download(r.attachment("a.csv", func(w io.Writer) { _, _ = w.Write([]byte("a")) }), "a.csv")
+	if content, _ := os.ReadFile(ended.Path); string(content) != "a" || !strings.HasPrefix(ended.Path, home+"/snap/chromium/common/") {
+		r.Errorf("a snap's download: %+v", ended)
 	}
 }
 

@@ -162,9 +162,10 @@ type tab struct {
 	*rig
 	session driver.Session
 
-	mu      sync.Mutex
-	events  []driver.Event
-	dialogs []string
+	mu          sync.Mutex
+	events      []driver.Event
+	dialogs     []string
+	staysOnPage bool // beforeunload is dismissed
 }
 
 func (r *rig) open(options driver.Options) *tab {
@@ -207,7 +208,7 @@ func (t *tab) Dialog(kind, message string) (bool, string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.dialogs = append(t.dialogs, kind+" "+message)
-	return message != "no", "Ada"
+	return message != "no" && !t.staysOnPage, "Ada"
 }
 
 func (t *tab) story() string {

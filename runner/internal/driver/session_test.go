@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -154,6 +155,93 @@ func TestAddScript(t *testing.T) {
 		for _, p := range []driver.Page{t.Page, second} {
 			r.must(p.Goto(r.ctx, r.serve("<script>document.title = runs</script>")))
 			r.expect(p, "document.title", "1")
+		}
+	})
+}
+
+func TestSessionStorageIsPartOfTheState(t *testing.T) {
+	contract(t, func(r *rig) {
+		var loads atomic.Int32
+		r.mux.HandleFunc("/{$}", func(http.ResponseWriter, *http.Request) { loads.Add(1) })
+		url := r.serve(`<script>document.title = sessionStorage.who ?? "guest"</script>`)
+		first := r.open(driver.Options{})
+		first.visit(url)
+		r.value(first, `sessionStorage.who = "Adä"`)
+		state, err := first.session.State(r.ctx)
+		r.must(err)
+		first.session.Close()
+
+		heir := r.open(driver.Options{State: &state})
+		if started := heard[driver.RequestStarted](heir); len(started) > 0 || loads.Load() > 0 {
+			r.Errorf("restoring the state showed: %+v, and the server had %d requests", started, loads.Load())
+		}
+		heir.visit(url)
+		r.expect(heir, "document.title", "Adä")
+		r.value(heir, "sessionStorage.clear()") // logging out must last
+		r.must(heir.Reload(r.ctx))
+		r.expect(heir, "document.title", "guest")
+	})
+}
+
+func TestEachSessionHasAClipboardOfItsOwn(t *testing.T) {
+	contract(t, func(r *rig) {
+		url := r.serve(`<button ` + at(0, 0) + ` onclick="window.copying = navigator.clipboard.writeText('by button')"></button><input id=field>`)
+		chord := func(t *tab, key string) {
+			r.must(errors.Join(t.Key(r.ctx, "Control", true), t.Key(r.ctx, key, true), t.Key(r.ctx, key, false), t.Key(r.ctx, "Control", false)))
+		}
+		paste := func(t *tab) string {
+			r.value(t, `field.value = ""; field.focus()`)
+			chord(t, "v")
+			return r.value(t, "field.value")
+		}
+		one, other := r.open(driver.Options{Permissions: []string{"clipboard-read"}}), r.open(driver.Options{})
+		one.visit(url)
+		other.visit(url)
+		r.click(one, 50, 50)
+		r.expect(one, "copying.then(() => navigator.clipboard.readText())", "by button")
+		r.expect(other, "navigator.clipboard.readText().catch(e => e.name)", "NotAllowedError")
+		if got := paste(other); got != "" {
+			r.Errorf("a session that copied nothing pastes %q", got)
+		}
+		r.value(other, `field.value = "by keys"; field.select()`)
+		chord(other, "x")
+		one.visit(crossSite(url))
+		if got := paste(one) + ", " + paste(other); got != "by button, by keys" {
+			r.Errorf("the sessions paste %q", got)
+		}
+	})
+}
+
+func TestPermissionsAndGeolocation(t *testing.T) {
+	contract(t, func(r *rig) {
+		const granted = `navigator.permissions.query({name: "notifications"}).then(p => p.state == "granted")`
+		t := r.open(driver.Options{Permissions: []string{"geolocation", "notifications"}, Geolocation: &driver.Geolocation{Latitude: 48.85, Longitude: -2.5}})
+		t.visit(r.serve(""))
+		r.expect(t, `new Promise(r => navigator.geolocation.getCurrentPosition(p => r([p.coords.latitude, p.coords.longitude]), e => r(e.message)))`, "[48.85,-2.5]")
+		r.expect(t, granted, "true")
+		t.session.Close()
+		r.expect(r.show(""), granted, "false")
+	})
+}
+
+func TestClientHintsAndLanguage(t *testing.T) {
+	contract(t, func(r *rig) {
+		if r.subject != cdp {
+			return // Playwright makes its own
+		}
+		url := r.handle(func(w http.ResponseWriter, request *http.Request) {
+			w.Header().Set("Content-Type", "text/html")
+			fmt.Fprintf(w, "<title>%.2s</title>", request.Header.Get("Accept-Language"))
+		})
+		const hints = `navigator.userAgentData.getHighEntropyValues(["model"]).then(h => [document.title, h.brands.length > 0, h.mobile, h.model, !!h.platform].join())`
+		for want, o := range map[string]driver.Options{
+			"en,true,false,,true":       {},
+			"de,true,false,,true":       {Locale: "de-DE"},
+			"en,true,true,Pixel 7,true": {Mobile: true, UserAgent: "Mozilla/5.0 (Linux; Android 14; Pixel 7) Chrome/156.0 Mobile"},
+		} {
+			t := r.open(o)
+			t.visit(url)
+			r.expect(t, hints, want)
 		}
 	})
 }

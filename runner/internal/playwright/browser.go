@@ -58,7 +58,7 @@ func Start(ctx context.Context, l driver.Launch) (driver.Browser, error) {
 }
 
 func startBrowser(ctx context.Context, in Installation, l driver.Launch) (*browser, error) {
-	n, err := startNode(ctx, in, l.Log)
+	n, err := startNode(ctx, in, l)
 	if err != nil {
 		return nil, err
 	}
@@ -206,7 +206,7 @@ func (b *browser) Alive() bool {
 }
 
 func (b *browser) Ignores(o driver.Options) []string {
-	var ignored []string
+	_, ignored := b.permissions(o)
 	if o.Mobile && b.launch.Name == "firefox" {
 		ignored = append(ignored, "mobile viewport")
 	}

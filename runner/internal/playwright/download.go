@@ -12,6 +12,7 @@ import (
 )
 
 func (s *session) onDownload(d pw.Download) {
+	s.hasDownloaded.Store(true)
 	s.mu.Lock()
 	id := s.newID()
 	s.mu.Unlock()

@@ -32,6 +32,11 @@ func (s *session) newID() string {
 }
 
 func (s *session) onPage(opened pw.Page) {
+	if opened.URL() == "" && s.hasDownloaded.Load() {
+		// Chrome closes a tab that was opened for nothing but a download. The headless shell would keep it.
+		go func() { _ = opened.Close() }()
+		return
+	}
 	s.mu.Lock()
 	p := newPage(s, opened, s.claimID(opened))
 	first := len(s.pages) == 0
@@ -48,6 +53,11 @@ func (s *session) onPage(opened pw.Page) {
 	})
 	// Only the frame's own event tells a new document from a change of URL.
 	opened.MainFrame().(pw.EventEmitter).On("navigated", p.onNavigated)
+	opened.OnFrameNavigated(func(f pw.Frame) {
+		if f != opened.MainFrame() {
+			p.advance(func(at *progress) { at.frameMoves++ })
+		}
+	})
 	go p.prepareHalt()
 	if first {
 		return
@@ -101,7 +111,12 @@ func (s *session) onDialog(d pw.Dialog) {
 	// An error means that the dialog has gone with its page.
 	switch {
 	case !accept:
+		s.dismissing.Lock()
+		defer s.dismissing.Unlock()
 		_ = d.Dismiss()
+		if p := s.pageOf(d.Page()); p != nil && d.Type() == "beforeunload" {
+			p.advance(func(at *progress) { at.stays++ })
+		}
 	case d.Type() == "prompt":
 		_ = d.Accept(answer)
 	default:

@@ -12,8 +12,6 @@ import (
 
 	pw "github.com/mxschmitt/playwright-go"
 
-	"github.com/rs/zerolog"
-
 	"retrial/runner/internal/chromium"
 	"retrial/runner/internal/driver"
 )
@@ -23,7 +21,7 @@ var ErrNoWebKit = errors.New("WebKit is not installed: run `retrial doctor --ins
 
 // Builds returns the executables of Playwright's own browsers that are installed, by name.
 func (in Installation) Builds(ctx context.Context) (map[string]string, error) {
-	n, err := startNode(ctx, in, zerolog.Nop())
+	n, err := startNode(ctx, in, driver.Launch{})
 	if err != nil {
 		return nil, err
 	}

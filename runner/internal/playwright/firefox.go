@@ -24,6 +24,7 @@ func stockPrefs(colorScheme string) map[string]any {
 		"browser.http.blank_page_with_error_response.enabled": true,
 		"browser.download.alwaysOpenPanel":                    false,
 		"browser.fixup.alternate.enabled":                     false,
+		"pdfjs.disabled":                                      true, // a PDF is a download, as on Chromium
 		"general.smoothScroll":                                false,
 	}
 	if colorScheme == "dark" {

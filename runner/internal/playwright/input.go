@@ -110,6 +110,8 @@ func (p *page) Tap(ctx context.Context, x, y float64) error {
 }
 
 func (p *page) Key(ctx context.Context, key string, down bool) error {
+	p.session.sharingCopy.RLock() // this key may paste
+	defer p.session.sharingCopy.RUnlock()
 	send := p.pw.Keyboard().Up
 	if down {
 		send = p.pw.Keyboard().Down

@@ -14,14 +14,16 @@ import (
 
 // progress is how far a page's main frame has come. The Listener has heard all that it says.
 type progress struct {
-	moves     int      // navigations, also those within a document
-	documents int      // navigations to a new document
-	request   *request // the latest for a document, while it is open
-	failure   string   // how that request failed
-	errorPage bool     // the document is the browser's own
-	loaded    bool
-	pageDue   bool // a request has failed, and the browser's page about that has not come yet
-	cutShort  bool // it has stopped loading with no load event, for which Playwright would wait
+	moves      int      // navigations, also those within a document
+	frameMoves int      // navigations of its iframes
+	stays      int      // beforeunload dialogs that were dismissed
+	documents  int      // navigations to a new document
+	request    *request // the latest for a document, while it is open
+	failure    string   // how that request failed
+	errorPage  bool     // the document is the browser's own
+	loaded     bool
+	pageDue    bool // a request has failed, and the browser's page about that has not come yet
+	cutShort   bool // it has stopped loading with no load event, for which Playwright would wait
 }
 
 // advance changes the page's progress, and wakes whoever waits on it.
@@ -134,18 +136,30 @@ func (p *page) Back(ctx context.Context) error {
 	// Playwright gives no response both when there is no entry and when the entry needs no request.
 	before, _ := p.progress()
 	err := p.navigate(ctx, func() (pw.Response, error) { return nil, p.goBack(ctx) })
-	if after, _ := p.progress(); err == nil && after.moves == before.moves {
+	if after, _ := p.progress(); err == nil && after.moves == before.moves && after.frameMoves == before.frameMoves && after.stays == before.stays {
 		return fmt.Errorf("%w: there is no page to go back to", driver.ErrNavigation)
 	}
 	return err
 }
 
 func (p *page) goBack(ctx context.Context) error {
-	done := make(chan error, 2)
-	if p.session.browser.stock {
-		_, _ = p.pw.Evaluate(popstateScript, false)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	frames := p.pw.Frames()
+	done := make(chan error, 2+len(frames))
+	before, _ := p.progress()
+	go func() {
+		if p.onlyAFrameMoves(ctx, before) {
+			done <- nil
+		}
+	}()
+	for _, f := range frames {
+		if !p.session.browser.stock {
+			break
+		}
+		_, _ = await(ctx, p.gone, func() (any, error) { return f.Evaluate(popstateScript, false) })
 		go func() {
-			if popped, _ := p.pw.Evaluate(popstateScript, true); popped == true {
+			if popped, _ := f.Evaluate(popstateScript, true); popped == true && ctx.Err() == nil {
 				p.advance(func(at *progress) { at.moves++ })
 				done <- nil
 			}
@@ -158,23 +172,36 @@ func (p *page) goBack(ctx context.Context) error {
 	return <-done
 }
 
+// onlyAFrameMoves waits for an iframe to navigate, and reports whether the main frame then stays as it is. Playwright
+// would wait for the main frame without end.
+func (p *page) onlyAFrameMoves(ctx context.Context, before progress) bool {
+	if _, err := p.awaitProgress(ctx, func(at progress) bool { return at.frameMoves > before.frameMoves }); err != nil {
+		return false
+	}
+	briefly, cancel := context.WithTimeout(ctx, loadPatience)
+	defer cancel()
+	_, err := p.awaitProgress(briefly, func(at progress) bool { return at.moves > before.moves || at.request != nil })
+	return err != nil && ctx.Err() == nil
+}
+
 func (p *page) navigate(ctx context.Context, call func() (pw.Response, error)) error {
 	// Playwright and Firefox would take the end of the navigation before for the end of this one.
 	settling, settled := context.WithTimeout(ctx, time.Second)
 	before, _ := p.awaitProgress(settling, func(at progress) bool { return !at.pageDue })
 	settled()
 	cutShort := func(at progress) bool { return at.cutShort && at.documents > before.documents }
+	stays := func(at progress) bool { return at.stays > before.stays }
 	calling, release := context.WithCancel(ctx)
 	defer release()
 	go func() {
-		if _, err := p.awaitProgress(calling, cutShort); err == nil {
+		if _, err := p.awaitProgress(calling, func(at progress) bool { return cutShort(at) || stays(at) }); err == nil {
 			release()
 		}
 	}()
 	_, err := use(calling, p, call)
 	if at, _ := p.progress(); cutShort(at) && at.failure != "" {
 		return fmt.Errorf("%w: %s", driver.ErrNavigation, at.failure)
-	} else if cutShort(at) {
+	} else if cutShort(at) || stays(at) {
 		return nil
 	}
 	if decided(ctx, err) {
@@ -195,7 +222,9 @@ func (p *page) navigate(ctx context.Context, call func() (pw.Response, error)) e
 	briefly, cancel := context.WithTimeout(ctx, grace)
 	defer cancel()
 	_, _ = p.awaitProgress(briefly, func(at progress) bool { return at.request == nil })
-	if mentions(reason, answeredWithoutPage...) {
+	p.session.dismissing.RLock() // a navigation can fail before its dialog's end is known
+	defer p.session.dismissing.RUnlock()
+	if at, _ := p.progress(); stays(at) || mentions(reason, answeredWithoutPage...) {
 		return nil
 	}
 	return fmt.Errorf("%w: %s", driver.ErrNavigation, reason)

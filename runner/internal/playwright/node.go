@@ -33,11 +33,11 @@ type node struct {
 	stderr  []byte        // the start of what it printed; complete once it has exited
 }
 
-func startNode(ctx context.Context, in Installation, log zerolog.Logger) (*node, error) {
+func startNode(ctx context.Context, in Installation, l driver.Launch) (*node, error) {
 	started := make(chan *node, 1)
 	n, err := await(ctx, nil, func() (*node, error) {
 		defer close(started)
-		n, err := runNode(in, log)
+		n, err := runNode(in, l)
 		if err == nil {
 			started <- n
 		}
@@ -53,8 +53,8 @@ func startNode(ctx context.Context, in Installation, log zerolog.Logger) (*node,
 	return n, err
 }
 
-func runNode(in Installation, log zerolog.Logger) (*node, error) {
-	scratch, err := writeScratch(in, log.Trace().Enabled())
+func runNode(in Installation, l driver.Launch) (*node, error) {
+	scratch, err := writeScratch(in, l)
 	if err != nil {
 		return nil, fmt.Errorf("no temporary folder for the Playwright driver: %w", err)
 	}
@@ -67,7 +67,7 @@ func runNode(in Installation, log zerolog.Logger) (*node, error) {
 	go func() {
 		defer close(n.exited)
 		defer reader.Close()
-		n.readStderr(reader, log)
+		n.readStderr(reader, l.Log)
 	}()
 	restore := useNode(in.Node)
 	n.Playwright, err = pw.Run(runOptions(scratch, writer))
@@ -102,13 +102,17 @@ func (n *node) readStderr(from io.Reader, log zerolog.Logger) {
 	}
 }
 
-func writeScratch(in Installation, trace bool) (string, error) {
-	scratch, err := os.MkdirTemp("", "retrial-pw-")
+func writeScratch(in Installation, l driver.Launch) (string, error) {
+	likelyBrowser := l.Path
+	if likelyBrowser == "" && l.Name == "firefox" {
+		likelyBrowser, _ = FindFirefox()
+	}
+	scratch, err := driver.MakeTempFolder(likelyBrowser, "retrial-pw-")
 	if err != nil {
 		return "", err
 	}
 	cli := Installation{Dir: scratch}.cli()
-	settings, _ := json.Marshal(map[string]any{"cli": in.cli(), "version": Version, "trace": trace})
+	settings, _ := json.Marshal(map[string]any{"cli": in.cli(), "version": Version, "trace": l.Log.Trace().Enabled()})
 	sources, _ := fs.Sub(nodeScripts, "node") // the name is valid
 	err = errors.Join(
 		os.CopyFS(filepath.Dir(cli), sources),

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	pw "github.com/mxschmitt/playwright-go"
@@ -27,10 +28,14 @@ type session struct {
 	listenerMu sync.RWMutex
 	listener   driver.Listener // nil once the session has ended
 
-	life         context.Context // ends as gone closes
-	endLife      context.CancelFunc
-	interceptors driver.Interceptors
-	routeAll     func() error // has every request come to route; only its first call counts
+	life          context.Context // ends as gone closes
+	endLife       context.CancelFunc
+	restoring     atomic.Bool  // its first page gets empty documents, of which the listener hears nothing
+	sharingCopy   sync.RWMutex // held while the documents are told what one of them has copied
+	dismissing    sync.RWMutex // held while a dialog is dismissed
+	hasDownloaded atomic.Bool
+	interceptors  driver.Interceptors
+	routeAll      func() error // has every request come to route; only its first call counts
 
 	screencastMu sync.Mutex
 	recorded     *page
@@ -86,13 +91,19 @@ func (s *session) open() (err error) {
 	}
 	s.listen()
 	if len(s.options.Headers) > 0 && !s.browser.addsHeadersItself() {
-		// Chromium takes a relayed page for a public one, which may not call the local network.
-		_ = s.pw.GrantPermissions([]string{"local-network-access"}) // other browsers do not know the name
 		if err := s.routeAll(); err != nil {
 			return err
 		}
 	}
+	if !s.browser.launch.Headed {
+		if err := s.ownClipboard(); err != nil {
+			return err
+		}
+	}
 	first, err := s.pw.NewPage()
+	if err == nil && s.options.State.HasSessionStorage() {
+		err = s.pageOf(first).restoreSessionStorage()
+	}
 	if err != nil {
 		return err
 	}
@@ -117,6 +128,10 @@ func (s *session) contextOptions() pw.BrowserNewContextOptions {
 	if s.browser.launch.Name != "firefox" || s.browser.stock {
 		c.IsMobile = optional(o.Mobile)
 	}
+	c.Permissions, _ = s.browser.permissions(o)
+	if at := o.Geolocation; at != nil {
+		c.Geolocation = &pw.Geolocation{Latitude: at.Latitude, Longitude: at.Longitude, Accuracy: &at.Accuracy}
+	}
 	if a := o.BasicAuth; a != nil {
 		c.HttpCredentials = &pw.HttpCredentials{Username: a.Username, Password: a.Password, Origin: optional(a.Origin)}
 	}
@@ -138,7 +153,7 @@ func optional[T comparable](value T) *T {
 func (s *session) emit(e driver.Event) {
 	s.listenerMu.RLock()
 	defer s.listenerMu.RUnlock()
-	if s.listener != nil {
+	if s.listener != nil && !s.restoring.Load() {
 		s.listener.Event(e)
 	}
 }

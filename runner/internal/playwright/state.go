@@ -3,6 +3,7 @@ package playwright
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	pw "github.com/mxschmitt/playwright-go"
 
@@ -22,7 +23,21 @@ func (s *session) State(ctx context.Context) (driver.State, error) {
 		}
 		state.Origins = append(state.Origins, origin)
 	}
-	return state, nil
+	err = state.AddSessionStorage(ctx, s.Pages())
+	return state, err
+}
+
+func (p *page) restoreSessionStorage() error {
+	s := p.session
+	s.restoring.Store(true)
+	defer s.restoring.Store(false)
+	err := p.pw.Route("**/*", func(route pw.Route) {
+		answer(route, &driver.Reply{Headers: map[string]string{"content-type": "text/html"}})
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(s.options.State.RestoreSessionStorage(s.life, p), p.pw.Unroute("**/*"))
 }
 
 func (s *session) Cookies(ctx context.Context) ([]driver.Cookie, error) {

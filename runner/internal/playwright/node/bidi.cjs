@@ -2,6 +2,7 @@
 // their way through the socket.
 "use strict";
 
+const { randomUUID } = require("node:crypto");
 const OwnHeaders = require("./headers.cjs");
 
 /** @typedef {{id: number, method: string, params: any}} Command */
@@ -39,6 +40,29 @@ function preferTabs(commands) {
   }
 }
 
+/** @type {{key: string, id: string}[]} */
+const unnamedDownloads = [];
+
+/**
+ * Gives an id to a download that Firefox reports with none, such as a blob's. Playwright would ignore it.
+ * @param {unknown} data a message from Firefox
+ */
+function nameDownload(data) {
+  if (!/** @type {string} */ (data).includes('"browsingContext.download')) return data;
+  const message = JSON.parse(String(data));
+  const { method, params } = message;
+  if (!method?.startsWith("browsingContext.download") || params.download || params.navigation) return data;
+  const key = params.context + params.url;
+  if (method.endsWith("WillBegin")) {
+    params.download = randomUUID();
+    unnamedDownloads.push({ key, id: params.download });
+  } else {
+    const index = unnamedDownloads.findIndex((download) => download.key === key);
+    if (index >= 0) params.download = unnamedDownloads.splice(index, 1)[0].id;
+  }
+  return JSON.stringify(message);
+}
+
 /** @param {{send(text: string): void}} socket */
 function mend(socket) {
   const send = socket.send.bind(socket);
@@ -69,7 +93,7 @@ module.exports = function mendStockFirefox(WebSocket) {
     if (name === "open" && /^ws:\/\/127\.0\.0\.1:\d+\/session$/.test(this.url)) mended.set(this, mend(this));
     const headers = mended.get(this);
     if (name === "message" && headers) {
-      args[0] = headers.receiving(args[0]);
+      args[0] = headers.receiving(nameDownload(args[0]));
       if (args[0] === undefined) return true;
     }
     return emit.call(this, name, ...args);
