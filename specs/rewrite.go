@@ -14,7 +14,7 @@ import (
 // ends, encoding, and the step's other keys. From and to are as Target.String writes them. It refuses if the file no
 // longer has from at that place.
 func RewriteTarget(source []byte, line, column int, from, to string) ([]byte, error) {
-	replacement, err := parseTarget(to)
+	replacement, err := ParseTarget(to)
 	if err != nil {
 		return nil, err
 	}
@@ -40,8 +40,9 @@ func RewriteTarget(source []byte, line, column int, from, to string) ([]byte, er
 	return nil, fmt.Errorf("the target on line %d is laid out in a way that cannot be edited safely", line)
 }
 
-func parseTarget(syntax string) (*Target, error) {
-	r, root := newSession(Config{env: &dotEnv{}}).parse("the new target", []byte(syntax))
+// ParseTarget reads a target as a spec would have it, such as {role: button, name: Apply}.
+func ParseTarget(syntax string) (*Target, error) {
+	r, root := newSession(Config{env: &dotEnv{}}).parse("the target", []byte(syntax))
 	t := r.element(root, "text")
 	return t, r.err()
 }

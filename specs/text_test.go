@@ -110,7 +110,7 @@ func TestATargetReadsBackFromItsString(t *testing.T) {
 		text := func() *Text { return new(literalText("x" + awkward().Draw(t, "text"))) }
 		target := Target{Kind: "role", Value: Text{Typed: "link"}, Name: text(), Exact: rapid.Bool().Draw(t, "exact"), Nth: new(0),
 			Within: &Target{Kind: "text", Value: literalText(awkward().Draw(t, "start") + "x")}, Frame: &Target{Kind: "css", Value: *text()}}
-		parsed, err := parseTarget(target.String())
+		parsed, err := ParseTarget(target.String())
 		if err != nil || meaning(parsed) != meaning(target) || printable(target.String()) != target.String() {
 			t.Fatalf("%s reads back as %v, %v", target, parsed, err)
 		}
