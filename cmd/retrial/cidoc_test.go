@@ -35,18 +35,19 @@ func docExample(t *testing.T, page, start string) string {
 	return file
 }
 
-func TestTheDocumentedWorkflowPassesActionlint(t *testing.T) {
+func TestTheDocumentedWorkflowsPassActionlint(t *testing.T) {
 	actionlint := filepath.Join("..", "..", ".cache", "bin", "actionlint")
 	if _, err := exec.LookPath(actionlint); err != nil {
 		t.Fatal("actionlint is missing: run make setup")
 	}
-	if out, err := exec.Command(actionlint, docExample(t, "ci.md", "# .github/workflows/")).CombinedOutput(); err != nil {
+	simple, sharded := docExample(t, "ci.md", "# .github/workflows/e2e.yml"), docExample(t, "ci.md", "# .github/workflows/e2e-shards.yml")
+	if out, err := exec.Command(actionlint, simple, sharded).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}
 }
 
 func TestTheDocumentedPipelinesUseRealFlags(t *testing.T) {
-	for _, start := range []string{"# .github/workflows/", "# .gitlab-ci.yml", "apiVersion:"} {
+	for _, start := range []string{"# .github/workflows/e2e.yml", "# .github/workflows/e2e-shards.yml", "# .gitlab-ci.yml\n", "# .gitlab-ci.yml, with shards", "apiVersion:"} {
 		example, _ := os.ReadFile(docExample(t, "ci.md", start))
 		calls := regexp.MustCompile(`(?m)retrial (run|merge) (.*)$`).FindAllStringSubmatch(string(example), -1)
 		if len(calls) == 0 {

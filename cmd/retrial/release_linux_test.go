@@ -7,7 +7,10 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
+
+	"retrial/classify"
 )
 
 func mustRun(t testing.TB, dir string, command ...string) string {
@@ -32,10 +35,37 @@ func checkDemo(t *testing.T, program string) {
 	}
 }
 
-func TestTheDemoRunsFromAReleaseArchive(t *testing.T) {
+func TestARelease(t *testing.T) {
 	dir := t.TempDir()
 	mustRun(t, repositoryPath(t), "go", "run", "./cmd/internal/dist", "-version=v9.8.7", "-out="+dir, "-platforms=linux/"+runtime.GOARCH)
 	mustRun(t, dir, "sha256sum", "--check", "--strict", "checksums.txt")
+	t.Run("archive", func(t *testing.T) { checkArchive(t, dir) })
+	t.Run("npm", func(t *testing.T) { checkNpmPackages(t, dir) })
+}
+
+// checkNpmPackages migrates a Playwright suite as the docs say.
+func checkNpmPackages(t *testing.T, dist string) {
+	w := newSuite(t, "", `test('passes', () => {}); test('fails', () => expect(1).toBe(2));
+		test('hangs', () => { require('fs').writeSync(2, 'hanging\n'); return new Promise(() => {}); });`)
+	// Playwright lies one folder above the project, where npm leaves it alone.
+	w.write("app/package.json", "{}")
+	mustRun(t, w.dir, "mv", "a.spec.js", "playwright.config.js", "app")
+	w.dir = w.path("app")
+	mustRun(t, w.dir, "npm", "install", "--offline", "--no-audit", "--cache="+t.TempDir(), "-D", filepath.Join(dist, "retrial-9.8.7.tgz"))
+	start := func(command string) *invocation {
+		run := w.command()
+		run.cmd.Path, run.cmd.Args = "/bin/sh", []string{"sh", "-c", "exec " + command}
+		return run.launch()
+	}
+	start("npx --offline retrial --version").exits(0).prints("v9.8.7")
+	start("npx --offline retrial playwright --json=results.json test --grep 'passes|fails'").exits(1).result("fails", classify.Breached)
+	stopped := start("node_modules/.bin/retrial playwright --json=results.json test --grep 'passes|hangs'")
+	stopped.awaitOutput("hanging\n", 1)
+	_ = stopped.cmd.Process.Signal(syscall.SIGTERM)
+	stopped.exits(130).result("hangs", classify.Interrupted)
+}
+
+func checkArchive(t *testing.T, dir string) {
 	mustRun(t, dir, "tar", "-xzf", "retrial_v9.8.7_linux_"+runtime.GOARCH+".tar.gz")
 	program := filepath.Join(dir, "retrial")
 	if version := mustRun(t, dir, program, "--version"); version != "retrial version v9.8.7\n" {

@@ -1,15 +1,14 @@
-// Command dist builds retrial's release archives and their checksums. `make dist` runs it from the module's root.
+// Command dist builds retrial's release archives, its npm packages and their checksums. `make dist` runs it from the
+// module's root.
 package main
 
 import (
-	"archive/tar"
-	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
-	"errors"
 	"flag"
 	"fmt"
+	"io"
+	"io/fs"
 	"log"
 	"os"
 	"os/exec"
@@ -17,61 +16,110 @@ import (
 	"strings"
 )
 
+// release is one version's files, as they are written.
+type release struct {
+	version, out string
+	forRegistry  bool
+	checksums    bytes.Buffer
+}
+
+// platform is a system and a processor, as Go names them.
+type platform struct{ system, arch string }
+
 func main() {
-	version := flag.String("version", "dev", "what `retrial --version` prints")
-	out := flag.String("out", "dist", "the folder of the archives")
-	platforms := flag.String("platforms", "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64", "what to build for")
+	var r release
+	flag.StringVar(&r.version, "version", "dev", "what `retrial --version` prints")
+	flag.StringVar(&r.out, "out", "dist", "the folder of the archives")
+	flag.BoolVar(&r.forRegistry, "for-registry", false, "have the npm packages name each other by version, to publish them")
+	list := flag.String("platforms", "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64", "what to build for")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := release(*version, *out, strings.Fields(*platforms)); err != nil {
+	var platforms []platform
+	for name := range strings.FieldsSeq(*list) {
+		system, arch, _ := strings.Cut(name, "/")
+		platforms = append(platforms, platform{system, arch})
+	}
+	if err := r.build(platforms); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func release(version, out string, platforms []string) error {
-	if err := os.MkdirAll(out, 0o777); err != nil {
+func (r *release) build(platforms []platform) error {
+	manual, err := readManual()
+	if err != nil {
 		return err
 	}
-	var sums bytes.Buffer
-	for _, platform := range platforms {
-		system, arch, _ := strings.Cut(platform, "/")
-		name, archive, err := build(version, system, arch)
-		if err != nil {
-			return fmt.Errorf("%s: %w", platform, err)
-		}
-		if err := os.WriteFile(filepath.Join(out, name), archive, 0o666); err != nil {
-			return err
-		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive), name)
-		log.Println(filepath.Join(out, name))
+	if err := os.MkdirAll(r.out, 0o777); err != nil {
+		return err
 	}
-	return os.WriteFile(filepath.Join(out, "checksums.txt"), sums.Bytes(), 0o666)
+	for _, p := range platforms {
+		if err := r.buildFor(p, manual); err != nil {
+			return fmt.Errorf("%s/%s: %w", p.system, p.arch, err)
+		}
+	}
+	if err := r.packLauncher(platforms, manual); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(r.out, "checksums.txt"), r.checksums.Bytes(), 0o666)
 }
 
-// build returns one platform's archive: the program, the README and the docs.
-func build(version, system, arch string) (name string, archive []byte, err error) {
+// readManual reads the README and the docs.
+func readManual() ([]file, error) {
+	readme, err := os.ReadFile("README.md")
+	if err != nil {
+		return nil, err
+	}
+	files := []file{{"README.md", readme, readable}}
+	err = fs.WalkDir(os.DirFS("."), "docs", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(name)
+		files = append(files, file{name, data, readable})
+		return err
+	})
+	return files, err
+}
+
+// buildFor writes one platform's archive and its npm package.
+func (r *release) buildFor(p platform, manual []file) error {
+	name, extension, format := "retrial", ".tar.gz", writeTarball
+	if p.system == "windows" {
+		name, extension, format = "retrial.exe", ".zip", writeZip
+	}
+	data, err := r.compile(p)
+	if err != nil {
+		return err
+	}
+	program := file{name, data, executable}
+	if err := r.write(fmt.Sprintf("retrial_%s_%s_%s%s", r.version, p.system, p.arch, extension), format, append([]file{program}, manual...)); err != nil {
+		return err
+	}
+	return r.packProgram(p, program)
+}
+
+func (r *release) compile(p platform) ([]byte, error) {
 	dir, err := os.MkdirTemp("", "retrial-dist-")
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	compile := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w -X main.version="+version, "-o", dir, "./cmd/retrial")
-	compile.Env, compile.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
-	readme, err := os.ReadFile("README.md")
-	err = errors.Join(err, compile.Run(), os.WriteFile(filepath.Join(dir, "README.md"), readme, 0o666),
-		os.CopyFS(filepath.Join(dir, "docs"), os.DirFS("docs")))
-	if err != nil {
-		return "", nil, err
+	program := filepath.Join(dir, "program")
+	compiler := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w -X main.version="+r.version, "-o", program, "./cmd/retrial")
+	compiler.Env, compiler.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+p.system, "GOARCH="+p.arch), os.Stderr
+	if err := compiler.Run(); err != nil {
+		return nil, err
 	}
-	name = fmt.Sprintf("retrial_%s_%s_%s", version, system, arch)
-	var packed bytes.Buffer
-	if system == "windows" {
-		w := zip.NewWriter(&packed)
-		err = errors.Join(w.AddFS(os.DirFS(dir)), w.Close())
-		return name + ".zip", packed.Bytes(), err
+	return os.ReadFile(program)
+}
+
+// write writes one archive, and notes its checksum.
+func (r *release) write(name string, format func(io.Writer, []file) error, files []file) error {
+	var archive bytes.Buffer
+	if err := format(&archive, files); err != nil {
+		return err
 	}
-	compressed := gzip.NewWriter(&packed)
-	w := tar.NewWriter(compressed)
-	err = errors.Join(w.AddFS(os.DirFS(dir)), w.Close(), compressed.Close())
-	return name + ".tar.gz", packed.Bytes(), err
+	fmt.Fprintf(&r.checksums, "%x  %s\n", sha256.Sum256(archive.Bytes()), name)
+	log.Println(filepath.Join(r.out, name))
+	return os.WriteFile(filepath.Join(r.out, name), archive.Bytes(), 0o666)
 }
