@@ -11,7 +11,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
 # The compiler and the linters are quicker when they collect garbage less often.
 setup lint-go: export GOGC := 300
 
-.PHONY: build demo test setup lint lint-go lint-js bench dist
+.PHONY: build demo quick test race setup lint lint-go lint-js bench dist
 
 build:
 	go build -ldflags "-X main.version=$(VERSION)" -o retrial ./cmd/retrial
@@ -23,6 +23,16 @@ demo: build
 # lint has run go vet already.
 test: setup lint
 	go test -vet=off -p 2 -timeout 20m ./...
+	$(MAKE) race
+
+# Everything that needs no browser. Run `make setup` once before.
+quick:
+	go test -vet=off -short ./...
+
+# The packages whose tests run goroutines side by side. Only the race detector needs cgo.
+CONCURRENT := ./evidence ./evidence/report ./healing $(addprefix ./runner/internal/,browsers steps trial webserver)
+race:
+	CGO_ENABLED=1 go test -vet=off -race -short $(CONCURRENT)
 
 setup:
 	@.ci/setup test

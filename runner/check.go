@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/text/language"
 
+	"retrial/runner/internal/browsers"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/steps"
 	"retrial/specs"
@@ -47,7 +48,7 @@ func (o *Options) check() error {
 		refuse(err != nil && o.Connect == "", "--browser-path %s is not an executable file: give the browser's own program, or drop the flag", o.BrowserPath)
 		refuse(len(o.Browsers) > 1, "--browser-path names one program, but %d browsers were asked for: run them one by one", len(o.Browsers))
 	}
-	refuse(isCDP(o.Connect) && slices.ContainsFunc(o.Browsers, func(name string) bool { return !isChromium(name) }),
+	refuse(browsers.IsCDP(o.Connect) && slices.ContainsFunc(o.Browsers, func(name string) bool { return !browsers.IsChromium(name) }),
 		"--connect names a CDP endpoint, which only Chromium has: for Firefox or WebKit, give a Playwright server's ws:// URL")
 	if o.Timezone != "" {
 		if _, err := time.LoadLocation(o.Timezone); err != nil || o.Timezone == "Local" {

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"retrial/runner/internal/chromium"
+	"retrial/runner/internal/browsers"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/playwright"
 )
@@ -58,32 +58,28 @@ func Doctor(ctx context.Context, paths map[string]string) []Tool {
 
 func findBrowser(name, path, build string, driverErr error) Tool {
 	t := Tool{Name: name, Path: path}
-	switch {
-	case path != "":
-	case isChromium(name):
-		t.Path, t.Problem = chromium.Find(name, false)
-	case build != "":
-		t.Path, t.Note = build, "Playwright's build"
-	case name == "firefox":
-		if t.Path, t.Problem = playwright.FindFirefox(); t.Problem == nil {
-			t.Note = "a stock build: no touch and no mobile viewport"
-		}
-	default:
-		t.Problem = playwright.ErrNoWebKit
+	if path == "" {
+		t.Path, t.Note, t.Problem = browsers.Find(name, build)
 	}
-	if t.Problem == nil && !isChromium(name) {
+	if t.Problem == nil && !browsers.IsChromium(name) {
 		t.Problem = driverErr
 	}
 	return t
 }
 
 func tryBrowser(ctx context.Context, t Tool) (version string, err error) {
-	b, err := startBrowser(ctx, driver.Launch{Name: t.Name, Path: t.Path})
+	b, err := browsers.Start(ctx, driver.Launch{Name: t.Name, Path: t.Path})
 	if err != nil {
 		return "", err
 	}
 	defer b.Close()
 	return b.Version(), nil
+}
+
+// chromiumStarts goes further than finding one: on Ubuntu, chromium-browser may be a stub that asks for a snap.
+func chromiumStarts(ctx context.Context) bool {
+	_, err := tryBrowser(ctx, Tool{Name: "chromium"})
+	return err == nil
 }
 
 func findFFmpeg(ctx context.Context) Tool {
@@ -104,11 +100,11 @@ func findFFmpeg(ctx context.Context) Tool {
 func Installable() []string { return []string{"driver", "chromium", "firefox", "webkit"} }
 
 // Install fetches Playwright's driver and its builds of the named browsers, and says how it goes on progress.
-// Chromium is fetched only where the system has none. An error is about the driver: whether a browser can be
+// Chromium is fetched only where none starts. An error is about the driver: whether a browser can be
 // used, downloaded or not, is for Doctor to say.
 func Install(ctx context.Context, names []string, progress io.Writer) error {
-	if path, err := chromium.Find("chromium", false); err == nil && slices.Contains(names, "chromium") {
-		fmt.Fprintf(progress, "chromium: the system has one, %s\n", path)
+	if slices.Contains(names, "chromium") && chromiumStarts(ctx) {
+		fmt.Fprintln(progress, "chromium: the system has one")
 		if names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "chromium" }); len(names) == 0 {
 			return nil
 		}

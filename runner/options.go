@@ -4,13 +4,10 @@ package runner
 import (
 	"cmp"
 	"context"
-	"os"
-	"runtime"
-	"strconv"
-	"strings"
 	"time"
 
 	"retrial/evidence"
+	"retrial/runner/internal/browsers"
 	"retrial/runner/internal/devices"
 	"retrial/specs"
 )
@@ -63,7 +60,7 @@ type Options struct {
 func (o *Options) workers() int { return cmp.Or(o.Workers, DefaultWorkers()) }
 
 // Browsers lists the names that Options.Browsers takes.
-func Browsers() []string { return []string{"chromium", "chrome", "edge", "firefox", "webkit"} }
+func Browsers() []string { return browsers.Names() }
 
 // Device is a built-in screen.
 type Device struct {
@@ -80,25 +77,4 @@ func Devices() []Device {
 		all = append(all, Device{name, o.Width, o.Height, o.Scale, o.Touch})
 	}
 	return all
-}
-
-// memoryPerWorker is room for a test's page, the next one being made ready, and a share of the browser.
-const memoryPerWorker = 512 << 20
-
-// DefaultWorkers is one for each CPU, within the CPU and memory limits of a container.
-func DefaultWorkers() int {
-	for _, file := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
-		if limit, err := os.ReadFile(file); err == nil {
-			return workersFor(runtime.GOMAXPROCS(0), string(limit))
-		}
-	}
-	return runtime.GOMAXPROCS(0)
-}
-
-func workersFor(cpus int, memoryLimit string) int {
-	bytes, err := strconv.ParseInt(strings.TrimSpace(memoryLimit), 10, 64)
-	if err != nil { // "max"
-		return cpus
-	}
-	return int(max(1, min(int64(cpus), bytes/memoryPerWorker)))
 }

@@ -12,8 +12,10 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner/internal/browsers"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
+	"retrial/runner/internal/page"
 	"retrial/runner/internal/record"
 	"retrial/runner/internal/steps"
 	"retrial/runner/internal/trial"
@@ -28,10 +30,12 @@ const workersPerBrowser = 4
 // run is one run of specs under way.
 type run struct {
 	Options
-	session *trial.Session
-	steps   steps.Settings
-	logins  logins
-	queue   queue
+	session   *trial.Session
+	steps     steps.Settings
+	logins    logins
+	queue     queue
+	pools     map[string]*browsers.Pool // by browser
+	stageWork sync.WaitGroup            // stages that are being made ahead, or closed
 }
 
 // Run runs a suite and returns its report, also when ctx ends early. An error means that the options or the
@@ -123,28 +127,43 @@ func (r *run) serveAndWork(ctx context.Context) {
 		}
 		defer server.Stop()
 	}
-	workers := min(r.workers(), len(r.queue.jobs))
-	var lanes sync.WaitGroup
-	for ; workers > 0; workers -= workersPerBrowser {
-		count := min(workers, workersPerBrowser)
-		lanes.Go(func() { r.lane(ctx, count) })
-	}
-	lanes.Wait()
+	r.work(ctx)
 }
 
-// lane runs workers that share one browser of each kind.
-func (r *run) lane(ctx context.Context, workers int) {
-	stages := newStages(ctx, r, workers)
-	defer stages.close()
+// work runs the queue's jobs. The workers of one lane share a process of each browser.
+func (r *run) work(ctx context.Context) {
+	workers := min(r.workers(), len(r.queue.jobs))
+	lanes := (workers + workersPerBrowser - 1) / workersPerBrowser
+	r.pools = map[string]*browsers.Pool{}
+	for _, name := range r.Browsers {
+		r.pools[name] = browsers.NewPool(r.launch(name, r.session.Notice), lanes)
+	}
+	sparesWanted, cancelSpares := context.WithCancel(ctx)
 	var working sync.WaitGroup
-	for range workers {
-		working.Go(func() {
-			for j := r.queue.take(); j != nil && ctx.Err() == nil; j = r.queue.take() {
-				r.try(ctx, stages, j)
-			}
-		})
+	for lane := range lanes {
+		count := min(workers-lane*workersPerBrowser, workersPerBrowser)
+		stages := newStages(sparesWanted, r, lane, count)
+		for range count {
+			working.Go(func() {
+				for j := r.queue.take(); j != nil && ctx.Err() == nil; j = r.queue.take() {
+					r.try(ctx, stages, j)
+				}
+			})
+		}
 	}
 	working.Wait()
+	cancelSpares()
+	for _, pool := range r.pools {
+		r.stageWork.Go(pool.Close)
+	}
+	r.stageWork.Wait()
+}
+
+func (o *Options) launch(browser string, notice func(string)) driver.Launch {
+	return driver.Launch{
+		Name: browser, Path: o.BrowserPath, Headed: o.Headed, Connect: o.Connect, Engine: page.Engine(),
+		ColorScheme: o.ColorScheme, Notice: notice, Log: o.Log,
+	}
 }
 
 // try runs a test until it has a verdict.
@@ -171,14 +190,14 @@ func (r *run) attempt(ctx context.Context, stages *stages, j *job) trial.Next {
 	} else if j.spec.Login != nil {
 		work.LoggedIn = func(state driver.State, saved map[string]string) { release(&loggedIn{state, saved}) }
 	}
-	stage, err := stages.take(ctx, setting{j.cell, login})
+	stage, err := stages.take(ctx, stageKey{j.cell, login})
 	if ctx.Err() != nil {
 		return trial.Next{} // the browser is about to close, and the stage with it
 	}
 	work.Stage, work.Recorder = stage, j.trial.Begin()
 	if err != nil {
 		outcome := steps.NotStarted(classify.Facts{Harness: err.Error()})
-		outcome.Permanent = errors.As(err, new(*neverStarted))
+		outcome.Permanent = errors.As(err, new(*browsers.NeverStarted))
 		return j.trial.End(work.Recorder, outcome)
 	}
 	defer stages.discard(stage)

@@ -60,11 +60,3 @@ func TestASkewedSuiteIsBalanced(t *testing.T) {
 		}
 	}
 }
-
-func TestWorkersRespectAMemoryLimit(t *testing.T) {
-	for limit, want := range map[string]int{"max\n": 8, "2147483648\n": 4, "1000": 1, "9223372036854771712": 8} {
-		if got := workersFor(8, limit); got != want {
-			t.Errorf("%q: %d workers, want %d", limit, got, want)
-		}
-	}
-}

@@ -71,12 +71,19 @@ type BasicAuth struct{ Username, Password string }
 // WebServer is a command that serves the app while the tests run.
 type WebServer struct {
 	Position
-	Command       string
-	URL           string
-	Dir           string
-	Env           map[string]string
-	Timeout       time.Duration
-	ReuseExisting bool
+	Command          string
+	URL              string
+	Dir              string
+	Env              map[string]string
+	Timeout          time.Duration
+	ReuseExisting    bool
+	GracefulShutdown Shutdown
+}
+
+// Shutdown says how a web server is asked to end before it is killed.
+type Shutdown struct {
+	Signal  string // "SIGINT", or else SIGTERM
+	Timeout *time.Duration
 }
 
 // EvidenceConfig says what is kept, and for how long.

@@ -159,6 +159,8 @@ func configSchema() schema {
 		"command": ref("filled"), "url": ref("filled").says("Tests begin once this answers."), "dir": path,
 		"env": mapOf(ref("text")), "timeout": ref("duration"),
 		"reuseExisting": ref("flag").says("Use a server that answers at the URL already."),
+		"gracefulShutdown": object(properties{"signal": enum("SIGTERM", "SIGINT"), "timeout": anyOf(ref("duration"), schema{"const": 0})}).
+			says("The signal that asks it to end, and how long it has before it is killed."),
 	}).requires("command", "url")
 	orZero := anyOf(ref("duration"), schema{"const": 0})
 	return object(fileKeys(), properties{

@@ -268,6 +268,9 @@ func (r *reader) webServer(v value) WebServer {
 		Timeout:       r.limit(f.take("timeout")),
 		ReuseExisting: r.flag(f.take("reuseExisting", "reuseExistingServer")),
 	}
+	shutdown := r.fields(f.take("gracefulShutdown"))
+	server.GracefulShutdown = Shutdown{r.choice(shutdown.take("signal"), "SIGTERM", "SIGINT"), r.optionalDuration(shutdown.take("timeout"))}
+	shutdown.done()
 	switch address := r.onlyOne(f.take("url"), f.take("port")); address.key {
 	case "url":
 		server.URL = r.absoluteURL(address, "http", "https")

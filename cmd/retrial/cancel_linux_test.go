@@ -116,7 +116,7 @@ func (w *workspace) withWebServer(more string) {
 	address := closedAddress(w.t)
 	w.write("server.cjs", `process.on("SIGTERM", () => {});
 		require("http").createServer((_, reply) => reply.end("<title>Served</title>")).listen(process.env.PORT, "127.0.0.1")`)
-	w.write("retrial.yaml", fmt.Sprintf("webServer:\n  command: node server.cjs & wait\n  url: %s\n  env: {PORT: %s}\n%s",
+	w.write("retrial.yaml", fmt.Sprintf("webServer:\n  command: node server.cjs & wait\n  url: %s\n  env: {PORT: %s}\n  gracefulShutdown: {timeout: 100ms}\n%s",
 		address, address[strings.LastIndex(address, ":")+1:], more))
 }
 

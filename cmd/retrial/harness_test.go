@@ -122,6 +122,10 @@ func (i *invocation) output() string {
 
 // command prepares retrial; launch starts it.
 func (w *workspace) command(args ...string) *invocation {
+	browserless := []string{"check", "heal", "history", "init", "locker", "merge", "risk"}
+	if testing.Short() && len(args) > 0 && !slices.Contains(browserless, args[0]) {
+		w.t.Skip("it needs a browser")
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), hangLimit)
 	w.t.Cleanup(cancel)
 	i := &invocation{

@@ -149,3 +149,14 @@ func whileBusy(operation func() error) error {
 		}
 	}
 }
+
+// setJournal waits for the lock that the change needs, which SQLite does not.
+func (c *connection) setJournal(mode string) error {
+	return whileBusy(func() error { return c.script("PRAGMA journal_mode = " + mode) })
+}
+
+// useRollbackJournal is for a shared volume. A write-ahead log is indexed in memory that the processes share, so
+// two machines would corrupt it. This journal needs only file locks, and each write has to reach the server.
+func (c *connection) useRollbackJournal() error {
+	return errors.Join(c.setJournal("DELETE"), c.script("PRAGMA synchronous = NORMAL"))
+}

@@ -72,11 +72,17 @@ func open(stateDir string, steps []string) (*DB, error) {
 	if err != nil {
 		return nil, db.explain(err)
 	}
-	if version < len(steps) {
-		if err := c.migrate(steps); err != nil {
-			c.close()
-			return nil, db.explain(err)
-		}
+	if onNetwork(dir) {
+		err = c.useRollbackJournal()
+	} else if version < len(steps) {
+		err = c.setJournal("WAL")
+	}
+	if err == nil && version < len(steps) {
+		err = c.migrate(steps)
+	}
+	if err != nil {
+		c.close()
+		return nil, db.explain(err)
 	}
 	db.c = c
 	return db, nil

@@ -181,8 +181,14 @@ func firstFailed(r *evidence.Result) bool {
 	return true
 }
 
+// refusedPass begins the message of a pass that --fail-on refused. It is part of the stored format.
+const refusedPass = "refused by --fail-on "
+
 // message is the failure of the attempt that matters, or else the reason for a verdict that needs one.
 func message(r *evidence.Result) string {
+	if r.FailedOn != "" {
+		return oneLine(refusedPass + r.FailedOn + ": " + r.Reason)
+	}
 	if r.KeyAttempt >= 0 && r.KeyAttempt < len(r.AttemptList) && r.AttemptList[r.KeyAttempt].Failure != nil {
 		return oneLine(r.AttemptList[r.KeyAttempt].Failure.Message)
 	}

@@ -32,10 +32,6 @@ func (c *connection) version(latest int) (int, error) {
 
 // migrate applies the steps that are missing, all or none.
 func (c *connection) migrate(steps []string) error {
-	// The journal mode cannot change inside a transaction, and SQLite does not wait for the lock that it needs.
-	if err := whileBusy(func() error { return c.script("PRAGMA journal_mode = WAL") }); err != nil {
-		return err
-	}
 	return c.transact("BEGIN IMMEDIATE", func() error {
 		version, err := c.version(len(steps)) // again: another process may have come first
 		if err != nil {

@@ -247,8 +247,8 @@ func (db *DB) fillTimeline(timeline *Timeline, catalog []*series, p Page) error 
 
 // Known is what a run wants to know of a test before it starts.
 type Known struct {
-	Failed   bool          // its last result that was not skipped or interrupted gave an exit code other than 0
-	Duration time.Duration // of that result, with its retries
+	Failed   bool          // its last result that was not skipped would fail a run: by its verdict, or under --fail-on
+	Duration time.Duration // of its last result that ran to the end, with its retries
 }
 
 // Latest looks back this far, so that it stays quick however long the history is.
@@ -267,23 +267,42 @@ func (db *DB) Latest() (map[string]Known, error) {
 		}
 		db.remember(catalog)
 		seen := make([]bool, len(catalog))
-		runs, results := 0, 0
-		return db.replay(catalog, newestFirst, nil, func(_ runTime, marks []mark) error {
+		runs, results, finished := 0, 0, 0
+		return db.replay(catalog, newestFirst, nil, func(when runTime, marks []mark) error {
+			refused, err := db.refusedPasses(when.run)
+			if err != nil {
+				return err
+			}
 			eachTest(marks, func(series int, repeats []mark) {
-				if !seen[series] && worst(repeats).ran() {
-					seen[series] = true
-					latest[catalog[series].Key()] = Known{
-						Failed:   slices.ContainsFunc(repeats, func(m mark) bool { return m.ran() && m.verdict().ExitCode() != 0 }),
-						Duration: time.Duration(worst(repeats).duration) * time.Millisecond,
-					}
+				if seen[series] {
+					return
+				}
+				key, speaker := catalog[series].Key(), worst(repeats)
+				failed := refused[series] || slices.ContainsFunc(repeats, func(m mark) bool { return m.verdict().ExitCode() != 0 })
+				if speaker.ran() {
+					seen[series], finished = true, finished+1
+					latest[key] = Known{failed || latest[key].Failed, time.Duration(speaker.duration) * time.Millisecond}
+				} else if failed { // interrupted: an earlier run gives the duration, but its pass does not count
+					latest[key] = Known{Failed: true}
 				}
 			})
 			runs, results = runs+1, results+len(marks)
-			if len(latest) == len(catalog)-1 || runs >= latestRuns || results >= latestResults {
+			if finished == len(catalog)-1 || runs >= latestRuns || results >= latestResults {
 				return errEnough
 			}
 			return nil
 		})
 	})
 	return latest, err
+}
+
+// refusedPasses returns the tests of a run that passed, and failed the run all the same.
+func (db *DB) refusedPasses(run int64) (map[int]bool, error) {
+	refused := map[int]bool{}
+	var series int
+	return refused, db.c.each(`SELECT test FROM runs JOIN results ON run = id
+		WHERE id = ? AND exit_code IS NOT 0 AND instr(message, ?) = 1`, []any{run, refusedPass}, []any{&series}, func() error {
+		refused[series] = true
+		return nil
+	})
 }

@@ -45,6 +45,9 @@ func (o *output) Write(p []byte) (int, error) {
 // newProject copies a folder of testdata, unless its name is empty.
 func newProject(t testing.TB, version, suite string) *project {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it needs a browser")
+	}
 	p := &project{t: t, dir: realPath(t.TempDir())}
 	modules := realPath(filepath.Join("..", "..", ".cache", "playwright-"+version, "node_modules"))
 	if _, err := os.Stat(modules); err != nil {

@@ -39,6 +39,9 @@ func must(t testing.TB, err error) {
 }
 
 func openTab(t testing.TB) *tab {
+	if testing.Short() {
+		t.Skip("it needs a browser")
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)
 	browser, err := chromium.Start(ctx, driver.Launch{Name: "chromium", Engine: page.Engine()})

@@ -32,6 +32,9 @@ type query struct {
 }
 
 func TestSameAnswersAsPlaywright(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it needs a browser")
+	}
 	var queries []query
 	var ours []string
 	for _, sample := range samples(t) {

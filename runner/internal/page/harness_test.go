@@ -65,6 +65,9 @@ func within(t testing.TB, d time.Duration) context.Context {
 
 func newSession(t testing.TB, name string, options driver.Options) driver.Session {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it needs a browser")
+	}
 	if browsers[name] == nil {
 		start := chromium.Start
 		if name != "chromium" {

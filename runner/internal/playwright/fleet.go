@@ -38,6 +38,8 @@ func newFleet(first *browser) *fleet {
 	return f
 }
 
+func (f *fleet) StartsAProcessPerSession() {}
+
 func (f *fleet) NewSession(ctx context.Context, options driver.Options, listener driver.Listener) (driver.Session, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err

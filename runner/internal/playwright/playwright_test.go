@@ -81,6 +81,9 @@ func fakeNpm(t *testing.T, line string) {
 }
 
 func TestStartInstallsTheDriverOnce(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it needs a browser")
+	}
 	core, _ := filepath.Abs("../../../.cache/playwright-" + Version + "/node_modules/playwright-core")
 	if _, err := exec.LookPath("node"); err != nil || !exists(core) {
 		t.Fatal("run make setup")

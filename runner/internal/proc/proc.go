@@ -3,6 +3,7 @@ package proc
 
 import (
 	"os/exec"
+	"syscall"
 	"time"
 )
 
@@ -38,12 +39,15 @@ func (g *Group) Done() <-chan struct{} { return g.done }
 // Err is how the program exited. It is valid once Done is closed.
 func (g *Group) Err() error { return g.err }
 
-// Stop asks the group to end, waits up to grace for the program, and kills what is left. Call it once.
-func (g *Group) Stop(grace time.Duration) {
-	if grace > 0 && g.terminate() {
-		select {
-		case <-g.done:
-		case <-time.After(grace):
+// Stop asks the group to end, waits up to grace for all of it, and kills what is left. Call it once.
+func (g *Group) Stop(grace time.Duration) { g.StopWith(syscall.SIGTERM, grace) }
+
+// StopWith is Stop with a signal of the caller's choice. Windows has only one way to ask.
+func (g *Group) StopWith(signal syscall.Signal, grace time.Duration) {
+	if grace > 0 && g.signal(signal) {
+		// The program is often a shell, which ends at once while the server that it started is still saving.
+		for deadline := time.Now().Add(grace); g.running() && time.Now().Before(deadline); {
+			time.Sleep(10 * time.Millisecond)
 		}
 	}
 	g.kill()

@@ -3,7 +3,12 @@
 package proc
 
 import (
+	"bytes"
+	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"syscall"
 )
@@ -28,7 +33,23 @@ func (g *Group) start(tied bool) error {
 	return nil
 }
 
-func (g *Group) terminate() bool { return syscall.Kill(-g.cmd.Process.Pid, syscall.SIGTERM) == nil }
+func (g *Group) signal(s syscall.Signal) bool { return syscall.Kill(-g.cmd.Process.Pid, s) == nil }
+
+// running reports whether any process of the group has not ended.
+func (g *Group) running() bool {
+	if !g.signal(0) {
+		return false
+	}
+	// In a container with no init, nobody collects an orphan that has ended, and it still takes signals.
+	files, _ := filepath.Glob("/proc/[0-9]*/stat")
+	return len(files) == 0 || slices.ContainsFunc(files, func(file string) bool {
+		stat, _ := os.ReadFile(file)
+		var state string
+		var parent, group int
+		_, _ = fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent, &group)
+		return group == g.cmd.Process.Pid && state != "Z"
+	})
+}
 
 func (g *Group) kill() {
 	_ = syscall.Kill(-g.cmd.Process.Pid, syscall.SIGKILL)

@@ -41,8 +41,19 @@ func (g *Group) start(bool) error {
 	return nil
 }
 
-func (g *Group) terminate() bool {
+func (g *Group) signal(syscall.Signal) bool {
 	return windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(g.cmd.Process.Pid)) == nil
+}
+
+// running reports whether any process of the job has not ended.
+func (g *Group) running() bool {
+	var accounting struct { // JOBOBJECT_BASIC_ACCOUNTING_INFORMATION
+		times                                 [4]int64
+		pageFaults, total, active, terminated uint32
+	}
+	err := windows.QueryInformationJobObject(g.handle.job, windows.JobObjectBasicAccountingInformation,
+		uintptr(unsafe.Pointer(&accounting)), uint32(unsafe.Sizeof(accounting)), nil)
+	return err == nil && accounting.active > 0
 }
 
 func (g *Group) kill() {

@@ -6,10 +6,13 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
+	"os/exec"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"retrial/runner/internal/proc"
@@ -20,7 +23,9 @@ const (
 	defaultTimeout = time.Minute
 	pollInterval   = 50 * time.Millisecond
 	connectTimeout = 2 * time.Second
-	stopGrace      = time.Second
+	// How long a server gets to shut down, unless it has a setting. A run that was stopped has to end soon.
+	stopGrace        = 10 * time.Second
+	hurriedStopGrace = 2 * time.Second
 )
 
 // Failure is a server that did not come up.
@@ -32,12 +37,15 @@ func (f *Failure) Error() string { return f.Message }
 type Server struct {
 	group    *proc.Group // nil for a server that was running already
 	output   proc.Tail
+	drained  chan struct{} // closed when the last of its processes has closed the output
+	shutdown specs.Shutdown
+	hurried  func() bool
 	stopping atomic.Bool
 }
 
 // Start returns once the server's URL answers. The error is a *Failure, or the context's.
 func Start(ctx context.Context, config specs.WebServer, notice func(string)) (*Server, error) {
-	s := &Server{}
+	s := &Server{drained: make(chan struct{}), shutdown: config.GracefulShutdown, hurried: func() bool { return ctx.Err() != nil }}
 	timeout := cmp.Or(config.Timeout, defaultTimeout)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -55,12 +63,11 @@ func Start(ctx context.Context, config specs.WebServer, notice func(string)) (*S
 			"stop it, or set reuseExisting: true", config.URL)}
 	}
 	cmd := proc.Shell(config.Command)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = config.Dir, os.Environ(), &s.output, &s.output
+	cmd.Dir, cmd.Env = config.Dir, os.Environ()
 	for name, value := range config.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	var err error
-	if s.group, err = proc.Start(cmd, true); err != nil {
+	if err := s.start(cmd); err != nil {
 		return nil, &Failure{Message: "the web server could not be started: " + err.Error()}
 	}
 	if problem := s.await(limited, config.URL, timeout); problem != "" {
@@ -68,14 +75,41 @@ func Start(ctx context.Context, config specs.WebServer, notice func(string)) (*S
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		return nil, &Failure{Message: problem, Output: "$ " + config.Command + "\n" + s.output.String()}
+		return nil, &Failure{Message: problem, Output: "$ " + config.Command + "\n" + s.lastOutput()}
 	}
 	go func() {
 		if <-s.group.Done(); !s.stopping.Load() && s.group.Err() != nil {
-			notice(fmt.Sprintf("the web server ended during the run (%v). Its last output:\n%s", s.group.Err(), s.output.String()))
+			notice(fmt.Sprintf("the web server ended during the run (%v). Its last output:\n%s", s.group.Err(), s.lastOutput()))
 		}
 	}()
 	return s, nil
+}
+
+// start reads the output through a pipe of its own. That of package exec would close when the shell ends, and
+// break a server that still logs.
+func (s *Server) start(cmd *exec.Cmd) error {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer writer.Close()
+	go func() {
+		defer close(s.drained)
+		defer reader.Close()
+		_, _ = io.Copy(&s.output, reader)
+	}()
+	cmd.Stdout, cmd.Stderr = writer, writer
+	s.group, err = proc.Start(cmd, true)
+	return err
+}
+
+// lastOutput is for a server that has ended. A process that it left behind may keep the pipe open for good.
+func (s *Server) lastOutput() string {
+	select {
+	case <-s.drained:
+	case <-time.After(200 * time.Millisecond):
+	}
+	return s.output.String()
 }
 
 // await returns "" when the URL answers, and otherwise what went wrong.
@@ -120,7 +154,17 @@ func probe(ctx context.Context, url string) (ready bool, answer string) {
 
 // Stop ends the command and everything that it started.
 func (s *Server) Stop() {
-	if s.group != nil && !s.stopping.Swap(true) {
-		s.group.Stop(stopGrace)
+	if s.group == nil || s.stopping.Swap(true) {
+		return
 	}
+	signal, grace := syscall.SIGTERM, stopGrace
+	if s.shutdown.Signal == "SIGINT" {
+		signal = syscall.SIGINT
+	}
+	if s.shutdown.Timeout != nil {
+		grace = *s.shutdown.Timeout
+	} else if s.hurried() {
+		grace = hurriedStopGrace
+	}
+	s.group.StopWith(signal, grace)
 }

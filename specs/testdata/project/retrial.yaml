@@ -43,4 +43,5 @@ webServer:
   env: {PORT: 3000}
   timeout: 2m
   reuseExisting: true
+  gracefulShutdown: {signal: SIGINT, timeout: 30s}
 evidence: {all: true, video: always, keepRecovered: false, maxAge: 14d, maxSize: 2GB}
