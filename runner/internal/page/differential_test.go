@@ -172,7 +172,7 @@ func (s sample) queries(t *testing.T, tab driver.Page) []query {
 	for _, role := range slices.Compact(roles) {
 		locators = append(locators, by("role", role))
 	}
-	queries := append(s.written, query{Aria: true})
+	queries := append([]query{{Aria: true}}, s.written...)
 	for _, locator := range locators {
 		queries = append(queries, query{Locator: locator})
 	}
