@@ -1,10 +1,10 @@
 package chromium
 
 import (
+	"net/http"
 	"strconv"
 	"strings"
-
-	"github.com/go-rod/rod/lib/proto"
+	"time"
 
 	"retrial/runner/internal/driver"
 )
@@ -18,6 +18,11 @@ type request struct {
 	id      string
 	main    bool
 	unread  int // bytes of a fetch's declared length that have not arrived; 0 when that is unknown
+
+	kind, method string
+	wantsReply   bool        // its reply's body is to be read
+	mayNotEnd    bool        // see readReplyWhenQuiet
+	quiet        *time.Timer // the same
 }
 
 type response struct {
@@ -30,16 +35,12 @@ type requestEvent struct {
 	Request                            struct {
 		URL, Method string
 		Headers     map[string]string
+		sentBody
 	}
 	RedirectResponse, Response *response
 	ErrorText                  string
 	Canceled                   bool
 	DataLength                 int
-}
-
-func watchNetwork() proto.Request {
-	noBodies := 0
-	return proto.NetworkEnable{MaxTotalBufferSize: &noBodies, MaxResourceBufferSize: &noBodies}
 }
 
 func (t *target) requestStarted(e requestEvent) {
@@ -70,8 +71,10 @@ func (t *target) requestStarted(e requestEvent) {
 	if e.LoaderID == "" && t.frameID != "" {
 		kind = "other" // a worker's script: a shared or a service worker does not tell of its end
 	}
-	t.emit(driver.RequestStarted{ID: r.id, Page: t.page.id, Method: e.Request.Method, URL: e.Request.URL,
-		Type: kind, Main: r.main, Headers: driver.MergeHeaders(e.Request.Headers)})
+	r.kind, r.method = kind, e.Request.Method
+	headers := driver.MergeHeaders(e.Request.Headers)
+	t.emit(driver.RequestStarted{ID: r.id, Page: t.page.id, Method: r.method, URL: e.Request.URL, Type: kind, Main: r.main, Headers: headers})
+	t.readRequestBody(r, e.RequestID, e.Request.sentBody, headers)
 }
 
 func (t *target) requestAnswered(e requestEvent) {
@@ -85,6 +88,8 @@ func (t *target) requestAnswered(e requestEvent) {
 	if e.Type == "Fetch" && headers["content-encoding"] == "" {
 		r.unread, _ = strconv.Atoi(headers["content-length"])
 	}
+	r.wantsReply = driver.ReadsReply(r.kind, r.method, e.Response.Status, headers)
+	r.mayNotEnd = r.wantsReply && r.kind == "fetch" && r.unread == 0 && e.Response.Status >= http.StatusBadRequest
 	t.emit(driver.RequestAnswered{ID: r.id, Status: e.Response.Status, Headers: headers, EndIsCertain: r.unread > 0})
 }
 
@@ -93,6 +98,9 @@ func (t *target) dataArrived(e requestEvent) {
 	t.session.mu.Lock()
 	r := t.session.requests[e.RequestID]
 	t.session.mu.Unlock()
+	if r != nil && r.mayNotEnd {
+		t.readReplyWhenQuiet(r, e.RequestID)
+	}
 	if r == nil || r.unread <= 0 {
 		return
 	}
@@ -111,6 +119,12 @@ func (t *target) requestEnded(e requestEvent) {
 		return
 	}
 	t.emit(driver.RequestEnded{ID: r.id, Error: e.ErrorText, Cancelled: e.Canceled})
+	if r.quiet != nil {
+		r.quiet.Stop()
+	}
+	if r.wantsReply && (e.ErrorText == "" || e.Canceled) {
+		go t.readReply(r, e.RequestID)
+	}
 	if r.main && e.ErrorText != "" {
 		s.update(func() { t.page.failed = failedLoad{t.page.failed.count + 1, r.loader, e.ErrorText, e.Canceled} })
 	}
@@ -124,6 +138,9 @@ func (s *session) endRequests(gone func(*request) bool) {
 		if gone(r) {
 			ended = append(ended, r)
 			delete(s.requests, id)
+			if r.wantsReply { // it may well have arrived, and be what the page left on
+				go r.target.readReply(r, id)
+			}
 		}
 	}
 	s.mu.Unlock()

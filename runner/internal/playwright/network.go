@@ -11,6 +11,7 @@ import (
 // request is one that has started and not ended.
 type request struct {
 	id        string
+	response  pw.Response
 	navigates *page // the page whose main document it asks for, if that page is known
 }
 
@@ -37,6 +38,7 @@ func (s *session) onRequest(r pw.Request) {
 	s.mu.Unlock()
 	e.ID = open.id
 	s.emit(e)
+	go s.readRequest(open.id, r)
 	if open.navigates != nil {
 		open.navigates.advance(func(at *progress) { at.request, at.failure = open, "" })
 	}
@@ -65,6 +67,9 @@ func (s *session) claimID(opened pw.Page) string {
 func (s *session) onResponse(r pw.Response) {
 	s.mu.Lock()
 	open := s.requests[r.Request()]
+	if open != nil {
+		open.response = r
+	}
 	s.mu.Unlock()
 	if open != nil {
 		certain := s.browser.launch.Name == "firefox"
@@ -85,6 +90,9 @@ func (s *session) onRequestEnd(r pw.Request) {
 		code = failure.Error()
 	}
 	s.emit(driver.RequestEnded{ID: open.id, Error: code, Cancelled: IsCancellation(code)})
+	if open.response != nil && code == "" {
+		go s.readReply(open.id, open.response)
+	}
 	if open.navigates != nil {
 		open.navigates.advance(func(at *progress) {
 			if at.request == open {

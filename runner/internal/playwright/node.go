@@ -112,7 +112,9 @@ func writeScratch(in Installation, l driver.Launch) (string, error) {
 		return "", err
 	}
 	cli := Installation{Dir: scratch}.cli()
-	settings, _ := json.Marshal(map[string]any{"cli": in.cli(), "version": Version, "trace": l.Log.Trace().Enabled()})
+	settings, _ := json.Marshal(map[string]any{
+		"cli": in.cli(), "version": Version, "maxBody": driver.MaxBodyRead, "trace": l.Log.Trace().Enabled(),
+	})
 	sources, _ := fs.Sub(nodeScripts, "node") // the name is valid
 	err = errors.Join(
 		os.CopyFS(filepath.Dir(cli), sources),

@@ -7,7 +7,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 
 const scratch = path.dirname(__dirname);
-/** @type {{cli: string, version: string, trace: boolean}} */
+/** @type {{cli: string, version: string, trace: boolean, maxBody: number}} */
 const driver = JSON.parse(fs.readFileSync(path.join(scratch, "driver.json"), "utf8"));
 
 // Browsers get a process group of their own, so nothing ends them when this process is killed outright. A shell
@@ -35,6 +35,20 @@ function guardBrowsers() {
   });
 }
 
+/**
+ * Playwright's protocol has no call for a body that is known only later, so it travels as a header: see body.go.
+ * @param {any} server the classes of Playwright's server
+ */
+function handOverSentBodies(server) {
+  const bodies = require("./sent-bodies.cjs");
+  bodies.install(server, driver.maxBody);
+  const { rawRequestHeaders } = server.RequestDispatcher.prototype;
+  server.RequestDispatcher.prototype.rawRequestHeaders = async function (/** @type {unknown[]} */ ...args) {
+    const [{ headers }, body] = await Promise.all([rawRequestHeaders.apply(this, args), bodies.sentBy(this._object)]);
+    return { headers: body ? [...headers, { name: ":body", value: body.toString("base64") }] : headers };
+  };
+}
+
 function run() {
   process.env.TMPDIR = process.env.TEMP = process.env.TMP = scratch;
   // A font that never arrives must not cost a failure its screenshot.
@@ -53,6 +67,7 @@ function run() {
   const library = path.join(path.dirname(driver.cli), "lib");
   require(path.join(library, "bootstrap.js"));
   require("./bidi.cjs")(require(path.join(library, "utilsBundle.js")).ws);
+  handOverSentBodies(require(path.join(library, "coreBundle.js")).server);
   require(driver.cli);
 }
 
