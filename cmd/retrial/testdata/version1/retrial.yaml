@@ -1,0 +1,3 @@
+stateDir: state
+retries: 0
+evidence: {video: "off", maxAge: 36500d}
