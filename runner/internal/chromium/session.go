@@ -34,7 +34,9 @@ type session struct {
 	origins    map[string]bool
 	scripts    []string // for every new document
 
-	restoring     atomic.Bool // its first page gets empty documents, of which the listener hears nothing
+	restoring     atomic.Bool               // its first page gets empty documents, of which the listener hears nothing
+	attendant     atomic.Pointer[attendant] // nil until a person takes over
+	zoom          atomic.Pointer[float64]   // nil while pages are drawn at their full size
 	interceptors  driver.Interceptors
 	awaitingReply sync.Map // of the *driver.Request whose response is to be offered, by the id of its pause
 }
@@ -155,6 +157,9 @@ func (s *session) call(ctx context.Context, request proto.Request, result any) e
 func (s *session) emit(event driver.Event) {
 	if s.life.Err() == nil && !s.restoring.Load() {
 		s.listener.Event(event)
+		if a := s.attendant.Load(); a != nil {
+			a.hear(event)
+		}
 	}
 }
 

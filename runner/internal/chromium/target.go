@@ -57,6 +57,7 @@ func (t *target) setUp() []proto.Request {
 	}
 	commands = append(commands, emulation(s.options, t.isPage())...)
 	commands = append(commands, t.interception()...)
+	commands = append(commands, t.attendance()...)
 	if !s.browser.headed {
 		commands = append(commands, proto.RuntimeAddBinding{Name: driver.ClipboardBinding},
 			proto.PageAddScriptToEvaluateOnNewDocument{Source: driver.ClipboardScript(s.options)})
@@ -78,7 +79,7 @@ func (t *target) adoptWorker(sessionID string) {
 	worker.send(watchNetwork(), proto.RuntimeRunIfWaitingForDebugger{})
 }
 
-var targetEvents = map[string]func(*target, *cdp.Event){
+var targetEvents = withAttendant(map[string]func(*target, *cdp.Event){
 	"Fetch.authRequired":                 handler((*target).authRequired),
 	"Fetch.requestPaused":                handler((*target).requestPaused),
 	"Input.dragIntercepted":              handler((*target).dragIntercepted),
@@ -105,7 +106,7 @@ var targetEvents = map[string]func(*target, *cdp.Event){
 	"Runtime.consoleAPICalled":           handler((*target).logged),
 	"Runtime.exceptionThrown":            handler((*target).threw),
 	"Runtime.executionContextCreated":    handler((*target).contextCreated),
-}
+})
 
 // sharedWorkerEvents leaves out a crash, since the browser stops and starts such a worker as it likes.
 var sharedWorkerEvents = map[string]func(*target, *cdp.Event){
