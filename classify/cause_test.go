@@ -60,13 +60,12 @@ func TestCauses(t *testing.T) {
 		"a 500 that never ends":          {Facts{Document: status(500), Wait: wait, Navigation: "http://shop/"}, Finding},
 		"a slow way out of a 404":        {Facts{Document: status(404), Wait: wait, Navigation: "http://shop/next"}, Timeout},
 		"an API's 500 beside a slow one": {beside(500), Finding},
-		"a gateway's 504 beside it":      {beside(504), Timeout},
-		"that page has not settled":      {Facts{Wait: &Wait{}, Action: click, Requests: beside(500).Requests}, Timeout},
+		"a gateway's 504 beside it":      {beside(504), Unreachable},
 		"a 401 beside it":                {beside(401), Timeout},
 		"a frozen page":                  {Facts{Wait: wait, Frozen: true}, Timeout},
-		"steps that kept passing":        {Facts{Wait: &Wait{time.Second, 5 * time.Second, time.Minute}}, Timeout},
-		"one wait took the test's time":  {Facts{Wait: &Wait{29 * time.Second, 0, 30 * time.Second}}, Finding},
-		"a test shorter than a step":     {Facts{Wait: &Wait{2900 * ms, 5 * time.Second, 3 * time.Second}}, Finding},
+		"steps that kept passing":        {Facts{Wait: &Wait{time.Second, 5 * time.Second, time.Minute, false}}, Timeout},
+		"one wait took the test's time":  {Facts{Wait: &Wait{29 * time.Second, 0, 30 * time.Second, false}}, Finding},
+		"a test shorter than a step":     {Facts{Wait: &Wait{2900 * ms, 5 * time.Second, 3 * time.Second, false}}, Finding},
 	} {
 		d := FindCause(c.facts)
 		last := d.Checks[len(d.Checks)-1]
@@ -76,7 +75,7 @@ func TestCauses(t *testing.T) {
 	}
 }
 
-func TestSetOff(t *testing.T) {
+func TestOpenSinceAction(t *testing.T) {
 	image := open("/a.png", 1005*ms)
 	image.Background = true
 	for name, c := range map[string]struct {
@@ -102,7 +101,7 @@ func TestSetOff(t *testing.T) {
 		"long afterwards":    {[]Request{open("/refresh", 4000*ms)}, nil},
 	} {
 		var got []string
-		for _, r := range SetOff(c.requests, click) {
+		for _, r := range (Facts{Requests: c.requests, Action: click}).OpenSinceAction() {
 			got = append(got, r.Key())
 		}
 		if !slices.Equal(got, c.want) {
@@ -116,9 +115,11 @@ func TestIsBackground(t *testing.T) {
 		true: {
 			{"image", "", "http://shop/a.png"}, {"ping", "", "http://shop/t"}, {"fetch", "text/event-stream", "http://shop/feed"},
 			{"xhr", "", "https://region1.google-analytics.com/g/collect"}, {"xhr", "", "http://shop/socket.io/?EIO=4"},
+			{"fetch", "", "https://o1.ingest.us.sentry.io/api/1/envelope/"}, {"fetch", "", "https://o1.ingest.sentry.io/"},
+			{"fetch", "", "https://browser-intake-us5-datadoghq.com/api/v2/rum"}, {"fetch", "", "https://rum.browser-intake-datadoghq.eu/"},
 		},
 		false: {
-			{"fetch", "*/*", "http://shop/api"}, {"script", "", "https://cdn.example/app.js"},
+			{"fetch", "*/*", "http://shop/api"}, {"script", "", "https://cdn.example/app.js"}, {"websocket", "", "ws://shop/socket.io/"},
 			{"fetch", "", "https://notsegment.com/"}, {"fetch", "", "http://shop/api?next=/socket.io/"},
 		},
 	} {

@@ -56,8 +56,10 @@ type Attempt struct {
 	UnderKnownIssue bool   `json:"covered,omitempty"` // it failed under a known-issue mark
 	Healed          bool   `json:"healed,omitempty"`
 	Renamed         bool   `json:"renamed,omitempty"` // a heal chose an element whose visible name changed
-	// LeftPending holds the keys of the requests that it passed without: they were still open, or got no reply.
+	// LeftPending holds the keys of the requests that it passed without: they were still open, failed, or got no reply.
 	LeftPending []string `json:"left_pending,omitempty"`
+	// PageErrors holds the uncaught exceptions and the app's own 5xx answers that it passed beside.
+	PageErrors []string `json:"page_errors,omitempty"`
 }
 
 // Rule decides between BREACHED and BREACHED_FLAKY.
@@ -142,7 +144,7 @@ func passed(attempts []Attempt, passes, failures, findings []int) Decision {
 		return Decision{Verdict: Secure, Key: pass, Reason: "the first attempt passed"}
 	}
 	failed := attempts[key]
-	if slices.Equal(failures, []int{0}) && pass == 1 && failed.Cause == Timeout && !failed.Frozen {
+	if slices.Equal(failures, []int{0}) && pass == 1 && failed.failedByTimeAlone() {
 		return Decision{Verdict: Secure, Key: 0, Latency: true,
 			Reason: "latency: the retry passed after a timeout in which " + failed.Event}
 	}
@@ -176,12 +178,12 @@ func breached(attempts []Attempt, findings []int, rule Rule) Decision {
 	return d
 }
 
-// withHindsight turns a timeout into a finding when a later attempt passed without the awaited replies:
+// withHindsight turns a timeout or an outage into a finding when a later attempt passed without the awaited replies:
 // the test does not need their replies, so they explained nothing.
 func withHindsight(attempts []Attempt) []Attempt {
 	revised := slices.Clone(attempts)
 	for i, a := range attempts {
-		if a.Cause != Timeout || len(a.Awaited) == 0 {
+		if a.Cause == Finding || len(a.Awaited) == 0 {
 			continue
 		}
 		needed := slices.Clone(a.Awaited)
@@ -192,12 +194,14 @@ func withHindsight(attempts []Attempt) []Attempt {
 		}
 		if len(needed) == 0 {
 			saw := "a later attempt passed without a reply to " + strings.Join(a.Awaited, ", ") + ", so that is background"
-			revised[i].Cause, revised[i].Event = Finding, saw
+			revised[i].Cause, revised[i].Event, revised[i].Service = Finding, saw, ""
 			revised[i].Checks = append(slices.Clone(a.Checks), Check{Finding, true, saw})
 		}
 	}
 	return revised
 }
+
+func (a Attempt) failedByTimeAlone() bool { return a.Cause == Timeout && !a.Frozen && a.Beside == "" }
 
 func (a Attempt) isFinding() bool { return a.Status == StatusFailed && a.Cause == Finding }
 

@@ -70,7 +70,11 @@ func bugReport(run Run, r Result, raw RawData) []byte {
 	if f := key.Failure; f != nil {
 		d.section("What went wrong", prose(f.Message), bullets("At", code(f.String()), "Step", code(f.Step),
 			"Expected", code(f.Expected), "Received", code(f.Received), "Just before", codes(f.JustBefore)), block("text", f.Detail))
-		d.section("Why the locator was not healed", refusalNote(f.Refusal)...)
+		title := "Why the locator was not healed"
+		if f.Refusal != nil && f.Refusal.Reason == "" {
+			title = "The closest elements"
+		}
+		d.section(title, refusalNote(f.Refusal)...)
 	}
 	d.section("Requests that went wrong", refusedRequests(raw.Requests)...)
 	if slices.Contains(key.Files, screenshotFile) {

@@ -160,7 +160,7 @@ type Candidate struct {
 	Score   float64 `json:"score"`
 }
 
-// Refusal says why a dead locator was not healed.
+// Refusal says why a dead locator was not healed. For a missing element whose locator is not dead it has no Reason.
 type Refusal struct {
 	Reason  string      `json:"reason" mask:"sentence"`
 	Closest []Candidate `json:"closest,omitempty"`

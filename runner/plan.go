@@ -142,7 +142,7 @@ func matrix(o Options) ([]*cell, error) {
 
 func (j *job) asCase(o Options) trial.Case {
 	return trial.Case{
-		Test: j.test, Budget: j.spec.Retries, Skip: j.spec.Skip != "", Marked: steps.Marked(j.spec),
+		Test: j.test, BaseURL: o.BaseURL, Budget: j.spec.Retries, Skip: j.spec.Skip != "", Marked: steps.Marked(j.spec),
 		Note: cmp.Or(j.spec.Skip, steps.KnownIssue(j.spec)), Reproduce: j.command(o),
 	}
 }

@@ -12,11 +12,11 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/browsers"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
 	"retrial/runner/internal/page"
-	"retrial/runner/internal/record"
 	"retrial/runner/internal/steps"
 	"retrial/runner/internal/trial"
 	"retrial/runner/internal/webserver"
@@ -196,7 +196,7 @@ func (r *run) attempt(ctx context.Context, stages *stages, j *job) trial.Next {
 	}
 	work.Stage, work.Recorder = stage, j.trial.Begin()
 	if err != nil {
-		outcome := steps.NotStarted(classify.Facts{Harness: err.Error()})
+		outcome := attempt.NotStarted(classify.Facts{Harness: err.Error()})
 		outcome.Permanent = errors.As(err, new(*browsers.NeverStarted))
 		return j.trial.End(work.Recorder, outcome)
 	}
@@ -205,10 +205,10 @@ func (r *run) attempt(ctx context.Context, stages *stages, j *job) trial.Next {
 }
 
 // interpret keeps a bug of retrial's own from costing the other tests their results.
-func (r *run) interpret(ctx context.Context, work steps.Job) (outcome trial.Outcome) {
+func (r *run) interpret(ctx context.Context, work steps.Job) (outcome attempt.Outcome) {
 	defer func() {
 		if bug := recover(); bug != nil {
-			outcome = steps.NotStarted(classify.Facts{Harness: record.Shorten(fmt.Sprintf("a bug in retrial: %v", bug), 500)})
+			outcome = attempt.NotStarted(classify.Facts{Harness: attempt.Shorten(fmt.Sprintf("a bug in retrial: %v", bug), 500)})
 		}
 	}()
 	return steps.Run(ctx, r.steps, work)

@@ -122,7 +122,9 @@ func failureLines(a evidence.Attempt) []string {
 	if f.Refusal == nil {
 		return lines
 	}
-	lines = append(lines, "not healed: "+f.Refusal.Reason)
+	if f.Refusal.Reason != "" {
+		lines = append(lines, "not healed: "+f.Refusal.Reason)
+	}
 	for _, c := range f.Refusal.Closest {
 		lines = append(lines, "  closest: "+candidate(c))
 	}

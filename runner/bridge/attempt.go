@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -10,65 +9,60 @@ import (
 	"sync"
 	"time"
 
-	"retrial/classify"
 	"retrial/evidence"
+	"retrial/evidence/mask"
+	"retrial/runner/internal/attempt"
+	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
-	"retrial/runner/internal/record"
 )
 
-// attempt gathers what a worker says about one attempt.
-type attempt struct {
+// activeAttempt gathers what a worker says about one attempt.
+type activeAttempt struct {
 	run      *run
 	test     *test
-	recorder *record.Recorder
+	recorder *attempt.Recorder
 	healer   *heal.Attempt // nil when healing is off
 	done     chan struct{}
 	finish   func()
 
-	mu       sync.Mutex
-	page     string
-	version  string
-	open     map[int]*openStep
-	places   map[string][]evidence.Place // of the steps with each title
-	moments  map[int]*moment
-	latest   *moment
-	failures []message
-	own      ownRequests
-	unsure   []string // typed into fields that were never seen
-	heals    []evidence.Heal
-	refusals map[string]*evidence.Refusal // by locator
-	escaped  bool                         // its failure is a locator that matched nothing
-	pending  []string
+	// From the test's earlier attempts.
+	suspects []suspect
+	required []string
+
+	mu             sync.Mutex
+	page           string
+	version        string
+	open           map[int]*openStep
+	places         map[string][]evidence.Place // of the steps with each title
+	actionsAt      map[evidence.Place]int      // how many have gone through there
+	lastAction     string                      // as actionKey gave it
+	heldBefore     map[string]string           // the identities of suspects that held before their action, by title
+	inspections    map[int]*inspection
+	lastInspection int
+	failures       []message
+	unsure         []string                     // typed into fields that were never seen
+	refusals       map[string]*evidence.Refusal // by locator; nil for one that is not dead
 }
 
 type openStep struct {
 	step
-	record *evidence.Step
-	start  time.Duration
-	typed  string // what it enters into a field that has not been seen
+	record  *attempt.Step
+	typed   string          // what it enters into a field that has not been seen
+	repairs []evidence.Heal // they count once the step has gone through
 }
 
-// moment is how things stood when a test failed or ended.
-type moment struct {
-	at         time.Duration
-	facts      classify.Facts
-	loaded     bool
-	own        ownRequests
-	seen       message
-	justBefore []string
-}
-
-// attempt returns the attempt with this key, and begins it if it is new. It is nil once it has been judged.
-func (r *run) attempt(key string, t *test) *attempt {
+// attemptOf returns the attempt with this key, and begins it if it is new. It is nil once it has been judged.
+func (r *run) attemptOf(key string, t *test) *activeAttempt {
 	r.mu.Lock()
 	a, known := r.attempts[key]
 	if known || t == nil {
 		r.mu.Unlock()
 		return a
 	}
-	a = &attempt{
+	a = &activeAttempt{
 		run: r, test: t, done: make(chan struct{}), open: map[int]*openStep{}, places: map[string][]evidence.Place{},
-		moments: map[int]*moment{}, refusals: map[string]*evidence.Refusal{},
+		actionsAt: map[evidence.Place]int{}, heldBefore: map[string]string{}, inspections: map[int]*inspection{},
+		refusals: map[string]*evidence.Refusal{},
 	}
 	a.finish = sync.OnceFunc(func() { close(a.done) })
 	a.mu.Lock()
@@ -78,7 +72,7 @@ func (r *run) attempt(key string, t *test) *attempt {
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	a.recorder = t.trial.Begin()
+	a.recorder, a.suspects, a.required = t.trial.Begin(), t.suspects, t.required
 	if r.book != nil {
 		a.healer = r.book.Attempt(t.trial.Test, r.session.Redactor().Mask)
 	}
@@ -86,9 +80,9 @@ func (r *run) attempt(key string, t *test) *attempt {
 }
 
 func (r *run) fromWorker(p *peer, m message) {
-	var a *attempt
+	var a *activeAttempt
 	if closed(r.planned) {
-		a = r.attempt(m.Attempt, r.tests[m.Test])
+		a = r.attemptOf(m.Attempt, r.tests[m.Test])
 	}
 	switch {
 	case a == nil && m.Ask != 0:
@@ -112,7 +106,7 @@ func (r *run) fromWorker(p *peer, m message) {
 }
 
 // await returns when the worker has said all or has died.
-func (a *attempt) await(patience time.Duration, stopping <-chan struct{}) {
+func (a *activeAttempt) await(patience time.Duration, stopping <-chan struct{}) {
 	select {
 	case <-a.done:
 	case <-time.After(patience):
@@ -120,14 +114,14 @@ func (a *attempt) await(patience time.Duration, stopping <-chan struct{}) {
 	}
 }
 
-func (a *attempt) take(m message) {
+func (a *activeAttempt) take(m message) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if event := m.event(); event != nil {
-		at := a.recorder.Now()
+	event := m.event()
+	if started, ok := event.(driver.RequestStarted); ok && m.Own {
+		a.recorder.StartOwn(started)
+	} else if event != nil {
 		a.recorder.Event(event)
-		a.followOwn(m, at)
-		return
 	}
 	switch m.Type {
 	case "show":
@@ -137,9 +131,8 @@ func (a *attempt) take(m message) {
 	case "stepEnded":
 		a.stepEnded(m.ID, m.Failed)
 	case "stepShot":
-		if s := a.open[m.ID]; s != nil && m.Screenshot != nil {
-			s.record.Screenshot = fmt.Sprintf("step-%d.png", m.ID)
-			a.recorder.Attach(evidence.Attachment{Name: s.record.Screenshot, Data: m.Screenshot})
+		if s := a.open[m.ID]; s != nil {
+			s.record.Picture(m.Screenshot)
 		}
 	case "typed":
 		a.typed(m)
@@ -149,15 +142,10 @@ func (a *attempt) take(m message) {
 		}
 	case "cap":
 		a.recorder.Cap(m.Text)
-	case "moment":
-		a.latest = a.now(m.Page)
-		a.moments[m.Moment] = a.latest
-	case "seen":
-		if at := a.moments[m.Moment]; at != nil {
-			// A death is reported a little after the error that it causes.
-			later := a.recorder.Facts("")
-			at.seen, at.facts.Crash, at.facts.Harness = m, later.Crash, later.Harness
-		}
+	case "mocked":
+		a.recorder.Mocked(m.Method, m.URL)
+	case "inspecting":
+		a.lastInspection, a.inspections[m.Inspection] = m.Inspection, &inspection{state: a.recorder.State(cmp.Or(m.Page, a.page)), lastAction: a.lastAction}
 	case "failed":
 		a.failures = append(a.failures, m)
 	case "done":
@@ -165,92 +153,69 @@ func (a *attempt) take(m message) {
 	}
 }
 
-func (a *attempt) now(page string) *moment {
-	page = cmp.Or(page, a.page)
-	return &moment{
-		at: a.recorder.Now(), facts: a.recorder.Facts(page), loaded: a.recorder.Navigation(page).Loaded, own: slices.Clone(a.own),
-		justBefore: a.recorder.JustBefore(),
-	}
-}
-
-func (a *attempt) stepStarted(s step) {
-	now := a.recorder.Now()
-	open := &openStep{step: s, start: now, record: &evidence.Step{
-		Place: a.run.sources.relative(s.Place), Title: a.title(s), Status: interrupted, AtMS: now.Milliseconds(),
-	}}
-	a.open[s.ID] = open
-	a.recorder.Step(open.record)
-	if title := open.record.Title; !slices.Contains(a.places[title], s.Place) {
+func (a *activeAttempt) stepStarted(s step) {
+	title := a.title(s)
+	a.open[s.ID] = &openStep{step: s, record: a.recorder.BeginStep(a.run.sources.relative(s.Place), title)}
+	if !slices.Contains(a.places[title], s.Place) {
 		a.places[title] = append(a.places[title], s.Place)
 	}
 }
 
-func (a *attempt) stepEnded(id int, threw bool) {
+func (a *activeAttempt) stepEnded(id int, threw bool) {
 	s := a.open[id]
 	if s == nil {
 		return
 	}
-	now := a.recorder.Now()
-	s.record.DurationMS = (now - s.start).Milliseconds()
 	if threw {
-		s.record.Status = failed
+		s.record.End(false)
 		return // it stays, in case it is what fails the test
 	}
 	delete(a.open, id)
-	if s.record.Status != "healed" {
-		s.record.Status = passed
+	for _, repair := range s.repairs {
+		s.record.Healed(repair)
 	}
+	s.record.End(true)
 	if s.Acts {
-		a.recorder.Acted(s.start, now)
+		a.recorder.Acted(s.record.Began(), a.recorder.Now())
+		a.lastAction = a.actionKey(s.step)
+		a.actionsAt[s.Place]++
 	}
-	if status := s.askedStatus(); status != 0 {
-		a.own.expect(status)
-		if a.recorder.Navigation(a.page).Document.Status == status {
-			a.recorder.ExpectDocument(a.page)
-		}
+	if identity, held := a.heldBefore[s.record.Title]; held {
+		a.recorder.BeforeAction(identity, true)
 	}
+	a.recorder.ExpectStatus(s.askedStatus())
 	// Text has gone into a field of which nothing is known.
 	a.run.session.Redactor().Add(s.typed)
 }
 
-var (
-	equality    = regexp.MustCompile(`\)\.(?:toBe|toEqual|toStrictEqual)\(([\w.]+)\)$`)
-	errorStatus = regexp.MustCompile(`^[45]\d\d$`)
-)
+var equality = regexp.MustCompile(`\)\.(?:toBe|toEqual|toStrictEqual)\(([\w.]+)\)$`)
 
-// askedStatus returns the error status that an assertion such as expect(response.status()).toBe(403) asks for, or 0.
+// askedStatus returns the status that an assertion such as expect(response.status()).toBe(403) asks for, or 0.
 func (s *openStep) askedStatus() int {
 	match := equality.FindStringSubmatch(s.record.Title)
 	if !s.Assertion || s.Method != "" || match == nil {
 		return 0
 	}
 	// Only some versions tell what was expected.
-	status, _ := strconv.Atoi(errorStatus.FindString(cmp.Or(s.Expected, match[1])))
+	status, _ := strconv.Atoi(cmp.Or(s.Expected, match[1]))
 	return status
 }
 
-func (a *attempt) typed(m message) {
+func (a *activeAttempt) typed(m message) {
 	if a.healer != nil {
 		a.healer.Typed(m.Text)
 	}
-	shown := evidence.Masked
-	switch {
-	case m.Password == nil:
-		a.unsure = append(a.unsure, m.Text)
-	case *m.Password:
-		a.run.session.Redactor().Add(m.Text)
-	default:
-		shown = record.Shorten(m.Text, 200)
-	}
-	if s := a.open[m.ID]; s != nil {
-		if s.record.Value = shown; m.Password == nil {
-			s.typed = m.Text
-		}
+	// A step that is not in the log, such as one of a fixture from a package, may still type a secret.
+	s := cmp.Or(a.open[m.ID], &openStep{record: a.recorder.UnloggedStep()})
+	if m.Password != nil {
+		s.record.Typed(m.Text, *m.Password)
+	} else {
+		a.unsure, s.typed, s.record.Value = append(a.unsure, m.Text), m.Text, mask.Masked
 	}
 }
 
 // title names a step without what it types. An assertion on a plain value goes by its source.
-func (a *attempt) title(s step) string {
+func (a *activeAttempt) title(s step) string {
 	if s.Method == "" && s.Assertion {
 		return cmp.Or(a.run.sources.call(s.Place), s.Title)
 	}

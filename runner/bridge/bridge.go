@@ -101,7 +101,7 @@ type run struct {
 
 	mu       sync.Mutex
 	reporter *peer
-	attempts map[string]*attempt
+	attempts map[string]*activeAttempt
 	children map[int]bool
 	early    []func(*trial.Session) // what came before the session was opened
 	missing  map[string]bool        // hooks
@@ -146,7 +146,7 @@ func newRun(ctx context.Context, settings runner.Settings, c Command, found inst
 		ctx: ctx, command: c, settings: settings, found: found, token: rand.Text(), workerLimit: teardownLimit / 2,
 		sources: newSources(settings.Run.Root, found.home, found.core),
 		planned: make(chan struct{}), stopping: make(chan struct{}),
-		tests: map[string]*test{}, groups: map[int][]*test{}, attempts: map[string]*attempt{}, children: map[int]bool{},
+		tests: map[string]*test{}, groups: map[int][]*test{}, attempts: map[string]*activeAttempt{}, children: map[int]bool{},
 		projects: map[string][]*test{}, missing: map[string]bool{},
 	}
 	r.stop = sync.OnceFunc(func() { close(r.stopping) })

@@ -40,12 +40,12 @@ func TestFaultsGetTheirVerdicts(t *testing.T) {
 	contains(t, "reason", resultOf(t, report, "refuses the connection").Reason, os.Getenv("DEAD_URL"))
 	contains(t, "caps", rawData(t, resultOf(t, report, "flood")), "console events after the first 2000 were left out")
 	attaching := resultOf(t, report, "typed in three ways").AttemptList[0]
-	equal(t, "files", strings.Join(attaching.Files, " "), "order_1.json source.ts raw-data.json screenshot.png video.webm")
+	equal(t, "files", strings.Join(attaching.Files, " "), "order_1.json source.ts raw-data.json network.har screenshot.png video.webm")
 	contains(t, "missing", attaching.Missing, "dump.bin its body has over 2 MB")
 	contains(t, "missing", resultOf(t, report, "an API that refuses").AttemptList[0].Missing, "not seen to use a page")
 	for words, want := range map[string]string{
-		"on a missing element": "click locator('#gone'): nothing matches",
-		"disabled button":      "getByRole('button'): the element is disabled",
+		"on a missing element": "click locator('#gone'): nothing matched it",
+		"disabled button":      "getByRole('button'): it stayed disabled",
 		"soft assertion":       `expected getByTestId('total') to have text "$1.00", got "$100.00"`,
 		"flood":                `expect(await page.title()).toBe('Paid') got "Cart"`,
 		"TypeError":            "Cannot read properties of undefined",
@@ -77,5 +77,5 @@ func TestHealing(t *testing.T) {
 	}
 	equal(t, "repair in a frame", resultOf(t, report, "in a frame").Heals[0].To,
 		"locator('body > iframe').contentFrame().getByRole('button', { name: 'Apply' })")
-	contains(t, "refusal", *failureOf(t, report, "an assertion").Refusal, "only the target of an action is healed")
+	equal(t, "note on healing", failureOf(t, report, "an assertion").Refusal.Reason, "")
 }

@@ -11,6 +11,7 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/trial"
 )
 
@@ -30,7 +31,7 @@ func (r *run) outsideTests(m message) {
 		Detail: strings.TrimSpace(strings.TrimPrefix(r.sources.detail(m.Thrown), line)),
 	}
 	// A global hook that gets a gateway's page in place of JSON also throws a SyntaxError.
-	if badUsage.MatchString(line) && !parsesJSON.MatchString(line) || m.Loading && !notTheFiles.MatchString(line) {
+	if badUsage.MatchString(line) && !attempt.ParsesJSON(line) || m.Loading && !notTheFiles.MatchString(line) {
 		e.ExitCode = classify.ExitUsage
 	}
 	if stoppedEarly.MatchString(line) {
@@ -52,7 +53,7 @@ func (r *run) finish(end ending) evidence.Report {
 		r.killStrays()
 	}
 	if !closed(r.planned) {
-		r.begin(plan{Steered: true, Attempts: true})
+		r.begin(plan{DecidesRetries: true, Attempts: true})
 	}
 	allDone := len(r.order) > 0 && !slices.ContainsFunc(r.order, func(t *test) bool { return !t.finished })
 	for _, a := range r.attempts {
@@ -113,7 +114,7 @@ func gist(output string) string {
 
 // degradation says what is off because private parts of this Playwright are not as expected, or returns "".
 func (r *run) degradation() string {
-	r.missing["attempts"], r.missing["retries"] = !r.plan.Attempts, !r.plan.Steered
+	r.missing["attempts"], r.missing["retries"] = !r.plan.Attempts, !r.plan.DecidesRetries
 	var off []string
 	for _, feature := range []struct{ hook, lost string }{
 		{"attempts", "healing, back-off, page evidence, and all causes but those that an error's message shows"},

@@ -3,16 +3,15 @@ package bridge
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"slices"
 
-	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/heal"
 )
 
 // decide answers a worker's question. It runs beside the connection's goroutine.
-func (a *attempt) decide(m message, engine heal.Call) reply {
+func (a *activeAttempt) decide(m message, engine heal.Call) reply {
 	answer := reply{Ask: m.Ask}
 	switch m.Type {
 	case "mayHeal":
@@ -20,23 +19,21 @@ func (a *attempt) decide(m message, engine heal.Call) reply {
 	case "heal":
 		answer.Held, answer.Later = a.heal(m, engine)
 	case "seen":
-		a.lookFurther(m, engine)
+		a.inspect(m, engine)
+	case "beforeAction":
+		a.beforeAction(m, engine)
 	}
 	return answer
 }
 
 // permitted reports whether the test needs this action to succeed. One that is prepared for it to fail is asking
 // whether the element is there, and the answer must stay no.
-func (a *attempt) permitted(m message, expires bool) bool {
-	a.test.mu.Lock()
-	escaped := slices.Contains(a.test.escaped, m.Locator)
-	a.test.mu.Unlock()
-	if escaped {
+func (a *activeAttempt) permitted(m message, expires bool) bool {
+	if slices.Contains(a.required, m.Locator) {
 		return true
 	}
 	for _, place := range a.run.sources.frames(m.Stack) {
-		source, code := a.run.sources.text(place.File), a.run.sources.code(place.File)
-		if guard := guardAt(source, code, place.Line, place.Column, expires); guard != "" {
+		if guard := a.run.sources.file(place.File).Guard(place.Line, place.Column, expires); guard != "" {
 			a.refuse(m.Locator, &evidence.Refusal{
 				Reason: fmt.Sprintf("the test is prepared for it to be missing (%s at %s)", guard, a.run.sources.relative(place)),
 			})
@@ -46,100 +43,60 @@ func (a *attempt) permitted(m message, expires bool) bool {
 	return true
 }
 
-func (a *attempt) refuse(locator string, refusal *evidence.Refusal) {
+func (a *activeAttempt) refuse(locator string, refusal *evidence.Refusal) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.refusals[locator] = refusal
 }
 
 // heal returns the element that is to take a dead locator's place, or whether the page needs more time.
-func (a *attempt) heal(m message, engine heal.Call) (held *int, later bool) {
+func (a *activeAttempt) heal(m message, engine heal.Call) (held *int, later bool) {
 	a.mu.Lock()
-	s, facts := a.open[m.ID], a.now("").facts
+	s, pageID := a.open[m.ID], a.page
 	a.mu.Unlock()
 	if s == nil || !a.healer.Knows(m.Locator) || !a.permitted(m, s.Timeout > 0) {
 		return nil, false
 	}
-	facts.Wait = &classify.Wait{}
-	if facts.Navigation == "" && facts.Document.Challenge == "" {
-		_ = engine("challenge", nil, &facts.Document.Challenge) // a page that cannot answer this cannot be searched either
-	}
-	if d := classify.FindCause(facts); d.Cause != classify.Finding {
-		a.refuse(m.Locator, &evidence.Refusal{Reason: "the page was not sound and settled: " + d.Event})
-		return nil, d.Cause == classify.Timeout
-	}
-	if facts.Document.Status >= http.StatusBadRequest {
-		a.refuse(m.Locator, &evidence.Refusal{Reason: "this is an error page: " + facts.Document.String()})
-		return nil, false
-	}
-	id, repair, refusal := a.healer.Heal(m.Locator, heal.Playwright, engine)
+	// An answer that the page cannot give stays empty, and the search then says why.
+	decision := a.recorder.Heal(attempt.MissingTarget{
+		Page: pageID, Locator: m.Locator, Engine: engine,
+		Challenge: func() (sign string) { _ = engine("challenge", nil, &sign); return sign },
+		Search: func() (int, *evidence.Heal, *evidence.Refusal) {
+			return a.healer.Heal(m.Locator, heal.Playwright, engine)
+		},
+		Presence:   func() (presence attempt.Presence) { _ = engine("presence", nil, &presence); return presence },
+		Screenshot: func() (png []byte) { _ = engine("screenshot", nil, &png); return png },
+	})
+	repair := decision.Repair
 	if repair == nil {
-		a.refuse(m.Locator, refusal)
-		return nil, false
+		a.refuse(m.Locator, decision.Refusal)
+		return nil, decision.Settling
 	}
-	var screenshot []byte
-	if engine("outline", id, nil) == nil {
-		_ = engine("screenshot", nil, &screenshot)
-		_ = engine("outline", nil, nil)
-	}
-	a.healed(s, m, *repair, screenshot)
-	return &id, false
-}
-
-func (a *attempt) healed(s *openStep, m message, repair evidence.Heal, screenshot []byte) {
+	repair.To = m.Frames + repair.To
+	// This is read only if the step fails after all.
+	a.refuse(m.Locator, attempt.RefuseAfterAll(repair, repair.To+" took its place, but the action failed there too"))
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	repair.Step, repair.To = s.record.Title, m.Frames+repair.To
 	repair.Place = cmp.Or(a.run.sources.placeOf(thrown{Stack: m.Made}), s.record.Place)
-	if screenshot != nil {
-		repair.Screenshot = fmt.Sprintf("heal-%d.png", len(a.heals)+1)
-		a.recorder.Attach(evidence.Attachment{Name: repair.Screenshot, Data: screenshot})
-	}
-	s.record.Status = "healed"
-	a.heals = append(a.heals, repair)
-	// This is read only if the step fails after all.
-	a.refusals[m.Locator] = &evidence.Refusal{Reason: repair.To + " took its place, but the action failed there too"}
+	s.repairs = append(s.repairs, *repair)
+	return &decision.Held, false
 }
 
-// lookFurther gathers what can be had only while the page is open.
-func (a *attempt) lookFurther(m message, engine heal.Call) {
-	if !m.Failing {
-		a.test.mu.Lock()
-		pending := a.test.trial.LeftPending(a.recorder)
-		a.test.mu.Unlock()
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		a.pending = pending
-		return
-	}
-	if m.Target == nil || m.Target.Count > 0 || m.Target.Error != "" || a.healer == nil {
-		return
-	}
-	a.mu.Lock()
-	refusal := *cmp.Or(a.refusals[m.Locator], &evidence.Refusal{})
-	a.mu.Unlock()
-	if refusal.Closest == nil {
-		refusal.Closest = heal.Closest(m.Locator, engine)
-	}
-	a.refuse(m.Locator, &refusal)
-}
-
-// refusal says why the locator of a failed step, which matched nothing, was not healed.
-func (a *attempt) refusal(s step) *evidence.Refusal {
-	if a.healer == nil {
+// healingNote explains the locator of a failed step, which matched nothing.
+func (a *activeAttempt) healingNote(s step, closest []evidence.Candidate) *evidence.Refusal {
+	refusal, decided := a.refusals[s.Locator]
+	if a.healer == nil || decided && refusal == nil {
 		return nil
 	}
-	refusal := *cmp.Or(a.refusals[s.Locator], &evidence.Refusal{})
+	unhealed := attempt.Unhealed{Closest: func() []evidence.Candidate { return closest }}
 	switch {
 	case !s.Acts:
-		refusal.Reason = "only the target of an action is healed, never that of an assertion, a wait or a read"
 	case slices.Contains([]string{"dispatchEvent", "blur", "drop"}, s.Method):
-		refusal.Reason = "the target of " + s.Method + " is never healed"
-	case refusal.Reason != "":
-	case a.healer.Knows(s.Locator):
-		refusal.Reason = "it was there for part of the wait, or the page could not be searched"
-	default:
-		refusal.Reason = "it has no fingerprint: those are taken when a test passes"
+		unhealed.Exempt = "the target of " + s.Method + " is never healed"
+	case decided:
+		unhealed.Refusal = refusal
+	case !a.healer.Knows(s.Locator):
+		unhealed.Exempt = "it has no fingerprint: those are taken when a test passes"
 	}
-	return &refusal
+	return unhealed.Note()
 }

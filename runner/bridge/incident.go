@@ -3,22 +3,22 @@ package bridge
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"regexp"
 	"strings"
 	"time"
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/page"
 )
 
-// incident is one failure with all that is known of it.
+// incident is one of Playwright's errors, with the step that threw it and what its locator matched then.
 type incident struct {
 	message
-	step step // zero when no step failed
-	at   *moment
-	line string // the first of the error's message
+	step   step    // zero when no step failed
+	target *target // nil if the page was not asked
+	line   string  // the first of the error's message
 }
 
 // The fixed words of Playwright and Node. They are matched only where no page or author can put words of its own.
@@ -34,17 +34,12 @@ var (
 		`Cannot find module|Error reading storage state from)`)
 	// browserFixture is the time running out in one of Playwright's own fixtures.
 	browserFixture = regexp.MustCompile(`^(Test timeout of \d+ms exceeded while setting up|Tearing down) "(page|context|browser)"`)
-	codeFault      = regexp.MustCompile(`^(ReferenceError|SyntaxError)\b`)
-	parsesJSON     = regexp.MustCompile(`(?m)^\s+at JSON\.parse |^SyntaxError: .*\bJSON\b`)
-	noNetwork      = regexp.MustCompile(`\b(ECONNREFUSED|ECONNRESET|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|EPIPE|EPROTO|` +
-		`UND_ERR_SOCKET|UND_ERR_CONNECT_TIMEOUT)\b|socket hang up|^aborted$|self.signed certificate|certificate has expired|` +
-		`unable to verify the first certificate|does not match certificate|before secure TLS connection`)
+	// namedError is an error's first line, after the name of the call that brought it out of the page, if any.
+	namedError = regexp.MustCompile(`^(?:(?:Error: )?\w+\.[\w$]+: )?(\w+Error): (.*)`)
 )
 
 // clientTimeout is the code with which axios and superagent give up on a request.
 const clientTimeout = "ECONNABORTED"
-
-func networkError(text string) string { return noNetwork.FindString(text) }
 
 // expired reports whether the failure is a wait that ran out.
 func (in incident) expired() bool {
@@ -54,7 +49,7 @@ func (in incident) expired() bool {
 
 // kind names the failure without anything that was received.
 func (in incident) kind() string {
-	t := in.at.seen.Target
+	t := in.target
 	switch {
 	case in.step.Locator != "" && in.invalid():
 		return page.Invalid
@@ -85,7 +80,7 @@ func (in incident) kind() string {
 // invalid reports whether the step's selector is not valid. A script that it runs on its element can fail in the
 // same words, but then the selector has matched.
 func (in incident) invalid() bool {
-	t := cmp.Or(in.at.seen.Target, &target{})
+	t := cmp.Or(in.target, &target{})
 	return t.Count == 0 && invalidSelector.MatchString(in.line) || invalidSelector.MatchString(t.Error)
 }
 
@@ -96,11 +91,11 @@ func countsElements(s step) bool {
 
 func (in incident) summary(f *evidence.Failure) string {
 	subject, expected := strings.CutPrefix(f.Step, "expect ")
-	switch reason, known := reasons[f.Kind]; {
-	case known && expected:
-		return fmt.Sprintf("expected %s, but %s", subject, reason)
-	case known:
-		return fmt.Sprintf("%s: %s", f.Step, reason)
+	switch obstacle := attempt.Obstacle(f.Kind, "it"); {
+	case obstacle != "" && expected:
+		return fmt.Sprintf("expected %s, but %s", subject, obstacle)
+	case obstacle != "":
+		return fmt.Sprintf("%s: %s", f.Step, obstacle)
 	case in.TimedOut && in.step.Place.File != "":
 		return fmt.Sprintf("%s: %s", f.Step, in.line)
 	case f.Kind != page.Mismatch:
@@ -113,54 +108,37 @@ func (in incident) summary(f *evidence.Failure) string {
 	return fmt.Sprintf("%s got %s", f.Step, f.Received)
 }
 
-var reasons = map[string]string{
-	page.Invalid: "the selector is not valid", page.Ambiguous: "several elements match", page.Missing: "nothing matches",
-	page.Hidden: "the element is hidden", page.Disabled: "the element is disabled", page.ReadOnly: "the element is read-only",
-	page.Covered: "another element covers it", page.Unfit: "the element never became ready",
+// failure says in the core's terms what Playwright's error tells. The caller adds the place and the words.
+func (in incident) failure() attempt.Failure {
+	f := attempt.Failure{Wait: in.wait(), Thrown: in.exception(), Unreached: in.unreached()}
+	f.Kind = in.kind()
+	f.OfValue = in.step.Assertion && in.step.Method == ""
+	f.AwaitsOwn = in.step.Method == "fetch" || in.step.Method == "" && !in.step.Assertion
+	f.Navigating = in.step.navigates()
+	if crashWords.MatchString(in.line) || in.opens() && strings.Contains(in.line, "has been closed") {
+		f.Crash = in.line
+	}
+	if f.Kind == page.Invalid || in.opens() && !in.TimedOut || misuse.MatchString(in.line) {
+		f.ToolFault = cmp.Or(firstLine(cmp.Or(in.target, &target{}).Error), in.line)
+	}
+	return f
 }
 
 // fairWait is how long a step with no timeout must have waited before the test's running out is blamed on it.
 const fairWait = 5 * time.Second
 
-// facts adds what the error tells to what the page's events do.
-func (in incident) facts(kind string) classify.Facts {
-	f := in.at.facts
-	f.Frozen, f.Document.Challenge = in.at.seen.Frozen, cmp.Or(f.Document.Challenge, in.at.seen.Challenge)
-	if f.Crash == "" && (crashWords.MatchString(in.line) || in.opens() && strings.Contains(in.line, "has been closed")) {
-		f.Crash = in.line
+func (in incident) wait() *classify.Wait {
+	if !in.expired() || in.kind() == page.Ambiguous {
+		return nil
 	}
-	if f.Harness == "" && f.Crash == "" && (kind == page.Invalid || in.testAtFault()) {
-		f.Harness = cmp.Or(firstLine(cmp.Or(in.at.seen.Target, &target{}).Error), in.line)
-	}
-	if document, failed := in.unreached(f); failed {
-		f.Document = document
-	}
-	if !in.expired() || kind == page.Ambiguous {
-		return f
-	}
-	f.Wait = &classify.Wait{Waited: milliseconds(in.Waited), StepBudget: cmp.Or(milliseconds(in.step.Timeout), fairWait)}
+	wait := &classify.Wait{Waited: milliseconds(in.Waited), StepBudget: cmp.Or(milliseconds(in.step.Timeout), fairWait)}
 	// A retrying assertion gives up just before the test's time does.
-	lastMoment := in.step.Assertion && in.step.Method == "" && in.Budget > 0 && in.Elapsed > in.Budget-500
-	if in.TimedOut || lastMoment {
-		f.Wait.TestBudget = milliseconds(in.Budget)
+	gaveUpAtTheEnd := in.step.Assertion && in.step.Method == "" && in.Budget > 0 && in.Elapsed > in.Budget-500
+	if in.TimedOut || gaveUpAtTheEnd {
+		wait.TestBudget = milliseconds(in.Budget)
 	}
-	if in.opens() || in.step.Method == "" && browserFixture.MatchString(in.line) {
-		f.Wait.Waited = 0 // it is the browser that is slow, and not the app
-	}
-	switch in.step.Method {
-	case "":
-		if start, found := in.at.own.unanswered(f.Action); found && !in.step.Assertion {
-			f.Action = classify.Span{Start: start, End: in.at.at}
-		}
-	case "waitForTimeout":
-		f.Wait.Waited = 0 // a pause waits for nothing that could be missing
-	case "goto", "reload", "goBack", "goForward", "fetch":
-		f.Action = classify.Span{Start: in.at.at - f.Wait.Waited - 100*time.Millisecond, End: in.at.at}
-		if f.Navigation == "" && !in.at.loaded && in.step.Method != "fetch" {
-			f.Navigation = f.Document.URL
-		}
-	}
-	return f
+	wait.NotOnApp = in.opens() || in.step.Method == "waitForTimeout" || in.step.Method == "" && browserFixture.MatchString(in.line)
+	return wait
 }
 
 // opens reports whether the step was getting a browser, a context or a page.
@@ -168,26 +146,26 @@ func (in incident) opens() bool {
 	return in.step.Owner == "Browser" || in.step.Method == "newPage" || in.step.Owner == "BrowserType"
 }
 
-func (in incident) testAtFault() bool {
-	if in.opens() && !in.TimedOut || misuse.MatchString(in.line) {
-		return true
+// exception returns what the test's code threw, or what a script threw that it ran in the page.
+func (in incident) exception() *attempt.Thrown {
+	t := &attempt.Thrown{Name: in.Thrown.Name, Message: in.Thrown.Message, Stack: plain(in.Thrown.Stack), InPage: in.step.evaluates()}
+	if match := namedError.FindStringSubmatch(in.line); match != nil && (t.InPage || t.Name == "") {
+		t.Name, t.Message = match[1], match[2]
 	}
-	// A reply that is no JSON is the app's doing, as a TypeError can be.
-	return codeFault.MatchString(cmp.Or(in.Thrown.Name, in.line)) && !parsesJSON.MatchString(in.Thrown.Stack)
+	return t
 }
 
-// unreached returns what stands for the main document where the page's events show none that failed.
-func (in incident) unreached(f classify.Facts) (classify.Document, bool) {
-	if match := gotoFailure.FindStringSubmatch(in.line); match != nil && match[1] != "net::ERR_ABORTED" {
-		known := f.Document.NetworkError != "" || match[1] == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && f.Document.Status >= http.StatusBadRequest
-		return classify.Document{URL: cmp.Or(match[2], in.step.URL), NetworkError: match[1]}, !known
+// unreached returns the network failure that the error itself names, of a navigation or of the test's own request.
+func (in incident) unreached() *classify.Document {
+	if match := gotoFailure.FindStringSubmatch(in.line); match != nil && classify.IsNetworkFailure(match[1]) {
+		return &classify.Document{URL: cmp.Or(match[2], in.step.URL), NetworkError: match[1]}
 	}
-	if d, failed := in.at.own.outage(f.Action); failed {
-		return d, true
+	code := in.Thrown.Code
+	if in.step.Method == "fetch" && !classify.IsNetworkFailure(code) {
+		_, code, _ = strings.Cut(in.line, ": ")
 	}
-	code := networkError(in.Thrown.Code)
-	if in.step.Method == "fetch" {
-		code = cmp.Or(code, networkError(in.line))
+	if !classify.IsNetworkFailure(code) {
+		return nil
 	}
-	return classify.Document{URL: cmp.Or(in.step.URL, "a request of the test's own code"), NetworkError: code}, code != ""
+	return &classify.Document{URL: cmp.Or(in.step.URL, "a request of the test's own code"), NetworkError: code}
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"retrial/classify"
+	"retrial/runner/internal/attempt"
 )
 
 func TestFailuresOfPlaywrightsOwnFixturesAreNoFindings(t *testing.T) {
@@ -13,7 +14,8 @@ func TestFailuresOfPlaywrightsOwnFixturesAreNoFindings(t *testing.T) {
 		`Test timeout of 30000ms exceeded while setting up "cart".`:    classify.Finding,
 		`Error reading storage state from login.json:`:                 classify.Harness,
 	} {
-		in := incident{message: message{TimedOut: want != classify.Harness, Waited: 30000, Budget: 30000}, at: &moment{}, line: line}
-		equal(t, line, classify.FindCause(in.facts(in.kind())).Cause, want)
+		in := incident{message: message{TimedOut: want != classify.Harness, Waited: 30000, Budget: 30000}, line: line}
+		recorder := attempt.New(attempt.Settings{})
+		equal(t, line, recorder.Failed(recorder.State(""), in.failure()).Judgement.Cause, want)
 	}
 }

@@ -2,6 +2,8 @@ package bridge
 
 import (
 	"encoding/json"
+	"slices"
+	"strings"
 	"time"
 
 	"retrial/evidence"
@@ -26,7 +28,7 @@ type message struct {
 
 	// Of pages.
 	Page, Request, Method, URL, Kind string
-	Main, Own                        bool
+	Main, Own, Cached                bool
 	Headers                          map[string]string
 	Status                           int
 	Level, Source, Stack             string
@@ -44,11 +46,13 @@ type message struct {
 	Snapshot   json.RawMessage
 
 	// Of a failure, and of what the page showed.
-	Moment                    int
+	Inspection                int
+	NavigationTimeout         float64
+	AbsentBefore              json.RawMessage
 	Thrown                    thrown
 	Waited, Elapsed, Budget   float64
 	TimedOut, Failing, Frozen bool
-	Challenge                 string
+	Challenge, LoginPage      string
 	Target                    *target
 	Screenshot                []byte
 }
@@ -68,13 +72,13 @@ type reply struct {
 }
 
 type plan struct {
-	Tests       []plannedTest
-	Steered     bool // Playwright retries what retrial says
-	Attempts    bool // workers report their attempts
-	FailOnFlaky bool
-	OwnsStdout  bool
-	ConfigFile  string
-	Shard       *struct{ Current, Total int }
+	Tests          []plannedTest
+	DecidesRetries bool // Playwright retries what retrial says
+	Attempts       bool // workers report their attempts
+	FailOnFlaky    bool
+	OwnsStdout     bool
+	ConfigFile     string
+	Shard          *struct{ Current, Total int }
 }
 
 type plannedTest struct {
@@ -86,6 +90,7 @@ type plannedTest struct {
 	Project      string
 	Dependencies []string
 	Browser      string
+	BaseURL      string
 	Repeat       int
 	Tags         []string
 	Expected     string
@@ -143,6 +148,15 @@ type step struct {
 	Acts, Waits       bool
 }
 
+func (s step) navigates() bool {
+	return slices.Contains([]string{"goto", "reload", "goBack", "goForward"}, s.Method)
+}
+
+// evaluates reports whether the step runs a script of the test's in the page.
+func (s step) evaluates() bool {
+	return strings.HasPrefix(s.Method, "eval") || s.Method == "waitForFunction"
+}
+
 // target is the state of what a failed step's locator matches.
 type target struct {
 	Count                      int
@@ -158,7 +172,7 @@ func (m message) event() driver.Event {
 			ID: m.Request, Page: m.Page, Method: m.Method, URL: m.URL, Type: m.Kind, Main: m.Main, Headers: m.Headers,
 		}
 	case "response":
-		return driver.RequestAnswered{ID: m.Request, Status: m.Status, Headers: m.Headers}
+		return driver.RequestAnswered{ID: m.Request, Status: m.Status, Headers: m.Headers, Cached: m.Cached}
 	case "requestEnded":
 		return driver.RequestEnded{ID: m.Request, Error: m.Error, Cancelled: playwright.IsCancellation(m.Error)}
 	case "committed":

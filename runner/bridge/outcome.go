@@ -2,36 +2,35 @@ package bridge
 
 import (
 	"cmp"
-	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/evidence/mask"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/page"
-	"retrial/runner/internal/trial"
 )
 
 // outcome joins Playwright's result with what the worker saw.
-func (a *attempt) outcome(res result) trial.Outcome {
+func (a *activeAttempt) outcome(res result) attempt.Outcome {
 	a.finish()
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	var o trial.Outcome
+	var o attempt.Outcome
 	switch {
 	case res.Status == passed:
-		o = a.pass()
+		state := a.inspectionOf(a.lastInspection).state
+		a.recorder.WarnUnlessApp("the test ended", state.Document())
+		o = a.recorder.Passed(state)
 	case res.Status == skipped:
 		o.Status = classify.StatusSkipped
 	case res.Status == interrupted && len(a.failures) == 0:
 		o.Status = classify.StatusInterrupted
 	default:
-		o = a.decisive(res)
-		o.UnderKnownIssue = res.Expected == failed
+		o = a.failed(res)
 	}
-	o.Heals, o.BrowserVersion = slices.Clone(a.heals), a.version
-	o.Missing = a.attach(res.Attachments)
+	o.BrowserVersion, o.Missing = a.version, a.attach(res.Attachments)
 	if o.Status == classify.StatusFailed && a.page == "" && len(a.failures) > 0 {
 		for _, name := range []string{"screenshot.png", "video.webm"} {
 			o.Missing = append(o.Missing, evidence.Missing{File: name, Reason: "the test was not seen to use a page"})
@@ -41,7 +40,7 @@ func (a *attempt) outcome(res result) trial.Outcome {
 }
 
 // attach adds the suite's own attachments to the evidence, and returns those that it cannot.
-func (a *attempt) attach(files []attachment) (missing []evidence.Missing) {
+func (a *activeAttempt) attach(files []attachment) (missing []evidence.Missing) {
 	for _, file := range files {
 		name := evidence.SafeName(a.run.session.Redactor().Mask(file.Name), 100)
 		if file.TooLarge {
@@ -53,22 +52,7 @@ func (a *attempt) attach(files []attachment) (missing []evidence.Missing) {
 	return missing
 }
 
-func (a *attempt) pass() trial.Outcome {
-	o := trial.Outcome{Status: classify.StatusPassed, LeftPending: a.pending}
-	at := cmp.Or(a.latest, a.now(""))
-	o.Screenshot = at.seen.Screenshot
-	document := at.facts.Document
-	if sign := cmp.Or(document.Challenge, at.seen.Challenge); sign != "" {
-		o.Warnings = []string{fmt.Sprintf("it passed on a bot challenge (%s), so it may have checked nothing", sign)}
-	} else if document.Status >= http.StatusInternalServerError && !document.Expected ||
-		classify.FindCause(classify.Facts{Document: document}).Cause == classify.Block {
-		o.Warnings = []string{fmt.Sprintf("it passed although %s, so it may have checked nothing", document)}
-	}
-	return o
-}
-
-// decisive picks among an attempt's failures, of which soft assertions allow several. A finding outranks the rest.
-func (a *attempt) decisive(res result) trial.Outcome {
+func (a *activeAttempt) failed(res result) attempt.Outcome {
 	failures := a.failures
 	if len(failures) == 0 {
 		// No worker saw it: the worker died, or this Playwright lacks a hook.
@@ -77,32 +61,30 @@ func (a *attempt) decisive(res result) trial.Outcome {
 			failures[0].Thrown = res.Errors[0]
 		}
 	}
-	outcomes := make([]trial.Outcome, len(failures))
-	for i, m := range failures {
-		outcomes[i] = a.failure(m)
+	mark := attempt.Unmarked
+	if res.Expected == failed && res.Status == failed { // to Playwright, test.fail does not excuse a test that hangs
+		mark = attempt.TestMarked
 	}
-	o := outcomes[max(0, slices.IndexFunc(outcomes, func(o trial.Outcome) bool {
-		return classify.FindCause(o.Facts).Cause == classify.Finding
-	}))]
-	a.escaped = o.Failure.Kind == page.Missing
-	return o
+	outcomes := make([]attempt.Outcome, len(failures))
+	for i, m := range failures {
+		outcomes[i] = a.failure(m, mark)
+	}
+	return attempt.Decisive(outcomes)
 }
 
-func (a *attempt) failure(m message) trial.Outcome {
-	in := incident{message: m, step: *cmp.Or(m.Step, &step{}), at: cmp.Or(a.moments[m.Moment], a.now(""))}
+func (a *activeAttempt) failure(m message, mark attempt.Mark) attempt.Outcome {
+	seen := a.inspectionOf(m.Inspection)
+	in := incident{message: m, step: *cmp.Or(m.Step, &step{}), target: seen.target}
 	// What was typed into a field that never showed may be a password, and Playwright's log quotes it.
-	var unsure evidence.Redactor
+	var unsure mask.Redactor
 	for _, text := range a.unsure {
 		unsure.Add(text)
 	}
 	in.Thrown.Message = unsure.Mask(plain(m.Thrown.Message))
 	in.line = firstLine(in.Thrown.Message)
 
-	sources := a.run.sources
-	f := &evidence.Failure{
-		Place: sources.relative(in.step.Place), Kind: in.kind(), Locator: in.step.Locator,
-		Received: in.Thrown.Received, Detail: sources.detail(in.Thrown), JustBefore: in.at.justBefore,
-	}
+	f, sources := in.failure(), a.run.sources
+	f.Mark, f.Place, f.Locator, f.Received = mark, sources.relative(in.step.Place), in.step.Locator, in.Thrown.Received
 	if f.Step = a.title(in.step); in.step.Place.File == "" {
 		f.Place = sources.placeOf(in.Thrown)
 		f.Step = cmp.Or(f.Step, sources.line(sources.absolute(f.Place)), "the test")
@@ -113,19 +95,22 @@ func (a *attempt) failure(m message) trial.Outcome {
 	if in.step.Assertion {
 		f.Expected = strings.TrimSpace(in.step.Matcher + " " + in.step.Expected)
 	}
-	f.Message = in.summary(f)
-	f.Detail = strings.TrimLeft(strings.TrimPrefix(f.Detail, f.Message), "\n")
+	f.Message = in.summary(&f.Failure)
+	f.Detail = strings.TrimLeft(strings.TrimPrefix(sources.detail(in.Thrown), f.Message), "\n")
+	f.Identity = a.identity(in, &f.Failure)
 	if f.Kind == page.Missing {
-		f.Refusal = a.refusal(in.step)
+		f.Refusal = a.healingNote(in.step, seen.closest)
 	}
 	if s := a.open[in.step.ID]; s != nil {
-		s.record.Status, s.record.Error, s.record.DurationMS = failed, f.Message, int64(in.Waited)
+		s.record.Fail(f.Message)
+		s.record.DurationMS = int64(in.Waited)
 	}
-	// Steps that read the same are told apart by their order, which stays when lines move.
-	nth := fmt.Sprintf("%s#%d", f.Step, max(0, slices.Index(a.places[f.Step], in.step.Place)))
-	return trial.Outcome{
-		Status: classify.StatusFailed, Failure: f, Facts: in.facts(f.Kind), Screenshot: in.at.seen.Screenshot,
-		Signature: classify.Signature(nth, f.Kind, f.Locator, f.Expected),
-		Permanent: f.Kind == page.Invalid,
+	if seen.absentBefore != nil {
+		a.recorder.BeforeAction(f.Identity.Step, false)
 	}
+	o := a.recorder.Failed(seen.state, f)
+	if o.Leftover != nil {
+		a.suspects = append(slices.Clip(a.suspects), suspect{f.Identity.Step, f.Step, seen.lastAction, seen.absentBefore})
+	}
+	return o
 }

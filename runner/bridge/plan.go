@@ -18,9 +18,10 @@ import (
 type test struct {
 	plannedTest
 
-	mu         sync.Mutex // of the trial and of escaped, which workers use too
+	mu         sync.Mutex // of the trial, required and suspects, which workers use too
 	trial      *trial.Trial
-	escaped    []string // locators whose absence has failed the test, whatever the code around them looks like
+	suspects   []suspect
+	required   []string // locators whose absence has failed the test, whatever the code around them looks like
 	rounds     int      // results so far, counting those for which it did not run
 	failures   int
 	retrying   bool // its latest result is to be followed by another
@@ -86,7 +87,7 @@ func (r *run) cases(p plan) []trial.Case {
 			t.ID = fmt.Sprintf("%s (%d)", id, n)
 		}
 		taken[t.Key()] = true
-		cases[i] = trial.Case{Test: t, Reproduce: r.reproduce(planned)}
+		cases[i] = trial.Case{Test: t, BaseURL: planned.BaseURL, Reproduce: r.reproduce(planned)}
 		mark(&cases[i], planned.Expected, planned.Annotations)
 	}
 	return cases

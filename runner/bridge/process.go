@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"retrial/classify"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/chromium"
 	"retrial/runner/internal/page"
 	"retrial/runner/internal/playwright"
@@ -61,7 +62,8 @@ func (r *run) writeScripts(port int) (scripts, error) {
 	settings, _ := json.Marshal(map[string]any{
 		"port": port, "token": r.token, "home": r.found.home, "core": r.found.core,
 		"heal": r.book != nil, "healAfter": healAfter.Milliseconds(),
-		"video": r.settings.Evidence.Video != "off", "keepAll": r.settings.Evidence.All,
+		"video": r.settings.Evidence.Video != "off", "frozenAfter": attempt.FrozenAfter.Milliseconds(), "renderTime": attempt.RenderTime.Milliseconds(),
+		"keepAll":  r.settings.Evidence.All,
 		"chromium": headless, "headedChromium": headed, "firefox": firefox, "ffmpeg": ffmpeg,
 	})
 	files, _ := fs.Sub(scriptFiles, "node")

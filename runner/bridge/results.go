@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"retrial/classify"
+	"retrial/runner/internal/attempt"
+	"retrial/runner/internal/page"
 	"retrial/runner/internal/trial"
 )
 
 const (
 	// inspectionLimit bounds the wait for a worker's last look at a page.
-	inspectionLimit = 20 * time.Second
+	inspectionLimit = attempt.MaxSecondLook + 30*time.Second
 	// workerDied is how Playwright's error for that begins.
 	workerDied = "worker process exited unexpectedly"
 )
@@ -48,9 +50,9 @@ func (r *run) ended(res result) (retry bool) {
 }
 
 // collect returns the attempt that a result is of, once its worker has said all.
-func (r *run) collect(t *test, res result) *attempt {
+func (r *run) collect(t *test, res result) *activeAttempt {
 	key := fmt.Sprintf("%s/%d", res.Test, res.Retry)
-	a := r.attempt(key, t)
+	a := r.attemptOf(key, t)
 	if r.plan.Attempts && res.InWorker && res.Status != skipped {
 		patience := inspectionLimit
 		if slices.ContainsFunc(res.Errors, func(e thrown) bool { return strings.Contains(firstLine(e.Message), workerDied) }) {
@@ -64,7 +66,7 @@ func (r *run) collect(t *test, res result) *attempt {
 	return a
 }
 
-func (r *run) judge(t *test, a *attempt, res result) trial.Next {
+func (r *run) judge(t *test, a *activeAttempt, res result) trial.Next {
 	outcome := a.outcome(res)
 	// A serial group's rounds use up the budget of all its tests.
 	budget := res.Budget - (res.Retry - t.failures)
@@ -81,9 +83,10 @@ func (r *run) judge(t *test, a *attempt, res result) trial.Next {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.trial.Budget = &budget
-	if f := outcome.Failure; f != nil && f.Locator != "" && a.escaped {
-		t.escaped = append(t.escaped, f.Locator)
+	if f := outcome.Failure; f != nil && f.Locator != "" && f.Kind == page.Missing {
+		t.required = append(slices.Clip(t.required), f.Locator)
 	}
+	t.suspects = a.suspects
 	return t.trial.End(a.recorder, outcome)
 }
 
@@ -93,7 +96,7 @@ func (r *run) settle(t *test, res result) {
 	pending := func(other *test) bool { return other.retrying || other.rounds < t.rounds }
 	// A test that was passed over after a failed beforeAll comes again with the test that ran the hook.
 	passedOver := len(group) == 1 && res.Status == skipped && res.Expected != skipped
-	if !r.plan.Steered || passedOver || slices.ContainsFunc(group, pending) {
+	if !r.plan.DecidesRetries || passedOver || slices.ContainsFunc(group, pending) {
 		return
 	}
 	for _, member := range group {
@@ -106,13 +109,13 @@ func (r *run) conclude(t *test) {
 	defer t.mu.Unlock()
 	t.finished = true
 	if t.trial.Number() == 0 && !t.trial.Skip {
-		t.trial.NotStartedReason = r.hindrance(t)
+		t.trial.NotStartedReason = r.notStartedReason(t)
 	}
 	t.trial.Finish()
 }
 
-// hindrance says what kept a test from running, or "".
-func (r *run) hindrance(t *test) string {
+// notStartedReason says what kept a test from running, or "".
+func (r *run) notStartedReason(t *test) string {
 	if i := slices.IndexFunc(r.groups[t.Group], func(other *test) bool { return other.unexpected }); i >= 0 {
 		return fmt.Sprintf("%q failed before it in their serial group", r.groups[t.Group][i].Title)
 	}

@@ -104,6 +104,7 @@ func (r *run) listen(p *peer, over <-chan struct{}) {
 		if err := json.Unmarshal(lines.Bytes(), &m); err != nil {
 			r.settings.Log.Debug().Err(err).Str("type", m.Type).Msg("a message from Playwright was not understood")
 		}
+		r.settings.Log.Trace().Str("type", m.Type).Str("attempt", m.Attempt).Int("bytes", len(lines.Bytes())).Msg("from Playwright")
 		switch {
 		case m.Type == "answer":
 			p.answered(m)
@@ -138,6 +139,10 @@ func (r *run) fromProcess(p *peer, m message) {
 		r.outsideTests(m)
 	case "notice":
 		r.notice(m.Text)
+	case "serverStarted":
+		r.withSession(func(s *trial.Session) { s.Servers().Started() })
+	case "serverDied":
+		r.withSession(func(s *trial.Session) { s.Servers().Died(m.Text) })
 	case "secret":
 		r.withSession(func(s *trial.Session) { s.Redactor().Add(m.Text) })
 	case "fault":

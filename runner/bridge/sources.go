@@ -12,7 +12,8 @@ import (
 	"sync"
 
 	"retrial/evidence"
-	"retrial/runner/internal/record"
+	"retrial/runner/internal/attempt"
+	"retrial/runner/internal/jssource"
 )
 
 const maxSource = 4 << 20
@@ -21,8 +22,7 @@ const maxSource = 4 << 20
 type sources struct {
 	root    string
 	foreign []string // folders whose files are not the author's
-	files   sync.Map // path to text
-	codes   sync.Map // path to what blankOut makes of the text
+	files   sync.Map // path to jssource.File
 }
 
 func newSources(root string, foreign ...string) *sources {
@@ -61,35 +61,27 @@ func (s *sources) absolute(p evidence.Place) evidence.Place {
 	return p
 }
 
-// text returns a file's content, or "" when it cannot be read.
-func (s *sources) text(path string) string {
-	if text, known := s.files.Load(path); known {
-		return text.(string)
+// file returns a file's source, which is empty when it cannot be read.
+func (s *sources) file(path string) jssource.File {
+	if file, known := s.files.Load(path); known {
+		return file.(jssource.File)
 	}
 	var data []byte
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= maxSource {
 		data, _ = os.ReadFile(path)
 	}
-	s.files.Store(path, string(data))
-	return string(data)
-}
-
-func (s *sources) code(path string) string {
-	code, known := s.codes.Load(path)
-	if !known {
-		code = blankOut(s.text(path))
-		s.codes.Store(path, code)
-	}
-	return code.(string)
+	file := jssource.Parse(string(data))
+	s.files.Store(path, file)
+	return file
 }
 
 // line returns the code at a place, or "".
 func (s *sources) line(p evidence.Place) string {
 	number := 0
-	for line := range strings.Lines(s.text(p.File)) {
+	for line := range strings.Lines(s.file(p.File).Text()) {
 		if number++; number == p.Line {
 			code := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(line), "await "), ";")
-			return record.Shorten(code, 200)
+			return attempt.Shorten(code, 200)
 		}
 	}
 	return ""
@@ -97,11 +89,7 @@ func (s *sources) line(p evidence.Place) string {
 
 // call returns the expression that ends with the call at a place, or else its line.
 func (s *sources) call(p evidence.Place) string {
-	text, source := "", s.text(p.File)
-	if at := offsetOf(source, p.Line, p.Column); at >= 0 {
-		text = record.Shorten(callAt(source, s.code(p.File), at), 200)
-	}
-	return cmp.Or(text, s.line(p))
+	return cmp.Or(attempt.Shorten(s.file(p.File).Call(p.Line, p.Column), 200), s.line(p))
 }
 
 var stackFrame = regexp.MustCompile(`^\s+at (?:async )?(?:[^(/\\]*\((.+):(\d+):(\d+)\)|(.+):(\d+):(\d+))$`)
@@ -154,7 +142,7 @@ func (s *sources) placeOf(e thrown) evidence.Place {
 
 // detail returns Playwright's own message, and the author's part of the stack.
 func (s *sources) detail(e thrown) string {
-	lines := []string{record.Shorten(strings.TrimSpace(plain(e.Message)), 6000)}
+	lines := []string{attempt.Shorten(strings.TrimSpace(plain(e.Message)), 6000)}
 	for _, place := range s.frames(e.Stack) {
 		lines = append(lines, "    at "+s.relative(place).String())
 	}
@@ -168,5 +156,5 @@ func plain(text string) string { return colours.ReplaceAllString(text, "") }
 
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(plain(text)), "\n")
-	return record.Shorten(strings.TrimSpace(line), 500)
+	return attempt.Shorten(strings.TrimSpace(line), 500)
 }

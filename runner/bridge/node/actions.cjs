@@ -1,6 +1,7 @@
 // Around an action: its target's fingerprint, whether a password is typed, and the heal of a dead locator.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
+const conditions = require('./conditions.cjs');
 const link = require('./link.cjs');
 const locators = require('./locators.cjs');
 const probe = require('./probe.cjs');
@@ -12,7 +13,10 @@ const settings = require('./settings.cjs');
 
 const LOOK_MS = 5000;
 const SHORTEST_LOOK_MS = 1000;
+const [ABSENT, PRESENT, TOO_FEW] = [0, 1, 2];
 const TARGETED = /^(click|dblclick|hover|tap|fill|type|press|check|uncheck|selectOption|setInputFile.*|focus|dragAndDrop)$/;
+/** Actions that are likely to make an app write something. */
+const SUBMITS = /^(click|dblclick|tap|press|check|uncheck|selectOption|setInputFile.*|dragAndDrop)$/;
 const TYPES = new Set(['fill', 'type', 'keyboardType', 'keyboardInsertText']);
 
 /** One element that an action needs. */
@@ -42,7 +46,9 @@ class Target {
   async look() {
     // A look at a page that does not answer should take little longer than the action would.
     const ms = Math.min(LOOK_MS, Math.max(this.action.step.facts.timeout || LOOK_MS, SHORTEST_LOOK_MS));
-    const found = await probe.look(this.action.frame, this.selector, settings.heal, ms).catch(() => undefined);
+    const { method } = this.action.call;
+    const wanted = { snapshot: settings.heal, secret: true, keepText: SUBMITS.test(method) };
+    const found = await probe.look(this.action.frame, this.selector, wanted, ms).catch(() => undefined);
     if (found?.count && !this.seen) {
       this.seen = true;
       this.action.typed(this.password = found.password);
@@ -80,13 +86,36 @@ class Target {
     const reply = await action.attempt.ask({
       type: 'heal', ...this.facts, stack: action.origin.stack, made: this.origin?.stack,
       frames: inFrame && locators.describe(action.frame, inFrame + 'x').replace(/locator\('x'\)$/, ''),
-    }, (method, argument) => method === 'screenshot'
-      ? probe.screenshot(action.frame.page(), LOOK_MS) : probe.engine(action.frame, selector)(method, argument));
+    }, (method, argument) => this.serve(method, argument));
     if (reply.held === undefined) return Boolean(reply.later);
     this.healed = await probe.mark(action.frame, selector, reply.held);
     action.attempt.healed = true;
-    action.typed((await probe.look(action.frame, this.healed, false, LOOK_MS)).password);
+    action.typed((await probe.look(action.frame, this.healed, { secret: true }, LOOK_MS)).password);
     return false;
+  }
+
+  /**
+   * Answers what retrial asks about this target's page.
+   * @param {string} method
+   * @param {unknown} argument
+   */
+  serve(method, argument) {
+    const { frame } = this.action;
+    if (method === 'screenshot') return probe.screenshot(frame.page(), LOOK_MS);
+    if (method === 'presence') return this.presence();
+    if (method === 'assert') return conditions.assert(frame, argument, 1);
+    return probe.engine(frame, this.selector)(method, argument);
+  }
+
+  /** @returns {Promise<number>} what the selector matches now, as attempt.Presence numbers it */
+  async presence() {
+    const matches = async (/** @type {string} */ selector) => (await probe.look(this.action.frame, selector, {}, LOOK_MS)).count > 0;
+    if (await matches(this.selector)) return PRESENT;
+    for (const { 0: nth, index } of this.selector.matchAll(/ >> nth=-?\d+/g)) {
+      const unnumbered = this.selector.slice(0, index);
+      if (!await matches(unnumbered + nth) && await matches(unnumbered)) return TOO_FEW;
+    }
+    return ABSENT;
   }
 }
 
@@ -123,7 +152,11 @@ class Action {
   }
 
   async run() {
-    await this.attempt.unbilled(Promise.all(this.targets.map(target => target.look()))).catch(link.report);
+    if (this.attempt.info.retry && SUBMITS.test(this.call.method)) {
+      const asked = this.attempt.ask({ type: 'beforeAction', id: this.step.facts.id }, (method, argument) => this.targets[0].serve(method, argument));
+      await this.attempt.excludeFromTestTimeout(asked);
+    }
+    await this.attempt.excludeFromTestTimeout(Promise.all(this.targets.map(target => target.look()))).catch(link.report);
     // A call cannot be taken back, and one with no limit never gives up: its locator has to be tried first.
     const endless = this.step.facts.timeout === 0 && !this.call.options?.signal;
     for (const target of settings.heal && endless ? this.absent() : []) {
@@ -179,7 +212,7 @@ class Action {
     // The log of the call also knows of an element that came and went between two looks.
     const glimpsed = this.targets.length === 1 && /(locator|selector) resolved to/.test(`${error?.message} ${error?.log}`);
     if (!settings.heal || error?.name !== 'TimeoutError' || glimpsed || !absent.length) return false;
-    for (const target of absent) await this.attempt.unbilled(target.heal());
+    for (const target of absent) await this.attempt.excludeFromTestTimeout(target.heal());
     if (absent.some(target => !target.healed)) return false;
     this.attempt.refunder()(this.step.facts.timeout ?? 0);
     return true;
@@ -189,10 +222,10 @@ class Action {
     this.over = true;
     const [target] = this.targets;
     if (!this.told && TYPES.has(this.call.method)) {
-      if (!this.attempt.failures) await this.attempt.unbilled(target.look());
+      if (!this.attempt.failures) await this.attempt.excludeFromTestTimeout(target.look());
       this.typed(target.password);
     }
-    for (const { healed } of this.targets) if (healed) await this.attempt.unbilled(probe.unmark(this.frame, healed));
+    for (const { healed } of this.targets) if (healed) await this.attempt.excludeFromTestTimeout(probe.unmark(this.frame, healed));
   }
 }
 
@@ -207,21 +240,18 @@ function tellTyped(attempt, step, { method, params }, password) {
 }
 
 /**
- * Tells whether text that is typed without a selector goes into a password field.
+ * Tells whether text that is typed without a selector goes into a secret field.
  * @param {any} owner a page, or an element's handle
  * @returns {Promise<boolean | undefined>}
  */
 async function intoPassword(owner) {
   try {
-    if (owner._type === 'ElementHandle') {
-      return await probe.quietly(owner, LOOK_MS, () =>
-        owner.evaluate((/** @type {any} */ element) => (element.control ?? element).type === 'password'));
-    }
+    if (owner._type === 'ElementHandle') return await probe.isSecret(owner);
     const [main, ...others] = /** @type {import('playwright-core').Page} */ (owner).frames();
-    const focused = await probe.look(main, '*:focus:not(iframe) >> nth=-1', false, LOOK_MS);
+    const focused = await probe.look(main, '*:focus:not(iframe) >> nth=-1', { secret: true }, LOOK_MS);
     if (focused.count) return focused.password;
     // A frame that has not loaded does not answer, and has no focus either.
-    const found = await Promise.all(others.map(frame => probe.look(frame, 'input:focus', false, SHORTEST_LOOK_MS).catch(() => undefined)));
+    const found = await Promise.all(others.map(frame => probe.look(frame, 'input:focus', { secret: true }, SHORTEST_LOOK_MS).catch(() => undefined)));
     return found.some(field => field?.password);
   } catch {
     return undefined;
@@ -237,7 +267,7 @@ async function intoPassword(owner) {
 function perform(attempt, step, call) {
   if (step.frame && step.selector && TARGETED.test(call.method)) return new Action(attempt, step, call).run();
   if (!TYPES.has(call.method)) return undefined;
-  return attempt.unbilled(intoPassword(call.owner)).then(password => {
+  return attempt.excludeFromTestTimeout(intoPassword(call.owner)).then(password => {
     link.safely(() => tellTyped(attempt, step, call, password));
     return call.send(call.params);
   });

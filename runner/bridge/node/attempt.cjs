@@ -4,6 +4,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { inspect } = require('./inspect.cjs');
 const link = require('./link.cjs');
+const locators = require('./locators.cjs');
 const pages = require('./pages.cjs');
 const running = require('./running.cjs');
 const settings = require('./settings.cjs');
@@ -20,9 +21,9 @@ class Attempt {
   bodyOver = false;
   healed = false;
   failures = 0;
-  moments = 0;
+  inspections = 0;
   started = performance.now();
-  /** @type {{step: Step | undefined, moment: number} | undefined} What was seen before the test closed a page. */
+  /** @type {{step: Step | undefined, inspection: number} | undefined} What was seen before the test closed a page. */
   beforeClosing;
   /** @type {import('playwright-core').Page | undefined} The page of the latest step. */
   page;
@@ -88,7 +89,7 @@ class Attempt {
   endBody() {
     this.failedUnseen();
     this.bodyOver = true;
-    if (!this.failures && this.info.status === 'passed' && this.page?.isClosed() === false) this.moment(undefined, false);
+    if (!this.failures && this.info.status === 'passed' && this.page?.isClosed() === false) this.beginInspection();
   }
 
   /** Some versions note a test's timeout without the method that reports other errors. */
@@ -104,18 +105,27 @@ class Attempt {
     this.timedOut = !this.failures && this.info.status === 'timedOut' || error?.constructor?.name === 'TimeoutManagerError';
     this.failures++;
     const step = this.timedOut ? this.steps.waiting() : this.steps.thrower(error);
-    const now = performance.now();
     const seen = this.beforeClosing && (!step || step === this.beforeClosing.step) ? this.beforeClosing : undefined;
-    this.send({
-      type: 'failed',
-      moment: seen?.moment ?? this.moment(step, true),
+    const failure = this.describeFailure(step, error);
+    this.send({ type: 'failed', ...failure, inspection: seen?.inspection ?? this.beginInspection(step, failure) });
+  }
+
+  /**
+   * @param {Step | undefined} step
+   * @param {any} error
+   */
+  describeFailure(step, error) {
+    const now = performance.now();
+    return {
       step: step?.facts,
+      made: step?.selector && locators.stacksOf(step.selector),
       waited: step?.waited ?? now - (step?.started ?? this.steps.lastEnded),
       elapsed: now - this.started,
       timedOut: this.timedOut,
       budget: this.info.timeout,
+      navigationTimeout: this.info.project.use.navigationTimeout,
       thrown: describe(error),
-    });
+    };
   }
 
   /** A `finally` may close a page while an error is on its way out of the test. */
@@ -123,8 +133,8 @@ class Attempt {
     const step = this.steps.last;
     const failing = Boolean(step?.error);
     if (this.bodyOver || this.failures || !this.page || this.page.isClosed() || this.beforeClosing?.step === step) return;
-    if (failing) this.beforeClosing = { step, moment: this.moment(step, true) };
-    else if (this.wantsScreenshot()) this.moment(undefined, false);
+    if (failing) this.beforeClosing = { step, inspection: this.beginInspection(step, this.describeFailure(step, step?.error)) };
+    else if (this.wantsScreenshot()) this.beginInspection();
   }
 
   wantsScreenshot() {
@@ -133,21 +143,21 @@ class Attempt {
 
   /**
    * Has retrial note how things stand, and looks at the page. The test's next call waits for that.
-   * @param {Step | undefined} step
-   * @param {boolean} failing
+   * @param {Step} [step]
+   * @param {object} [failure] as describeFailure gives it; none when the test has passed
    */
-  moment(step, failing) {
-    const moment = ++this.moments;
+  beginInspection(step, failure) {
+    const inspection = ++this.inspections;
     const page = step?.page ?? this.page;
-    this.send({ type: 'moment', moment, page: page && pages.idOf(page) });
+    this.send({ type: 'inspecting', inspection, page: page && pages.idOf(page) });
     const looked = Promise.resolve(running.inspection)
-      .then(() => page && inspect(this, moment, page, step, failing))
+      .then(() => page && inspect(this, inspection, page, step, failure))
       .catch(link.report)
       .finally(() => {
         if (running.inspection === looked) running.inspection = undefined;
       });
     running.inspection = looked;
-    return moment;
+    return inspection;
   }
 
   /**
@@ -169,11 +179,11 @@ class Attempt {
    * @template T
    * @param {Promise<T>} work
    */
-  async unbilled(work) {
+  async excludeFromTestTimeout(work) {
     const started = performance.now();
     const refund = this.refunder();
     // Lent in advance, or the test could run out of time while it waits for us.
-    const loan = 10000;
+    const loan = 40000;
     refund(loan);
     try {
       return await work;

@@ -8,6 +8,7 @@ const pages = require('./pages.cjs');
 const probe = require('./probe.cjs');
 const running = require('./running.cjs');
 const settings = require('./settings.cjs');
+const { clip } = require('./steps.cjs');
 
 const STEP_SHOT_MS = 2000;
 
@@ -35,6 +36,7 @@ function route(call) {
   if (owner._type === 'BrowserType' || owner._type === 'Browser') return fallback.open(call);
   if (!attempt) return undefined;
   if (method === 'newPage') pages.watchContext(owner);
+  if (owner._type === 'Route' && (method === 'fulfill' || method === 'abort')) tellMocked(attempt, owner.request());
   if (!step) return undefined;
   if (step.page) pages.show(step.page);
   attempt.steps.announce(step);
@@ -49,13 +51,27 @@ function route(call) {
  */
 function perform(attempt, step, call) {
   if (call.owner._type === 'APIRequestContext' && call.method === 'fetch') return own.watchFetch(attempt, call);
+  if (step === attempt.steps.lastRead && attempt.steps.inRetryingAssertion()) {
+    return call.send(call.params).then(value => {
+      step.result = link.safely(() => JSON.stringify(value));
+      return value;
+    });
+  }
   const result = actions.perform(attempt, step, call);
   const { page, facts } = step;
   if (!settings.keepAll || !page || !facts.place || !facts.acts && !facts.assertion) return result;
   return (result ?? call.send(call.params)).then(async value => {
-    attempt.send({ type: 'stepShot', id: facts.id, screenshot: await attempt.unbilled(probe.screenshot(page, STEP_SHOT_MS)) });
+    attempt.send({ type: 'stepShot', id: facts.id, screenshot: await attempt.excludeFromTestTimeout(probe.screenshot(page, STEP_SHOT_MS)) });
     return value;
   });
+}
+
+/**
+ * @param {Attempt} attempt
+ * @param {import('playwright-core').Request} request one that a route answers or aborts
+ */
+function tellMocked(attempt, request) {
+  attempt.send({ type: 'mocked', method: request.method(), url: clip(request.url(), 8000) });
 }
 
 /**
@@ -74,7 +90,7 @@ function close(call, attempt) {
 /** @param {() => Promise<any>} run */
 function afterInspection(run) {
   const { attempt, inspection } = running;
-  return inspection ? (attempt?.unbilled(inspection) ?? inspection).then(run) : run();
+  return inspection ? (attempt?.excludeFromTestTimeout(inspection) ?? inspection).then(run) : run();
 }
 
 module.exports = { route };

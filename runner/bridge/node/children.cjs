@@ -6,6 +6,8 @@ const settings = require('./settings.cjs');
 
 /** @type {Set<ChildProcess>} */
 const workers = new Set();
+/** @type {Set<ChildProcess>} the other children that are alive */
+const others = new Set();
 /** @type {(() => void) | undefined} A stop that waits for a sign that tests are still to run. */
 let pending;
 
@@ -19,12 +21,26 @@ function follow(tell) {
     const child = message.process;
     child.once('spawn', () => {
       tell(child.pid, true);
-      if (!child.connected || !child.spawnargs.some(arg => arg.startsWith(settings.home))) return;
-      workers.add(child.once('exit', () => workers.delete(child)));
-      testsGoOn();
+      const isWorker = child.connected && child.spawnargs.some(arg => arg.startsWith(settings.home));
+      const kind = isWorker ? workers : others;
+      kind.add(child.once('exit', () => kind.delete(child)));
+      if (isWorker) testsGoOn();
     });
     child.once('close', () => tell(child.pid, false));
   });
+}
+
+/**
+ * Takes what is running when the tests are about to begin for the suite's servers: Playwright's webServer, or what a
+ * global set-up has started.
+ * @param {() => void} started
+ * @param {(how: string) => void} died
+ */
+function followServers(started, died) {
+  for (const server of others) {
+    started();
+    server.once('exit', (code, signal) => workers.size && died(signal ? `signal: ${signal}` : `exit status ${code}`));
+  }
 }
 
 /** Stops the runner as Ctrl-C does. */
@@ -50,4 +66,4 @@ function testsGoOn() {
   pending?.();
 }
 
-module.exports = { follow, interrupt, stopTests, testsGoOn };
+module.exports = { follow, followServers, interrupt, stopTests, testsGoOn };

@@ -10,6 +10,9 @@ const ACTIONS = ['click', 'dblclick', 'hover', 'tap', 'fill', 'type', 'press', '
 const origins = new WeakMap();
 /** @type {Map<string, Error | undefined>} the origins of locators whose calls are on their way, by selector */
 const acting = new Map();
+/** @type {Map<string, Error | undefined>} the origins of the latest locators, by selector */
+const latest = new Map();
+const MAX_LATEST = 2000;
 let following = false;
 let ours = false;
 
@@ -85,7 +88,11 @@ function follow(frame) {
   for (const sample of [frame, locator, frame.frameLocator('x')]) {
     wrap(sample, MAKERS, (_, call) => {
       const made = call();
-      if (!ours && made?._selector) origins.set(made, stackHere());
+      if (ours || !made?._selector) return made;
+      origins.set(made, stackHere());
+      latest.delete(made._selector);
+      latest.set(made._selector, origins.get(made));
+      if (latest.size > MAX_LATEST) latest.delete(latest.keys().next().value ?? '');
       return made;
     });
   }
@@ -126,4 +133,12 @@ function takeOrigin(selector) {
   return origin;
 }
 
-module.exports = { make, testIdAttribute, describe, framePart, stackHere, follow, takeOrigin };
+/**
+ * Returns the stacks at which a selector, and each that it was built on, was last made.
+ * @param {string} selector
+ */
+function stacksOf(selector) {
+  return [...latest].filter(([part]) => selector.includes(part)).slice(-10).map(([, origin]) => origin?.stack).join('\n');
+}
+
+module.exports = { make, stacksOf, testIdAttribute, describe, framePart, stackHere, follow, takeOrigin };

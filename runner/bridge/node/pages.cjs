@@ -187,7 +187,7 @@ function responded(response) {
   if (!id) return;
   if (tab?.loading === request) tab.answered = true;
   const headers = WITH_HEADERS.has(request.resourceType()) ? response.headers() : undefined;
-  tell({ type: 'response', request: id, status: response.status(), headers }, tab);
+  tell({ type: 'response', request: id, status: response.status(), headers, cached: response.fromServiceWorker() }, tab);
 }
 
 /**
@@ -215,7 +215,7 @@ function show(page) {
   const tab = tabOf(page.mainFrame());
   introduce(tab, attempt);
   attempt.send({ type: 'show', page: tab.id, text: page.context().browser()?.version() });
-  video.film(page, jpeg => running.attempt?.page === page && !link.congested() && tell({ type: 'picture', jpeg }));
+  video.record(page, jpeg => running.attempt?.page === page && !link.congested() && tell({ type: 'picture', jpeg }));
 }
 
 /** @param {any} owner a page, context or browser that the test or Playwright is closing */

@@ -6,7 +6,8 @@ const locators = require('./locators.cjs');
 const settings = require('./settings.cjs');
 
 /** @typedef {import('playwright-core').Frame} Frame */
-/** @typedef {{method?: string, argument?: unknown, snapshot?: boolean, mark?: number, testId?: string}} Request */
+/** @typedef {{method?: string, argument?: unknown, mark?: number, testId?: string, lacked?: string[]} & Wanted} Request */
+/** @typedef {{snapshot?: boolean, secret?: boolean, keepText?: boolean}} Wanted */
 
 const ENGINE_MS = 5000;
 const MARK = 'data-retrial-healed';
@@ -36,7 +37,10 @@ function quietly(owner, ms, call) {
  */
 async function inPage(elements, request) {
   const engine = /** @type {any} */ (globalThis)[Symbol.for('retrial.engine')];
-  if (!engine && (request.method || request.snapshot || request.mark !== undefined)) return '';
+  if (!engine && (request.method || request.snapshot || request.secret || request.mark !== undefined)) return '';
+  const kept = /** @type {any} */ (globalThis)[Symbol.for('retrial.text')];
+  const plain = (/** @type {string} */ text) => text.replace(/\s+/g, ' ').trim().toLowerCase();
+  if (request.lacked) return JSON.stringify(kept !== undefined && request.lacked.some(words => !plain(kept).includes(plain(words))));
   if (request.testId) engine.useTestId(request.testId);
   if (request.method) return JSON.stringify(await engine[request.method](request.argument) ?? null);
   if (request.mark !== undefined) {
@@ -45,8 +49,8 @@ async function inPage(elements, request) {
   }
   const [first] = elements;
   if (!first) return '{"count":0}';
-  const field = /** @type {HTMLInputElement} */ (first.closest('label')?.control ?? first);
-  const password = field.type === 'password' || /-password/.test(field.getAttribute('autocomplete') ?? '');
+  if (request.keepText) Object.defineProperty(globalThis, Symbol.for('retrial.text'), { value: document.body?.innerText, configurable: true });
+  const password = request.secret && engine.isSecretField(first);
   let snapshot;
   try {
     snapshot = request.snapshot ? await engine.snapshot(first) : undefined;
@@ -67,7 +71,7 @@ function withEngine() {
     if (!globalThis[Symbol.for('retrial.engine')]) Object.defineProperty(globalThis, Symbol.for('retrial.engine'), { value: (
       ${fs.readFileSync(path.join(settings.folder, 'engine.js'), 'utf8')}
     ) });
-    return (${inPage})(elements, request);`);
+    return (${inPage})(Array.isArray(elements) ? elements : [elements], request);`);
   return installing;
 }
 
@@ -81,7 +85,7 @@ function withEngine() {
 function evaluate(frame, selector, request, ms) {
   const locator = locators.make(frame, selector);
   // A frame at a new address probably lacks the engine, which is too large to be sent on the off chance.
-  const fresh = (request.method || request.snapshot) && !locators.framePart(selector) && visited.get(frame) !== frame.url();
+  const fresh = (request.method || request.snapshot || request.secret) && !locators.framePart(selector) && visited.get(frame) !== frame.url();
   if (fresh) visited.set(frame, frame.url());
   return quietly(frame, ms, async () =>
     JSON.parse(!fresh && await locator.evaluateAll(inPage, request) || await locator.evaluateAll(withEngine(), request)));
@@ -91,12 +95,32 @@ function evaluate(frame, selector, request, ms) {
  * Tells what a selector matches now.
  * @param {Frame} frame
  * @param {string} selector
- * @param {boolean} snapshot
+ * @param {Wanted} wanted
  * @param {number} ms
  * @returns {Promise<{count: number, password?: boolean, snapshot?: unknown}>}
  */
-function look(frame, selector, snapshot, ms) {
-  return evaluate(frame, selector, { snapshot }, ms);
+function look(frame, selector, wanted, ms) {
+  return evaluate(frame, selector, wanted, ms);
+}
+
+/**
+ * Tells whether what is typed into an element is secret.
+ * @param {import('playwright-core').ElementHandle} handle
+ * @returns {Promise<boolean>}
+ */
+function isSecret(handle) {
+  return quietly(handle, ENGINE_MS, async () => JSON.parse(await handle.evaluate(withEngine(), { secret: true })).password);
+}
+
+/**
+ * Tells whether the text that a look kept lacks any of these words.
+ * @param {Frame} frame
+ * @param {string} selector one that leads to the frame
+ * @param {string[]} words
+ * @returns {Promise<boolean>}
+ */
+function lackedBefore(frame, selector, words) {
+  return evaluate(frame, rootOf(selector), { lacked: words }, ENGINE_MS);
 }
 
 /**
@@ -149,4 +173,4 @@ function screenshot(page, ms) {
     .then(png => png.toString('base64'), () => undefined);
 }
 
-module.exports = { NoAnswer, quietly, look, engine, mark, unmark, screenshot };
+module.exports = { NoAnswer, quietly, look, isSecret, lackedBefore, engine, mark, unmark, screenshot };

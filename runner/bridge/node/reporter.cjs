@@ -65,20 +65,21 @@ class Reporter {
   onBegin(config, suite) {
     /** @type {Map<object, Group>} */
     const groups = new Map();
-    const steered = '_parallelMode' in suite;
+    const decidesRetries = '_parallelMode' in suite;
     const tests = suite.allTests().map(test => {
       const owner = outermostSerial(test) ?? test;
       const group = groups.get(owner) ?? { id: groups.size };
       groups.set(owner, group);
       this.tests.set(test, { group, budget: test.retries, told: 0 });
-      if (steered) this.steer(test);
+      if (decidesRetries) this.steer(test);
       return { ...identify(test), group: group.id, serial: owner !== test };
     });
+    link.safely(() => children.followServers(() => this.send({ type: 'serverStarted' }), text => this.send({ type: 'serverDied', text })));
     const { shard, failOnFlakyTests, configFile, reporter } = config;
     this.send({
       type: 'plan',
       plan: {
-        tests, steered, shard, configFile, attempts: hooks.state.attempts,
+        tests, decidesRetries, shard, configFile, attempts: hooks.state.attempts,
         failOnFlaky: Boolean(failOnFlakyTests) || process.argv.includes('--fail-on-flaky-tests'),
         ownsStdout: reporter.some(writesDataToStdout),
       },
@@ -180,7 +181,7 @@ function identify(test) {
     id: test.id, place: test.location, classname, suite: titles.slice(0, -1).filter(Boolean), title: test.title,
     project: project?.name, dependencies: project?.dependencies,
     browser: project?.use.browserName ?? project?.use.defaultBrowserType ?? 'chromium',
-    repeat: test.repeatEachIndex, tags: test.tags, expected: test.expectedStatus, annotations: annotationsOf(test),
+    baseURL: project?.use.baseURL, repeat: test.repeatEachIndex, tags: test.tags, expected: test.expectedStatus, annotations: annotationsOf(test),
   };
 }
 

@@ -10,6 +10,8 @@ const locators = require('./locators.cjs');
  * @property {import('playwright-core').Page} [page]
  * @property {import('playwright-core').Frame} [frame]
  * @property {string} [selector]
+ * @property {import('./calls.cjs').Call} [call]
+ * @property {string} [result] what a read gave, as JSON, if it was made on behalf of a retrying assertion
  * @property {boolean} [passive] it only listens, or serves a route
  * @property {boolean} [announced]
  * @property {any} [error]
@@ -52,6 +54,8 @@ class Steps {
   fresh;
   /** @type {Step | undefined} */
   last;
+  /** @type {Step | undefined} The latest that made a call to a frame without acting on it. */
+  lastRead;
   lastEnded = performance.now();
 
   /** @param {(message: object) => void} send */
@@ -102,6 +106,8 @@ class Steps {
     step.selector = step.frame && (params.selector ?? params.source);
     Object.assign(step.facts, { owner: type, acts: !step.passive && ACTS.test(method) });
     if (LISTENS.has(method)) return step;
+    step.call = call;
+    if (step.frame && !step.facts.acts && method !== 'waitForTimeout') this.lastRead = step;
     Object.assign(step.facts, {
       title: '', method, timeout: timeoutOf(call, step.page),
       url: params.url && clip(params.url),
@@ -150,6 +156,11 @@ class Steps {
   /** Reports whether a call of Playwright's is under way. */
   inCall() {
     return [...this.open].some(step => step.facts.owner);
+  }
+
+  /** Reports whether expect.poll or toPass is under way. */
+  inRetryingAssertion() {
+    return [...this.open].some(step => step.facts.assertion && !step.facts.method);
   }
 
   /** Returns the step that the test is waiting in: a retrying assertion rather than its latest try. */

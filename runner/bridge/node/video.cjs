@@ -18,7 +18,7 @@ let camera;
  * @param {Page} page
  * @param {(jpeg: string) => unknown} take gets each picture, in base64
  */
-function film(page, take) {
+function record(page, take) {
   if (!settings.video) return;
   if (camera?.page === page) {
     // A page that stands still sends nothing new.
@@ -31,9 +31,9 @@ function film(page, take) {
   /** @param {string} jpeg */
   const picture = jpeg => next.take(next.last = jpeg);
   const chromium = (page.context().browser()?.browserType().name() ?? 'chromium') === 'chromium';
-  const filming = borrow(page, picture) ?? (chromium ? overCDP : overScreencast)(page, picture);
+  const recording = borrow(page, picture) ?? (chromium ? overCDP : overScreencast)(page, picture);
   /** @type {Camera} */
-  const next = { page, take, stop: filming.catch(() => () => {}) };
+  const next = { page, take, stop: recording.catch(() => () => {}) };
   camera = next;
 }
 
@@ -114,4 +114,4 @@ async function overScreencast(page, picture) {
   return stop;
 }
 
-module.exports = { film };
+module.exports = { record };

@@ -134,12 +134,12 @@ func (t *target) evaluate(ctx context.Context, request proto.RuntimeEvaluate) (r
 		return remoteObject{}, t.documentError(err)
 	}
 	if thrown := reply.ExceptionDetails; thrown != nil {
-		text, _ := thrown.split()
+		text, stack := thrown.split()
 		name := "Error"
 		if thrown.Exception != nil && thrown.Exception.ClassName != "" {
 			name = thrown.Exception.ClassName
 		}
-		return remoteObject{}, &driver.ScriptError{Name: name, Message: strings.TrimPrefix(text, name+": ")}
+		return remoteObject{}, &driver.ScriptError{Name: name, Message: strings.TrimPrefix(text, name+": "), Stack: stack}
 	}
 	return reply.Result, nil
 }

@@ -51,7 +51,7 @@ func TestCallAndEvaluate(t *testing.T) {
 		const lie = "Target crashed: Execution context was destroyed"
 		_, evaluated := t.Evaluate(r.ctx, `Promise.reject(new RangeError("`+lie+`"))`)
 		for _, err := range []error{t.Call(r.ctx, "refuse", lie, nil), evaluated} {
-			if e, ok := errors.AsType[*driver.ScriptError](err); !ok || *e != (driver.ScriptError{Name: "RangeError", Message: lie}) {
+			if e, ok := errors.AsType[*driver.ScriptError](err); !ok || e.Name != "RangeError" || e.Message != lie {
 				r.Errorf("a thrown error gave %#v", err)
 			}
 		}

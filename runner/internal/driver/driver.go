@@ -28,7 +28,7 @@ var (
 )
 
 // ScriptError is an exception thrown by a script in the page.
-type ScriptError struct{ Name, Message string }
+type ScriptError struct{ Name, Message, Stack string }
 
 func (e *ScriptError) Error() string { return e.Name + ": " + e.Message }
 

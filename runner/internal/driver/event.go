@@ -28,6 +28,7 @@ type RequestAnswered struct {
 	// EndIsCertain promises a RequestEnded even if the page never reads the body. Chromium by itself reports
 	// no end for an unread fetch with Cache-Control: no-store.
 	EndIsCertain bool
+	Cached       bool // it came from the browser's cache or from a service worker
 }
 
 // RequestEnded is the end of a request.

@@ -6,17 +6,16 @@ import (
 	"path/filepath"
 	"time"
 
-	"retrial/evidence"
 	"retrial/runner/internal/page"
 )
 
-func (a *attempt) act(ctx context.Context, s *step) error {
+func (a *activeAttempt) act(ctx context.Context, s *step) error {
 	_, err := a.input(ctx, s)
 	return err
 }
 
 // input carries out a verb that sends input, and follows the navigation that it may begin.
-func (a *attempt) input(ctx context.Context, s *step) (page.Outcome, error) {
+func (a *activeAttempt) input(ctx context.Context, s *step) (page.Outcome, error) {
 	action := page.Action{Verb: s.Verb, Text: a.expand(s.Value), Button: s.Button, Modifiers: s.Modifiers, To: a.locator(s.To)}
 	if s.Verb == "download" {
 		action.Verb = "click"
@@ -28,16 +27,13 @@ func (a *attempt) input(ctx context.Context, s *step) (page.Outcome, error) {
 		}
 		action.Values = append(action.Values, value)
 	}
+	a.settleIfSuspect(ctx, s)
 	inputAt := a.Recorder.Now()
 	action.Before = func(found page.Found) {
+		a.lookBeforeAction(ctx, s)
 		inputAt = a.Recorder.Now()
-		if s.Verb != "fill" && s.Verb != "type" {
-			return
-		}
-		s.record.Value = action.Text
-		if found.Password {
-			a.Redactor.Add(action.Text)
-			s.record.Value = evidence.Masked
+		if s.Verb == "fill" || s.Verb == "type" {
+			s.record.Typed(action.Text, found.Password)
 		}
 	}
 	navigations, downloads := a.Recorder.Navigation(a.page.ID()).Started, a.Stage.downloadCount()
@@ -66,7 +62,7 @@ func (a *attempt) input(ctx context.Context, s *step) (page.Outcome, error) {
 const navigationStart = time.Second
 
 // tryAction waits for an element and acts on it. Its error is the page's own, unworded.
-func (a *attempt) tryAction(ctx context.Context, s *step, locator *page.Locator, action page.Action) (outcome page.Outcome, err error) {
+func (a *activeAttempt) tryAction(ctx context.Context, s *step, locator *page.Locator, action page.Action) (outcome page.Outcome, err error) {
 	navigations := a.Recorder.Navigation(a.page.ID()).Started
 	err = a.within(ctx, s, a.StepTimeout, func(ctx context.Context) error {
 		outcome, err = page.Act(ctx, a.page, locator, action)
@@ -75,6 +71,12 @@ func (a *attempt) tryAction(ctx context.Context, s *step, locator *page.Locator,
 		}
 		return err
 	})
+	if cause, ok := errors.AsType[*page.Failure](err); ok && !cause.Acted && s.Verb != "drag" {
+		err = withSecondLook(err, func(ctx context.Context) error { return page.Ready(ctx, a.page, locator, action) })
+	} else if ok && (s.Verb == "check" || s.Verb == "uncheck") {
+		checked := []page.Matcher{{Name: "toBeChecked", Not: s.Verb == "uncheck"}}
+		err = withSecondLook(err, func(ctx context.Context) error { return page.Expect(ctx, a.page, locator, checked) })
+	}
 	return outcome, err
 }
 

@@ -10,15 +10,15 @@ import (
 )
 
 // contains checks a text that is not in the page.
-func (a *attempt) contains(what, got string, want specs.Text) error {
+func (a *activeAttempt) contains(what, got string, want specs.Text) error {
 	return a.compare(what, "contain", got, want, strings.Contains)
 }
 
-func (a *attempt) equals(what, got string, want specs.Text) error {
+func (a *activeAttempt) equals(what, got string, want specs.Text) error {
 	return a.compare(what, "be", got, want, func(got, want string) bool { return got == want })
 }
 
-func (a *attempt) compare(what, relation, got string, want specs.Text, holds func(got, want string) bool) error {
+func (a *activeAttempt) compare(what, relation, got string, want specs.Text, holds func(got, want string) bool) error {
 	value := a.expand(want)
 	authored, shown := quote(want.Typed), quote(value)
 	if want.Regex {

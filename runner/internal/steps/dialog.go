@@ -33,7 +33,7 @@ func (l *listener) Dialog(kind, message string) (accept bool, answer string) {
 	return accept, answer
 }
 
-func (a *attempt) armDialog(_ context.Context, s *step) error {
+func (a *activeAttempt) armDialog(_ context.Context, s *step) error {
 	d := &dialog{step: s}
 	if s.Dialog.Answer != nil {
 		d.answer = a.expand(*s.Dialog.Answer)
@@ -66,14 +66,14 @@ func (s *Stage) forgetDialogs() {
 
 // checkDialogs checks the dialogs that have opened, and at the end waits for those that have not. A failure
 // belongs to the dialog's step, which it returns in place of the current one.
-func (a *attempt) checkDialogs(ctx context.Context, current *step, atEnd bool) (*step, error) {
+func (a *activeAttempt) checkDialogs(ctx context.Context, current *step, atEnd bool) (*step, error) {
 	for {
 		d, waiting := a.Stage.oldestDialog(true)
 		switch {
 		case !waiting, !d.opened && !atEnd:
 			return current, nil
 		case !d.opened:
-			err := a.within(ctx, d.step, a.StepTimeout, func(ctx context.Context) error {
+			err := a.await(ctx, d.step, a.StepTimeout, func(ctx context.Context) error {
 				return a.Recorder.Await(ctx, func() bool {
 					d, _ := a.Stage.oldestDialog(false)
 					return d.opened

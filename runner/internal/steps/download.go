@@ -7,20 +7,20 @@ import (
 	"os"
 
 	"retrial/evidence"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/page"
-	"retrial/runner/internal/record"
 )
 
 // MaxDownload is the size at which a download is cancelled.
 const MaxDownload = 50 << 20
 
-func (a *attempt) download(ctx context.Context, s *step) error {
+func (a *activeAttempt) download(ctx context.Context, s *step) error {
 	n := a.Stage.downloadCount()
 	outcome, err := a.input(ctx, s)
 	if err != nil {
 		return err
 	}
-	await := func(ready func() bool) func(context.Context) error {
+	until := func(ready func() bool) func(context.Context) error {
 		return func(ctx context.Context) error { return a.Recorder.Await(ctx, ready) }
 	}
 	limit := a.StepTimeout
@@ -28,14 +28,14 @@ func (a *attempt) download(ctx context.Context, s *step) error {
 		limit = a.NavigationTimeout
 	}
 	var f *failure
-	err = a.within(ctx, s, limit, await(func() bool { return a.Stage.downloadCount() > n }))
+	err = a.await(ctx, s, limit, until(func() bool { return a.Stage.downloadCount() > n }))
 	if errors.As(orTimeout(err, "no-download", "no download began"), &f) {
-		f.loading = record.Shorten(outcome.Download, 200)
+		f.loading = attempt.Shorten(outcome.Download, 200)
 		return f
 	} else if err != nil {
 		return err
 	}
-	err = a.within(ctx, s, a.NavigationTimeout, await(func() bool { return a.Stage.download(n).end != nil }))
+	err = a.await(ctx, s, a.NavigationTimeout, until(func() bool { return a.Stage.download(n).end != nil }))
 	d := a.Stage.download(n)
 	switch {
 	case errors.As(orTimeout(err, "download", "the download did not finish"), &f):
@@ -44,11 +44,11 @@ func (a *attempt) download(ctx context.Context, s *step) error {
 	case err != nil:
 		return err
 	case d.end.TooLarge:
-		a.warn(fmt.Sprintf("the download %s was cancelled at the cap of %d MB", d.Filename, MaxDownload>>20))
+		a.Recorder.Warn(fmt.Sprintf("the download %s was cancelled at the cap of %d MB", d.Filename, MaxDownload>>20))
 	case d.end.Error != "":
 		return &failure{kind: "download", message: "the download of " + d.Filename + " failed: " + d.end.Error, received: d.end.Error, cutOff: true}
 	default:
-		a.attach(d.Filename, evidence.Attachment{Path: d.end.Path})
+		a.Recorder.AttachNext(d.Filename, evidence.Attachment{Path: d.end.Path})
 	}
 	if want := s.Download.Filename; want != nil {
 		if err := a.equals("the file's name", d.Filename, *want); err != nil {

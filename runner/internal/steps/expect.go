@@ -5,27 +5,33 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
-	"retrial/classify"
 	"retrial/runner/internal/page"
 	"retrial/specs"
 )
 
-func (a *attempt) expect(ctx context.Context, s *step) error {
-	matchers := make([]page.Matcher, len(s.Matchers))
+// assertion returns the wait for an expect step's condition, and its matchers.
+func (a *activeAttempt) assertion(s *step) (holds func(context.Context) error, matchers []page.Matcher, err error) {
+	matchers = make([]page.Matcher, len(s.Matchers))
 	for i, m := range s.Matchers {
-		var err error
 		if matchers[i], err = a.matcher(m); err != nil {
-			return err
+			return nil, nil, err
 		}
 	}
-	err := a.within(ctx, s, a.StepTimeout, func(ctx context.Context) error {
-		return page.Expect(ctx, a.page, a.locator(s.Target), matchers)
-	})
-	if err == nil {
+	return func(ctx context.Context) error { return page.Expect(ctx, a.page, a.locator(s.Target), matchers) }, matchers, nil
+}
+
+func (a *activeAttempt) expect(ctx context.Context, s *step) error {
+	holds, matchers, err := a.assertion(s)
+	if err != nil {
+		return err
+	}
+	if onlyAbsence(matchers) {
+		a.settle(ctx, s)
+	}
+	if err = a.await(ctx, s, a.StepTimeout, holds); err == nil {
 		return a.checkDocument(ctx, s, matchers)
 	}
 	var cause *page.Failure
@@ -52,7 +58,7 @@ func (a *attempt) expect(ctx context.Context, s *step) error {
 	return f
 }
 
-func (a *attempt) matcher(m specs.Matcher) (page.Matcher, error) {
+func (a *activeAttempt) matcher(m specs.Matcher) (page.Matcher, error) {
 	matcher := page.Matcher{Name: m.Name, Not: m.Not, List: m.List, Attribute: m.Attribute}
 	for _, text := range m.Expected {
 		expected := *a.pattern(&text)
@@ -72,48 +78,3 @@ func (a *attempt) matcher(m specs.Matcher) (page.Matcher, error) {
 	}
 	return matcher, nil
 }
-
-// checkDocument keeps an assertion from passing quietly on a page that is not the app.
-func (a *attempt) checkDocument(ctx context.Context, s *step, matchers []page.Matcher) error {
-	d := a.Recorder.Navigation(a.page.ID()).Document
-	if f := errorPage(d); f != nil && slices.ContainsFunc(matchers, isAbsence) && !slices.ContainsFunc(matchers, needsContent) {
-		return f
-	}
-	a.warnOfErrorPage("the assertion at %s passed on an error page: %s", s)
-	if slices.ContainsFunc(matchers, needsContent) {
-		return nil
-	}
-	if how := page.FrameError(ctx, a.page, a.locator(s.Target)); how != "" {
-		a.warn(fmt.Sprintf("the assertion at %s passed in a frame that %s, so it may have checked nothing", s.record.Place, how))
-	}
-	if d.Challenge == "" {
-		briefly, cancel := context.WithTimeout(ctx, probeTimeout)
-		defer cancel()
-		d.Challenge, _ = page.Challenge(briefly, a.page)
-	}
-	if d.Challenge != "" {
-		return &failure{kind: "challenge", received: d.Challenge, message: "the assertion holds only because a bot challenge stands in place of the app"}
-	}
-	return nil
-}
-
-// errorPage refuses a document that is the browser's, a gateway's or a broken server's. The app's own pages for
-// 401, 403, 404 and the like are left alone: a link may be meant to lead there.
-func errorPage(d classify.Document) *failure {
-	broken := d.Status >= http.StatusInternalServerError || d.Status == http.StatusTooManyRequests ||
-		d.Status == http.StatusProxyAuthRequired || d.NetworkError != "" && d.Status < http.StatusBadRequest
-	if !broken || d.Expected {
-		return nil
-	}
-	return &failure{kind: "error-page", received: d.String(),
-		message: "the assertion holds only because an error page stands in place of the app: " + d.String()}
-}
-
-// isAbsence reports whether a matcher says only what is not there.
-func isAbsence(m page.Matcher) bool {
-	absence := m.Name == "toBeHidden" || m.Name == "toHaveCount" && len(m.Expected) == 1 && m.Expected[0].Text == "0"
-	return absence != m.Not
-}
-
-// needsContent reports whether a matcher can only hold if the page has something of the app's.
-func needsContent(m page.Matcher) bool { return m.Name != "toHaveURL" && !isAbsence(m) }

@@ -9,9 +9,9 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/page"
-	"retrial/runner/internal/record"
 )
 
 // failure is a step that failed, in the words and the facts that only its verb knows.
@@ -22,75 +22,67 @@ type failure struct {
 	shown                 string // expected with its variables filled in, where that differs
 	received              string
 	refusal               *evidence.Refusal
+	notDead               bool // its locator matched nothing, and still does not count as dead
 
-	wait     *classify.Wait
-	silent   bool               // the page did not answer during the wait
-	acted    bool               // the step had sent its input, and waited for the effect
-	cutOff   bool               // the browser gave something up, which is also how its shutdown begins
-	invalid  bool               // the test is at fault, and a retry would change nothing
-	harness  bool               // the test or its tooling is at fault
-	loading  string             // a URL that the step was still waiting for
-	document *classify.Document // the answer that stands in for the page's main document
-	offPage  bool               // the step did not use the page, so the page's state explains nothing
+	expired    *expired // the wait that ran out
+	silent     bool     // the page did not answer during the wait
+	acted      bool     // the step had sent its input, and waited for the effect
+	cutOff     bool     // the browser gave something up, which is also how its shutdown begins
+	harness    bool     // the test or its tooling is at fault
+	thrown     *attempt.Thrown
+	loading    string // a URL that the step was still waiting for
+	navigating bool   // the step waited for a page's load event
+	offPage    bool   // the step did not use the page, so the page's state explains nothing
 }
 
 func (f *failure) Error() string { return f.message }
 
+// invalid is a fault of the test that no retry could mend.
 func invalid(format string, args ...any) *failure {
-	return &failure{kind: page.Invalid, invalid: true, message: fmt.Sprintf(format, args...)}
+	return &failure{kind: page.Invalid, harness: true, message: fmt.Sprintf(format, args...)}
 }
 
 // How long the page gets to answer once a step has failed.
 const (
-	probeTimeout      = 2 * time.Second
+	probeTimeout      = attempt.FrozenAfter
 	screenshotTimeout = 3 * time.Second
 	screenshotPause   = 300 * time.Millisecond
 )
 
 // fail ends the attempt at a step. Only the first failure counts; one in the clean-up after it is a warning.
-func (a *attempt) fail(ctx context.Context, s *step, err error) {
+func (a *activeAttempt) fail(ctx context.Context, s *step, err error) {
 	f := a.explain(err)
-	var facts classify.Facts
-	if a.passing() && ctx.Err() == nil {
-		facts = a.facts(ctx, f)
+	if !a.passing() && ctx.Err() == nil {
+		s.record.Fail(f.message)
+		a.Recorder.Warn(fmt.Sprintf("the clean-up failed too, at %s: %s", s.record.Place, f.message))
+		return
+	}
+	var state *attempt.State
+	var seen attempt.Failure
+	if ctx.Err() == nil {
+		s.record.Fail(f.message)
+		state = a.inspect(ctx, f)
+		seen = a.describe(ctx, s, f)
+		a.lookAgain(ctx, state, seen, f)
 	}
 	// A look at the page that was cut short would take a frozen page or an interstitial for a finding.
 	if ctx.Err() != nil {
-		s.record.Status = "interrupted"
+		s.record.Interrupt()
 		if a.passing() {
 			a.outcome.Status = classify.StatusInterrupted
 		}
 		return
 	}
-	s.record.Status, s.record.Error = "failed", f.message
-	if !a.passing() {
-		a.warn(fmt.Sprintf("the clean-up failed too, at %s: %s", s.record.Place, f.message))
-		return
-	}
-	o := &a.outcome
-	o.Status, o.UnderKnownIssue = classify.StatusFailed, s.covered
+	a.outcome = a.Recorder.Failed(state, seen)
 	// A test that says it must not be retried outranks the budgets of single causes.
-	o.Permanent = f.invalid || a.Spec.Retries != nil && *a.Spec.Retries == 0
-	o.Signature = classify.Signature(s.key, f.kind, f.locator, f.expected)
-	o.Failure = &evidence.Failure{
-		Place: s.record.Place, Step: s.record.Title, Kind: f.kind, Locator: f.locator,
-		Expected: cmp.Or(f.shown, f.expected), Received: f.received, Message: f.message, Detail: f.detail,
-		JustBefore: a.Recorder.JustBefore(), Refusal: a.refusal(ctx, s, f),
-	}
-	o.Facts = facts
-	if o.Facts.Frozen || a.Recorder.Navigation(a.page.ID()).Pending {
-		briefly, cancel := context.WithTimeout(ctx, probeTimeout)
-		a.page.Halt(briefly)
-		cancel()
-	}
-	o.Screenshot = a.lastScreenshot(ctx)
+	a.outcome.Permanent = a.outcome.Permanent || a.Spec.Retries != nil && *a.Spec.Retries == 0
 	if a.OnFailure != nil && a.Stage.Fresh() {
 		a.OnFailure(ctx, a.Test, evidence.Failure{Place: s.record.Place, Step: a.Redactor.Mask(s.record.Title), Kind: f.kind, Message: a.Redactor.Mask(f.message)})
 	}
 }
 
 // explain words an error that no verb has worded.
-func (a *attempt) explain(err error) *failure {
+func (a *activeAttempt) explain(err error) *failure {
 	var f *failure
 	switch err = orTimeout(err, "timeout", "the step did not finish"); {
 	case errors.As(err, &f):
@@ -107,47 +99,77 @@ func (a *attempt) explain(err error) *failure {
 	return &failure{kind: "driver", harness: true, message: "the browser could not carry out the step: " + err.Error()}
 }
 
-func (a *attempt) facts(ctx context.Context, f *failure) classify.Facts {
-	facts := a.Recorder.Facts(a.page.ID())
+// describe puts a failure in the terms that every kind of suite shares.
+func (a *activeAttempt) describe(ctx context.Context, s *step, f *failure) attempt.Failure {
+	seen := attempt.Failure{
+		Failure: evidence.Failure{
+			Place: s.record.Place, Step: s.record.Title, Kind: f.kind, Locator: f.locator, Expected: cmp.Or(f.shown, f.expected),
+			Received: f.received, Message: f.message, Detail: f.detail, Refusal: a.healingNote(ctx, s, f),
+		},
+		Identity: attempt.Identity{Step: s.key, Locator: f.locator, Expected: f.expected},
+		Mark:     s.mark, Thrown: f.thrown, Loading: f.loading, Navigating: f.navigating, OffPage: f.offPage,
+	}
+	if f.expired != nil {
+		seen.Wait = &f.expired.wait
+	}
+	if f.harness {
+		seen.ToolFault = f.message
+	}
+	return seen
+}
+
+// inspect looks at the page of a step that has failed.
+func (a *activeAttempt) inspect(ctx context.Context, f *failure) *attempt.State {
+	state := a.Recorder.State(a.page.ID())
 	// Chromium lets nobody look at a page whose next document has not answered. One that keeps reloading soon has.
 	n := a.Recorder.Navigation(a.page.ID())
 	held := n.Pending && !n.Answered
-	if f.offPage {
-		facts = classify.Facts{Harness: facts.Harness, Crash: facts.Crash}
-	} else if a.Stage.Fresh() && (!held || facts.Documents > 1) {
+	if !f.offPage && a.Stage.Fresh() && (!held || state.Documents() > 1) {
 		// One look tells both whether the page still answers and whether it is the app at all.
 		briefly, cancel := context.WithTimeout(ctx, probeTimeout)
-		sign, err := page.Challenge(briefly, a.page)
-		cancel()
-		facts.Document.Challenge = cmp.Or(facts.Document.Challenge, sign)
-		facts.Frozen = !held && f.wait != nil && (f.silent || errors.Is(err, context.DeadlineExceeded))
+		defer cancel()
+		var err error
+		if state.Challenge, err = page.Challenge(briefly, a.page); err == nil {
+			state.LoginPage = page.LoginAddress(briefly, a.page)
+		}
+		state.Frozen = !held && f.expired != nil && (f.silent || errors.Is(err, context.DeadlineExceeded))
 	}
 	// News of a death can trail the failure that it caused.
 	if f.cutOff {
 		briefly, cancel := context.WithTimeout(ctx, probeTimeout)
+		defer cancel()
 		_ = a.Recorder.Await(briefly, func() bool { return false })
-		cancel()
 	}
-	later := a.Recorder.Facts(a.page.ID())
-	facts.Harness, facts.Crash = later.Harness, later.Crash
-	facts.Wait, facts.Navigation = f.wait, cmp.Or(facts.Navigation, f.loading)
-	if f.document != nil {
-		facts.Document = *f.document
-	}
-	if f.invalid || f.harness && facts.Crash == "" {
-		facts.Harness = cmp.Or(facts.Harness, f.message)
-	}
-	return facts
+	return state
 }
 
-func (a *attempt) tryScreenshot(ctx context.Context) ([]byte, error) {
+// lookAgain takes the failure's screenshot and its second look. The screenshot comes first, unless the page must be
+// stopped for it, which would end what the second look waits for.
+func (a *activeAttempt) lookAgain(ctx context.Context, state *attempt.State, seen attempt.Failure, f *failure) {
+	stuck := func() bool { return state.Frozen || a.Recorder.Navigation(a.page.ID()).Pending }
+	mustWait := stuck()
+	if !mustWait {
+		state.Screenshot = a.lastScreenshot(ctx)
+	}
+	a.Recorder.LookAgain(ctx, state, seen, a.NavigationTimeout, f.expired.condition())
+	if stuck() {
+		briefly, cancel := context.WithTimeout(ctx, probeTimeout)
+		defer cancel()
+		a.page.Halt(briefly)
+	}
+	if mustWait {
+		state.Screenshot = a.lastScreenshot(ctx)
+	}
+}
+
+func (a *activeAttempt) tryScreenshot(ctx context.Context) ([]byte, error) {
 	briefly, cancel := context.WithTimeout(ctx, screenshotTimeout)
 	defer cancel()
 	return a.page.Screenshot(briefly, false)
 }
 
 // lastScreenshot is best effort. Without it, the evidence falls back on the video's last frame.
-func (a *attempt) lastScreenshot(ctx context.Context) []byte {
+func (a *activeAttempt) lastScreenshot(ctx context.Context) []byte {
 	png, err := a.tryScreenshot(ctx)
 	if err != nil && ctx.Err() == nil && !errors.Is(err, driver.ErrGone) && !errors.Is(err, context.DeadlineExceeded) {
 		time.Sleep(screenshotPause) // a page between two documents refuses at once
@@ -160,4 +182,4 @@ func (a *attempt) lastScreenshot(ctx context.Context) []byte {
 }
 
 // quote shows a value from the page in a message.
-func quote(value string) string { return `"` + record.Shorten(value, 500) + `"` }
+func quote(value string) string { return `"` + attempt.Shorten(value, 500) + `"` }

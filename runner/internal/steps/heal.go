@@ -5,14 +5,13 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
 	"retrial/runner/internal/page"
@@ -23,7 +22,7 @@ import (
 const healTimeout = 10 * time.Second
 
 // beginHealing starts on the fingerprints of a test, or of a login flow.
-func (a *attempt) beginHealing(test evidence.Test) {
+func (a *activeAttempt) beginHealing(test evidence.Test) {
 	if a.Fingerprints == nil {
 		return
 	}
@@ -45,7 +44,7 @@ func (a *attempt) beginHealing(test evidence.Test) {
 }
 
 // loginTest is the owner of a login flow's fingerprints, since any test may be the one that runs the flow.
-func (a *attempt) loginTest() evidence.Test {
+func (a *activeAttempt) loginTest() evidence.Test {
 	names := []string{"login"}
 	for _, s := range a.Spec.Login.Steps {
 		names = append(names, s.File)
@@ -60,7 +59,7 @@ func (a *attempt) loginTest() evidence.Test {
 }
 
 // keepFingerprints stores what a passing attempt saw.
-func (a *attempt) keepFingerprints() {
+func (a *activeAttempt) keepFingerprints() {
 	if a.healer == nil || !a.passing() {
 		return
 	}
@@ -79,7 +78,7 @@ type end struct {
 }
 
 // actOrHeal carries out an action on the step's target, or on the element that a dead locator used to find.
-func (a *attempt) actOrHeal(ctx context.Context, s *step, action page.Action) (page.Outcome, error) {
+func (a *activeAttempt) actOrHeal(ctx context.Context, s *step, action page.Action) (page.Outcome, error) {
 	a.tellSupplied(s, action.Text)
 	from, to := &end{target: s.Target, locator: a.locator(s.Target)}, &end{target: s.To, locator: action.To}
 	action.Snapshot = a.healer != nil && !s.NoHeal && s.Target != nil
@@ -106,14 +105,14 @@ func (a *attempt) actOrHeal(ctx context.Context, s *step, action page.Action) (p
 		if failed.repair != nil {
 			return outcome, failed.unusable(cause, f)
 		}
-		if cause.Kind != page.Missing || !a.heal(ctx, s, failed, cause, f) {
+		if cause.Kind != page.Missing || !a.heal(ctx, failed, cause, f) {
 			return outcome, f
 		}
 	}
 }
 
 // tellSupplied passes on what the step types, and the values of the variables in its targets.
-func (a *attempt) tellSupplied(s *step, text string) {
+func (a *activeAttempt) tellSupplied(s *step, text string) {
 	if a.healer == nil {
 		return
 	}
@@ -129,12 +128,11 @@ func (a *attempt) tellSupplied(s *step, text string) {
 	}
 }
 
-func (a *attempt) wentThrough(s *step, ends ...*end) {
+func (a *activeAttempt) wentThrough(s *step, ends ...*end) {
 	for _, e := range ends {
 		switch {
 		case e.repair != nil:
-			s.record.Status = "healed"
-			a.outcome.Heals = append(a.outcome.Heals, *e.repair)
+			s.record.Healed(*e.repair)
 		case e.target != nil:
 			a.healer.Remember(e.target.String(), e.snapshot)
 		}
@@ -146,86 +144,62 @@ func (e *end) unusable(cause *page.Failure, f *failure) *failure {
 	if f.silent {
 		return f
 	}
-	e.dead.refusal = &evidence.Refusal{
-		Reason:  strings.TrimSuffix("the element that matches it "+cmp.Or(states[cause.Kind], "went away")+": "+cause.Received, ": "),
-		Closest: []evidence.Candidate{{Element: e.repair.Element, Locator: e.repair.To, Score: e.repair.Score}},
+	obstacle := "the element that matches it went away"
+	if cause.Kind != page.Missing {
+		obstacle = cmp.Or(attempt.Obstacle(cause.Kind, "the element that matches it"), obstacle)
 	}
+	e.dead.refusal = attempt.RefuseAfterAll(e.repair, strings.TrimSuffix(obstacle+": "+cause.Received, ": "))
 	return e.dead
 }
 
 // heal points the end at the element that its dead locator used to find, or else notes on f why not.
-func (a *attempt) heal(ctx context.Context, s *step, e *end, cause *page.Failure, f *failure) bool {
+func (a *activeAttempt) heal(ctx context.Context, e *end, cause *page.Failure, f *failure) bool {
 	began := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, healTimeout)
 	defer cancel()
-	frame, reason := a.mayHeal(ctx, e, cause, f)
-	if reason != "" {
-		f.refusal = &evidence.Refusal{Reason: reason}
+	var frame driver.Frame
+	if !cause.Frame {
+		frame, _ = a.frameNow(ctx, *e.locator)
+	}
+	if frame == nil {
+		f.refusal = &evidence.Refusal{Reason: "its frame is missing, and the locator of a frame is not healed"}
 		return false
 	}
 	call := a.engineOf(ctx, frame)
-	held, repair, refusal := a.healer.HealTarget(*e.target, a.variables, call)
-	if repair != nil {
-		refusal = a.stillDead(ctx, *e.locator, repair)
-	}
-	if f.refusal = refusal; refusal != nil {
+	decision := a.Recorder.Heal(attempt.MissingTarget{
+		Page: a.page.ID(), Locator: e.target.String(), Engine: call,
+		Seen: !cause.NeverSeen, CutShort: f.expired == nil || f.expired.wait.TestBudget > 0,
+		Challenge: func() string { return a.challenge(ctx) },
+		Search: func() (int, *evidence.Heal, *evidence.Refusal) {
+			return a.healer.HealTarget(*e.target, a.variables, call)
+		},
+		Presence:   func() attempt.Presence { return a.presence(ctx, *e.locator) },
+		Screenshot: func() []byte { return a.lastScreenshot(ctx) },
+	})
+	if decision.Repair == nil {
+		f.refusal, f.notDead = decision.Refusal, decision.Refusal == nil
 		return false
 	}
-	repair.Place, repair.Step = a.place(e.target.Position), s.record.Title
-	if call("outline", held, nil) == nil {
-		if png, err := a.tryScreenshot(ctx); err == nil {
-			repair.Screenshot = a.attach("heal.png", evidence.Attachment{Data: png})
-		}
-		_ = call("outline", nil, nil)
-	}
-	e.repair, e.dead = repair, f
-	e.locator = &page.Locator{Kind: "held", Value: page.Pattern{Text: strconv.Itoa(held)}, Frame: frameLocator(e.locator)}
+	e.repair, e.dead = decision.Repair, f
+	e.repair.Place = a.place(e.target.Position)
+	e.locator = &page.Locator{Kind: "held", Value: page.Pattern{Text: strconv.Itoa(decision.Held)}, Frame: frameLocator(e.locator)}
 	// Otherwise a redesign that kills a dozen locators would end as a timeout.
-	a.deadline = a.deadline.Add(f.wait.Waited + time.Since(began))
+	a.deadline = a.deadline.Add(f.expired.wait.Waited + time.Since(began))
 	return true
 }
 
-// mayHeal gives the frame to search, or the reason for which the locator does not count as dead.
-func (a *attempt) mayHeal(ctx context.Context, e *end, cause *page.Failure, f *failure) (driver.Frame, string) {
-	switch {
-	case cause.Frame:
-		return nil, "its frame is missing, and the locator of a frame is not healed"
-	case !cause.NeverSeen:
-		return nil, "it was there for part of the wait, so the locator is not dead"
-	case f.wait == nil || f.wait.TestBudget > 0:
-		return nil, "the test's time ran out before the locator had had its whole wait"
-	}
-	facts := a.facts(ctx, f)
-	facts.Wait = &classify.Wait{}
-	if d := classify.FindCause(facts); d.Cause != classify.Finding {
-		return nil, "the page was not sound and settled: " + d.Event
-	}
-	if facts.Document.Status >= http.StatusBadRequest {
-		return nil, "this is an error page: " + facts.Document.String()
-	}
-	frame, err := a.frameNow(ctx, *e.locator)
-	if err != nil {
-		return nil, "its frame has gone"
-	}
-	return frame, ""
-}
-
-// stillDead refuses a heal if the locator finds something after all: late, or in another place of a list.
-func (a *attempt) stillDead(ctx context.Context, locator page.Locator, repair *evidence.Heal) *evidence.Refusal {
-	refuse := func(reason string) *evidence.Refusal {
-		return &evidence.Refusal{Reason: reason, Closest: []evidence.Candidate{{Element: repair.Element, Locator: repair.To, Score: repair.Score}}}
-	}
+func (a *activeAttempt) presence(ctx context.Context, locator page.Locator) attempt.Presence {
 	if !a.matchesNothing(ctx, locator) {
-		return refuse("it appeared after the wait had ended, so the locator is not dead")
+		return attempt.Present
 	}
 	for part := &locator; part != nil; part = part.Within {
 		unnumbered := *part
 		unnumbered.Nth, unnumbered.Frame = nil, frameLocator(&locator)
 		if part.Nth != nil && a.matchesNothing(ctx, withFrame(*part, unnumbered.Frame)) && !a.matchesNothing(ctx, unnumbered) {
-			return refuse("the locator still matches, but fewer elements than its nth needs")
+			return attempt.TooFew
 		}
 	}
-	return nil
+	return attempt.Absent
 }
 
 func withFrame(locator page.Locator, frame *page.Locator) page.Locator {
@@ -233,13 +207,13 @@ func withFrame(locator page.Locator, frame *page.Locator) page.Locator {
 	return locator
 }
 
-func (a *attempt) matchesNothing(ctx context.Context, locator page.Locator) bool {
+func (a *activeAttempt) matchesNothing(ctx context.Context, locator page.Locator) bool {
 	once, cancel := context.WithTimeout(ctx, 0) // a wait always has one whole look
 	defer cancel()
 	return page.Expect(once, a.page, &locator, []page.Matcher{{Name: "toHaveCount", Expected: []page.Pattern{{Text: "0"}}}}) == nil
 }
 
-func (a *attempt) frameNow(ctx context.Context, locator page.Locator) (driver.Frame, error) {
+func (a *activeAttempt) frameNow(ctx context.Context, locator page.Locator) (driver.Frame, error) {
 	briefly, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	return page.FrameOf(briefly, a.page, locator)
@@ -255,31 +229,34 @@ func frameLocator(locator *page.Locator) *page.Locator {
 	return nil
 }
 
-func (a *attempt) engineOf(ctx context.Context, frame driver.Frame) heal.Call {
+func (a *activeAttempt) engineOf(ctx context.Context, frame driver.Frame) heal.Call {
 	if a.TestIDAttribute != "" {
 		_ = frame.Call(ctx, "useTestId", a.TestIDAttribute, nil) // if the frame cannot answer, the next call says so
 	}
 	return func(method string, argument, result any) error { return frame.Call(ctx, method, argument, result) }
 }
 
-// refusal explains a target that matched nothing, and adds the closest elements where no search has found any.
-func (a *attempt) refusal(ctx context.Context, s *step, f *failure) *evidence.Refusal {
-	if f.refusal != nil && len(f.refusal.Closest) > 0 || a.healer == nil || f.kind != page.Missing || s.Target == nil {
+// healingNote explains a target that matched nothing.
+func (a *activeAttempt) healingNote(ctx context.Context, s *step, f *failure) *evidence.Refusal {
+	if a.healer == nil || f.kind != page.Missing || s.Target == nil || f.notDead {
 		return f.refusal
 	}
-	refusal := cmp.Or(f.refusal, &evidence.Refusal{Reason: "only the target of an action is healed, never that of an assertion or a read"})
+	unhealed := attempt.Unhealed{Refusal: f.refusal, Closest: func() []evidence.Candidate {
+		if a.Recorder.Navigation(a.page.ID()).Pending || f.locator != s.Target.String() {
+			return nil
+		}
+		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+		defer cancel()
+		once, stop := context.WithTimeout(ctx, 0)
+		defer stop()
+		frame, err := page.FrameOf(once, a.page, *a.locator(s.Target))
+		if err != nil {
+			return nil
+		}
+		return heal.ClosestTo(*s.Target, a.variables, a.engineOf(ctx, frame))
+	}}
 	if s.NoHeal {
-		refusal.Reason = "healing is off for this step"
+		unhealed.Exempt = "healing is off for this step"
 	}
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	once, stop := context.WithTimeout(ctx, 0)
-	defer stop()
-	if a.Recorder.Navigation(a.page.ID()).Pending || f.locator != s.Target.String() {
-		return refusal
-	}
-	if frame, err := page.FrameOf(once, a.page, *a.locator(s.Target)); err == nil {
-		refusal.Closest = heal.ClosestTo(*s.Target, a.variables, a.engineOf(ctx, frame))
-	}
-	return refusal
+	return unhealed.Note()
 }

@@ -1,22 +1,24 @@
 package steps
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/page"
 	"retrial/specs"
 )
 
-func (a *attempt) pattern(text *specs.Text) *page.Pattern {
+func (a *activeAttempt) pattern(text *specs.Text) *page.Pattern {
 	if text == nil {
 		return nil
 	}
 	return &page.Pattern{Text: a.expand(*text), Regex: text.Regex, Flags: text.Flags}
 }
 
-func (a *attempt) locator(t *specs.Target) *page.Locator {
+func (a *activeAttempt) locator(t *specs.Target) *page.Locator {
 	if t == nil {
 		return nil
 	}
@@ -37,16 +39,6 @@ func subject(t *specs.Target) string {
 	return t.String()
 }
 
-var states = map[string]string{
-	page.Hidden:   "stayed hidden",
-	page.Disabled: "stayed disabled",
-	page.ReadOnly: "stayed read-only",
-	page.Covered:  "stayed covered",
-	page.Unstable: "kept moving",
-	page.Unfit:    "cannot take this step",
-	page.NoOption: "has no such option",
-}
-
 // refused words a step that the page did not allow. Any other error stays as it is.
 func refused(err error, target *specs.Target) error {
 	var cause *page.Failure
@@ -61,22 +53,21 @@ func refused(err error, target *specs.Target) error {
 	if cause.Frame {
 		name = "the frame of " + name
 	}
-	var e *expired
-	if errors.As(err, &e) {
-		f.wait, limit = &e.wait, " for "+e.limit()
+	if errors.As(err, &f.expired) {
+		limit = " for " + f.expired.limit()
 	}
 	switch cause.Kind {
 	case page.Invalid:
-		f.invalid, f.received, f.message = true, "", cause.Received
+		f.harness, f.received, f.message = true, "", cause.Received
 	case page.Missing:
-		f.message = "nothing matched " + name + limit
+		f.message = attempt.Obstacle(cause.Kind, name) + limit
 	case page.Ambiguous:
 		f.message = fmt.Sprintf("%s matches %s; narrow it with exact, hasText, within or nth", name, cause.Received)
 		f.detail = strings.Join(cause.Matches, "\n")
 	case page.NoAnswer:
 		f.silent, f.message = true, "the page did not answer"+limit
 	default:
-		f.message = strings.TrimSuffix(fmt.Sprintf("%s %s%s: %s", name, states[cause.Kind], limit, cause.Received), ": ")
+		f.message = strings.TrimSuffix(fmt.Sprintf("%s%s: %s", cmp.Or(attempt.Obstacle(cause.Kind, name), name), limit, cause.Received), ": ")
 	}
 	return f
 }

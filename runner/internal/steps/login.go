@@ -11,7 +11,7 @@ import (
 
 // logIn runs the test's login flow as the start of this attempt, so that its failure has evidence and a verdict
 // like any other. The test then goes on from a blank tab, as do those that only get the stored state.
-func (a *attempt) logIn(ctx context.Context) bool {
+func (a *activeAttempt) logIn(ctx context.Context) bool {
 	login := a.Spec.Login
 	a.beginHealing(a.loginTest())
 	a.runAll(ctx, login.Steps, false)
@@ -20,7 +20,7 @@ func (a *attempt) logIn(ctx context.Context) bool {
 	}
 	a.deadline = time.Now().Add(a.budget)
 	s := &step{Step: &specs.Step{Position: a.Spec.Position, Verb: "login"}, key: "login"}
-	s.record = a.recordStep(s.Position, "keep the login")
+	s.record = a.Recorder.BeginStep(a.place(s.Position), "keep the login")
 	var state driver.State
 	err := a.within(ctx, s, a.NavigationTimeout, func(ctx context.Context) (err error) {
 		if state, err = a.Stage.session.State(ctx); err != nil {
@@ -41,6 +41,7 @@ func (a *attempt) logIn(ctx context.Context) bool {
 		a.fail(ctx, s, err)
 		return false
 	}
+	s.record.End(true)
 	a.keepFingerprints()
 	a.LoggedIn(state, maps.Clone(a.variables))
 	clear(a.seen) // a step's key must not depend on whether this attempt was the one that logged in

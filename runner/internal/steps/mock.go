@@ -51,7 +51,7 @@ func (m *mocks) clear() {
 	m.routes = nil
 }
 
-func (a *attempt) mock(ctx context.Context, s *step) error {
+func (a *activeAttempt) mock(ctx context.Context, s *step) error {
 	m := s.Mock
 	url, err := pattern.URL(a.expand(m.URL), m.URL.Regex, m.URL.Flags, a.BaseURL)
 	if err != nil {
@@ -65,12 +65,18 @@ func (a *attempt) mock(ctx context.Context, s *step) error {
 		return nil
 	}
 	return a.within(ctx, s, a.StepTimeout, func(ctx context.Context) error {
-		return a.Stage.session.Intercept(ctx, a.mocks.answer)
+		return a.Stage.session.Intercept(ctx, func(ctx context.Context, request *driver.Request) *driver.Reply {
+			reply := a.mocks.answer(ctx, request)
+			if reply != nil {
+				a.Recorder.Mocked(request.Method, request.URL)
+			}
+			return reply
+		})
 	})
 }
 
 // headers fills in a step's headers, with lower-case names and the body's content type.
-func (a *attempt) headers(authored map[string]specs.Text, body specs.Body) map[string]string {
+func (a *activeAttempt) headers(authored map[string]specs.Text, body specs.Body) map[string]string {
 	headers := map[string]string{}
 	if body.ContentType != "" {
 		headers["content-type"] = body.ContentType

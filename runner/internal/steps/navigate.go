@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"retrial/classify"
 	"retrial/runner/internal/driver"
 )
 
@@ -37,7 +38,7 @@ func Resolve(base, address string) (string, error) {
 	return from.ResolveReference(reference).String(), nil
 }
 
-func (a *attempt) navigate(ctx context.Context, s *step) error {
+func (a *activeAttempt) navigate(ctx context.Context, s *step) error {
 	switch s.Verb {
 	case "reload":
 		return a.load(ctx, s, "the page", a.page.Reload)
@@ -47,7 +48,7 @@ func (a *attempt) navigate(ctx context.Context, s *step) error {
 	return a.open(ctx, s, a.expand(s.Value))
 }
 
-func (a *attempt) open(ctx context.Context, s *step, address string) error {
+func (a *activeAttempt) open(ctx context.Context, s *step, address string) error {
 	address, err := Resolve(a.BaseURL, address)
 	if err != nil {
 		return invalid("%v", err)
@@ -56,20 +57,25 @@ func (a *attempt) open(ctx context.Context, s *step, address string) error {
 }
 
 // load runs a navigation, and checks the document that it brings.
-func (a *attempt) load(ctx context.Context, s *step, what string, navigation func(context.Context) error) error {
+func (a *activeAttempt) load(ctx context.Context, s *step, what string, navigation func(context.Context) error) error {
 	began, before := a.Recorder.Now(), a.Recorder.Navigation(a.page.ID())
 	err := a.within(ctx, s, a.NavigationTimeout, navigation)
-	a.Recorder.Acted(began, a.Recorder.Now())
 	after := a.Recorder.Navigation(a.page.ID())
-	document, requested := after.Document, after.Started > before.Started
+	requested := after.Started > before.Started
+	mayBeChallenge := after.Document.Challenge != "" || after.Document.IsErrorPage() && after.Document.Status != s.Status
+	if requested && mayBeChallenge && a.outlastChallenge(ctx) {
+		err, after = nil, a.Recorder.Navigation(a.page.ID())
+	}
+	a.Recorder.Acted(began, a.Recorder.Now())
+	document := after.Document
 	// An error page is the answer, however long its images take.
-	wrongPage := requested && !after.Pending && document.Status >= http.StatusBadRequest && document.Status != s.Status
+	gotErrorPage := requested && !after.Pending && document.IsErrorPage() && document.Status != s.Status
 
 	var f *failure
 	late := errors.As(orTimeout(err, "navigation", what+" did not load"), &f)
 	switch {
-	case late && !wrongPage:
-		f.loading = what
+	case late && !gotErrorPage:
+		f.loading, f.navigating = what, true
 		if open := a.Recorder.Loading(a.page.ID()); len(open) > 0 && !after.Pending {
 			f.message += "; it was still waiting for " + strings.Join(open, ", ")
 		}
@@ -79,9 +85,9 @@ func (a *attempt) load(ctx context.Context, s *step, what string, navigation fun
 	case requested && document.Challenge != "":
 		return &failure{kind: "challenge", message: "a bot challenge came in place of " + what, received: document.Challenge}
 	case requested && s.Status != 0 && document.Status == s.Status:
-		a.Recorder.ExpectDocument(a.page.ID())
+		a.Recorder.ExpectStatus(s.Status)
 		return nil
-	case requested && document.Status >= http.StatusBadRequest, err == nil && requested && s.Status != 0:
+	case requested && (err == nil || classify.IsErrorStatus(document.Status)) && !classify.StatusMatches(s.Status, document.Status):
 		return statusFailure(document.URL, s.Status, document.Status)
 	case err != nil && requested && document.NetworkError != "":
 		return &failure{kind: "network", message: document.String(), received: document.NetworkError}
@@ -110,7 +116,7 @@ func statusFailure(address string, want, got int) *failure {
 
 // follow waits for a navigation that an action began. The new document must arrive; its load event is waited
 // for only a while, since the next step waits for what it needs and a slow image should fail nothing.
-func (a *attempt) follow(ctx context.Context, s *step) error {
+func (a *activeAttempt) follow(ctx context.Context, s *step) error {
 	id := a.page.ID()
 	err := a.within(ctx, s, a.NavigationTimeout, func(ctx context.Context) error {
 		return a.Recorder.Await(ctx, func() bool { return !a.Recorder.Navigation(id).Pending })
@@ -125,7 +131,7 @@ func (a *attempt) follow(ctx context.Context, s *step) error {
 		})
 	})
 	// The browser's own error page is never what a test is about.
-	if d := a.Recorder.Navigation(id).Document; d.NetworkError != "" && d.Status < http.StatusBadRequest {
+	if d := a.Recorder.Navigation(id).Document; d.FailedToLoad() {
 		return &failure{kind: "network", message: d.String(), received: d.NetworkError}
 	}
 	return ctx.Err()

@@ -17,10 +17,12 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
 	"retrial/classify"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/page"
-	"retrial/runner/internal/record"
 )
 
 const (
@@ -28,15 +30,10 @@ const (
 	maxRedirects = 20 // as in a browser
 )
 
-// These are in a browser's words, so that they get the same cause as a page's.
-var (
-	errRedirectLoop = errors.New("net::ERR_TOO_MANY_REDIRECTS")
-	errUndecodable  = errors.New("net::ERR_CONTENT_DECODING_FAILED")
-)
+var errRedirectLoop = errors.New("too many redirects")
 
-// request makes an HTTP call with the context's cookies. Its answer takes the main document's place in the
-// facts only when it shows an outage: an API's 403 or 500 is a finding.
-func (a *attempt) request(ctx context.Context, s *step) error {
+// request makes an HTTP call with the context's cookies.
+func (a *activeAttempt) request(ctx context.Context, s *step) error {
 	r := s.Request
 	address, err := Resolve(a.BaseURL, a.expand(r.URL))
 	if err != nil {
@@ -55,14 +52,12 @@ func (a *attempt) request(ctx context.Context, s *step) error {
 	case err != nil:
 		return err
 	case answer.NetworkError != "":
-		f = &failure{kind: "network", message: answer.String(), received: answer.NetworkError, document: &answer}
-	case r.Status != 0 && answer.Status != r.Status, r.Status == 0 && answer.Status >= http.StatusBadRequest:
+		f = &failure{kind: "network", message: answer.String(), received: answer.NetworkError}
+	case !classify.StatusMatches(r.Status, answer.Status):
 		f = statusFailure(address, r.Status, answer.Status)
-		f.detail = record.Shorten(string(body), 1000)
-		if answer.Status != http.StatusForbidden || answer.Challenge != "" {
-			f.document = &answer
-		}
+		f.detail = attempt.Shorten(string(body), 1000)
 	default:
+		a.Recorder.ExpectStatus(answer.Status)
 		if f = a.saveFrom(body, r.Save); f == nil {
 			return nil
 		}
@@ -71,7 +66,7 @@ func (a *attempt) request(ctx context.Context, s *step) error {
 	return f
 }
 
-func (a *attempt) send(ctx context.Context, s *step, address string) (classify.Document, []byte, error) {
+func (a *activeAttempt) send(ctx context.Context, s *step, address string) (classify.Document, []byte, error) {
 	r, options := s.Request, a.Stage.options
 	answer := classify.Document{URL: address}
 	request, err := http.NewRequestWithContext(ctx, cmp.Or(r.Method, http.MethodGet), address, bytes.NewReader(r.Body.Bytes(a.variables)))
@@ -80,6 +75,9 @@ func (a *attempt) send(ctx context.Context, s *step, address string) (classify.D
 	}
 	for _, headers := range []map[string]string{options.Headers, a.headers(r.Headers, r.Body)} {
 		for name, value := range headers {
+			if !httpguts.ValidHeaderFieldValue(value) {
+				return answer, nil, invalid("the header %s has a line break or another control character in its value", name)
+			}
 			request.Header.Set(name, value)
 		}
 	}
@@ -97,7 +95,7 @@ func (a *attempt) send(ctx context.Context, s *step, address string) (classify.D
 	defer transport.CloseIdleConnections()
 	client := http.Client{Jar: jar, Transport: transport, CheckRedirect: func(_ *http.Request, via []*http.Request) error {
 		switch {
-		case r.Status/100 == 3:
+		case classify.IsRedirect(r.Status):
 			return http.ErrUseLastResponse
 		case len(via) > maxRedirects:
 			return errRedirectLoop
@@ -106,15 +104,13 @@ func (a *attempt) send(ctx context.Context, s *step, address string) (classify.D
 	}}
 
 	id := "step:" + s.key
-	a.Recorder.Event(driver.RequestStarted{ID: id, Method: request.Method, URL: address, Type: "fetch", Headers: flatten(request.Header)})
+	a.Recorder.StartOwn(driver.RequestStarted{ID: id, Method: request.Method, URL: address, Headers: flatten(request.Header)})
 	var body []byte
 	response, err := client.Do(request)
 	if err == nil {
 		defer response.Body.Close()
-		headers := flatten(response.Header)
-		answer.Status, answer.Challenge = response.StatusCode, classify.ChallengeHeader(headers)
-		a.Recorder.Event(driver.RequestAnswered{ID: id, Status: response.StatusCode, Headers: headers, EndIsCertain: true})
-		a.Recorder.StandIn(id)
+		answer.Status = response.StatusCode
+		a.Recorder.Event(driver.RequestAnswered{ID: id, Status: response.StatusCode, Headers: flatten(response.Header), EndIsCertain: true})
 		body, err = io.ReadAll(io.LimitReader(response.Body, maxReply))
 	}
 	if ctx.Err() != nil {
@@ -125,12 +121,12 @@ func (a *attempt) send(ctx context.Context, s *step, address string) (classify.D
 		if errors.As(err, &wrapped) {
 			err = wrapped.Err
 		}
-		if errors.Is(err, gzip.ErrHeader) || errors.Is(err, gzip.ErrChecksum) {
-			err = errUndecodable
-		}
 		answer.NetworkError = err.Error()
+		answer.Unusable = errors.Is(err, errRedirectLoop) || errors.Is(err, gzip.ErrHeader) || errors.Is(err, gzip.ErrChecksum)
+		a.Recorder.FailOwn(id, answer.NetworkError, !answer.Unusable)
+	} else {
+		a.Recorder.Event(driver.RequestEnded{ID: id})
 	}
-	a.Recorder.Event(driver.RequestEnded{ID: id, Error: answer.NetworkError})
 	if len(jar.received) == 0 {
 		return answer, body, nil
 	}
@@ -145,14 +141,14 @@ func flatten(header http.Header) map[string]string {
 	return flat
 }
 
-func (a *attempt) saveFrom(body []byte, paths map[string]string) *failure {
+func (a *activeAttempt) saveFrom(body []byte, paths map[string]string) *failure {
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
 		value, found := string(body), true
 		if path := paths[name]; path != "." {
 			value, found = lookUp(body, strings.Split(path, "."))
 		}
 		if !found {
-			return &failure{kind: page.Missing, expected: paths[name], detail: record.Shorten(string(body), 1000),
+			return &failure{kind: page.Missing, expected: paths[name], detail: attempt.Shorten(string(body), 1000),
 				message: fmt.Sprintf("the reply has no %s to save as %s", paths[name], name)}
 		}
 		a.set(name, value)

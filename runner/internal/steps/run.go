@@ -6,17 +6,16 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/http"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/evidence/mask"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
-	"retrial/runner/internal/record"
-	"retrial/runner/internal/trial"
 	"retrial/specs"
 )
 
@@ -31,7 +30,7 @@ type Settings struct {
 	TestIDAttribute   string
 	StepScreenshots   bool
 	Variables         map[string]string
-	Redactor          *evidence.Redactor
+	Redactor          *mask.Redactor
 	Notice            func(string)
 	Fingerprints      *heal.Book // nil turns healing off
 	// OnFailure, if set, is called while the page still shows the failure.
@@ -43,7 +42,7 @@ type Job struct {
 	Test     evidence.Test
 	Spec     *specs.Test
 	Stage    *Stage
-	Recorder *record.Recorder
+	Recorder *attempt.Recorder
 	// PassIsKept asks for a screenshot even of a pass. The last video frame could show an earlier moment.
 	PassIsKept bool
 	// Saved holds the variables of a login that is already in the stage's storage state.
@@ -52,8 +51,8 @@ type Job struct {
 	LoggedIn func(state driver.State, saved map[string]string)
 }
 
-// attempt is the interpreter's state.
-type attempt struct {
+// activeAttempt is the interpreter's state.
+type activeAttempt struct {
 	Settings
 	Job
 	deadline  time.Time // of the test
@@ -65,40 +64,40 @@ type attempt struct {
 	mocks     mocks
 	healer    *heal.Attempt  // nil when healing is off
 	seen      map[string]int // how often each step's title has come up
-	files     int
-	outcome   trial.Outcome
+	outcome   attempt.Outcome
 }
 
 // step is a spec's step as it runs.
 type step struct {
 	*specs.Step
-	key     string // tells it from the test's other steps, and stays the same when lines move
-	covered bool   // by a known-issue mark
-	record  *evidence.Step
+	key    string // tells it from the test's other steps, and stays the same when lines move
+	mark   attempt.Mark
+	record *attempt.Step
+	checks []*step // the assertions that directly follow it
 }
 
-var verbs = map[string]func(*attempt, context.Context, *step) error{
-	"goto": (*attempt).navigate, "reload": (*attempt).navigate, "back": (*attempt).navigate,
-	"click": (*attempt).act, "dblclick": (*attempt).act, "hover": (*attempt).act, "tap": (*attempt).act,
-	"fill": (*attempt).act, "type": (*attempt).act, "press": (*attempt).act, "check": (*attempt).act,
-	"uncheck": (*attempt).act, "select": (*attempt).act, "upload": (*attempt).act, "drag": (*attempt).act,
-	"expect":     (*attempt).expect,
-	"download":   (*attempt).download,
-	"dialog":     (*attempt).armDialog,
-	"tab":        (*attempt).tab,
-	"request":    (*attempt).request,
-	"mock":       (*attempt).mock,
-	"save":       (*attempt).save,
-	"screenshot": (*attempt).screenshot,
-	"evaluate":   (*attempt).evaluate,
+var verbs = map[string]func(*activeAttempt, context.Context, *step) error{
+	"goto": (*activeAttempt).navigate, "reload": (*activeAttempt).navigate, "back": (*activeAttempt).navigate,
+	"click": (*activeAttempt).act, "dblclick": (*activeAttempt).act, "hover": (*activeAttempt).act, "tap": (*activeAttempt).act,
+	"fill": (*activeAttempt).act, "type": (*activeAttempt).act, "press": (*activeAttempt).act, "check": (*activeAttempt).act,
+	"uncheck": (*activeAttempt).act, "select": (*activeAttempt).act, "upload": (*activeAttempt).act, "drag": (*activeAttempt).act,
+	"expect":     (*activeAttempt).expect,
+	"download":   (*activeAttempt).download,
+	"dialog":     (*activeAttempt).armDialog,
+	"tab":        (*activeAttempt).tab,
+	"request":    (*activeAttempt).request,
+	"mock":       (*activeAttempt).mock,
+	"save":       (*activeAttempt).save,
+	"screenshot": (*activeAttempt).screenshot,
+	"evaluate":   (*activeAttempt).evaluate,
 }
 
 // Run runs an attempt to its end. The stage stays open, for the caller to close.
-func Run(ctx context.Context, settings Settings, job Job) trial.Outcome {
-	a := &attempt{
+func Run(ctx context.Context, settings Settings, job Job) attempt.Outcome {
+	a := &activeAttempt{
 		Settings: settings, Job: job, budget: cmp.Or(job.Spec.Timeout, settings.Timeout),
 		visited: map[string]bool{}, variables: map[string]string{}, seen: map[string]int{},
-		outcome: trial.Outcome{Status: classify.StatusPassed, BrowserVersion: job.Stage.browser.Version()},
+		outcome: attempt.Outcome{Status: classify.StatusPassed},
 	}
 	maps.Copy(a.variables, settings.Variables)
 	maps.Copy(a.variables, job.Saved)
@@ -106,7 +105,7 @@ func Run(ctx context.Context, settings Settings, job Job) trial.Outcome {
 	job.Stage.record(job.Recorder)
 	pages := job.Stage.session.Pages()
 	if !job.Stage.Fresh() || len(pages) == 0 {
-		return NotStarted(classify.Facts{Crash: "the browser died as the attempt began"})
+		return attempt.NotStarted(classify.Facts{Crash: "the browser died as the attempt began"})
 	}
 	a.page, a.visited[pages[0].ID()] = pages[0], true
 
@@ -114,19 +113,17 @@ func Run(ctx context.Context, settings Settings, job Job) trial.Outcome {
 		a.beginHealing(job.Test)
 		a.runAll(ctx, slices.Concat(job.Spec.Before, job.Spec.Steps), job.Spec.KnownIssue != "")
 		a.runAfter(ctx)
+	}
+	if a.passing() {
+		state := a.Recorder.FinalState(ctx, a.page.ID())
+		if job.PassIsKept || len(a.Recorder.Heals()) > 0 || Marked(job.Spec) {
+			state.Screenshot = a.lastScreenshot(ctx)
+		}
+		a.outcome = a.Recorder.Passed(state)
 		a.keepFingerprints()
 	}
-	if a.passing() && (job.PassIsKept || len(a.outcome.Heals) > 0 || Marked(job.Spec)) {
-		a.outcome.Screenshot = a.lastScreenshot(ctx)
-	}
+	a.outcome.BrowserVersion = job.Stage.browser.Version()
 	return a.outcome
-}
-
-// NotStarted is the outcome of an attempt that got no page to run on.
-func NotStarted(facts classify.Facts) trial.Outcome {
-	return trial.Outcome{Status: classify.StatusFailed, Facts: facts, Failure: &evidence.Failure{
-		Step: "start the browser", Kind: "browser", Message: cmp.Or(facts.Harness, facts.Crash),
-	}}
 }
 
 // Marked reports whether a test, or one of its steps, is a known issue.
@@ -141,13 +138,16 @@ func KnownIssue(test *specs.Test) string {
 	return reason
 }
 
-func (a *attempt) passing() bool { return a.outcome.Status == classify.StatusPassed }
+func (a *activeAttempt) passing() bool { return a.outcome.Status == classify.StatusPassed }
 
 // runAll runs steps within one test timeout, until one fails.
-func (a *attempt) runAll(ctx context.Context, steps []specs.Step, covered bool) {
+func (a *activeAttempt) runAll(ctx context.Context, steps []specs.Step, testMarked bool) {
 	a.deadline = time.Now().Add(a.budget)
 	for i := range steps {
-		s, navigations := a.begin(&steps[i], covered), a.Recorder.Navigation(a.page.ID()).Started
+		s, navigations := a.begin(&steps[i], testMarked), a.Recorder.Navigation(a.page.ID()).Started
+		if s.Verb != "expect" {
+			s.checks = a.checksOf(steps[i+1:])
+		}
 		err := a.perform(ctx, s)
 		if err == nil {
 			s, err = a.checkDialogs(ctx, s, i == len(steps)-1)
@@ -157,7 +157,7 @@ func (a *attempt) runAll(ctx context.Context, steps []specs.Step, covered bool) 
 			return
 		}
 		if i == len(steps)-1 && s.Verb != "expect" && a.Recorder.Navigation(a.page.ID()).Started > navigations {
-			a.warnOfErrorPage("the last step, at %s, led to an error page: %s", s)
+			a.Recorder.WarnUnlessApp(fmt.Sprintf("the last step, at %s, ended", s.record.Place), a.Recorder.Navigation(a.page.ID()).Document)
 		}
 		a.afterStep(ctx, s)
 	}
@@ -165,9 +165,8 @@ func (a *attempt) runAll(ctx context.Context, steps []specs.Step, covered bool) 
 
 // runAfter runs the clean-up steps, which have a test timeout of their own. They follow a failure too, as long
 // as there is a page to run them on.
-func (a *attempt) runAfter(ctx context.Context) {
-	facts := a.outcome.Facts
-	if ctx.Err() == nil && a.Stage.Fresh() && !facts.Frozen {
+func (a *activeAttempt) runAfter(ctx context.Context) {
+	if ctx.Err() == nil && a.Stage.Fresh() && !a.outcome.Judgement.Frozen {
 		a.Stage.forgetDialogs()
 		a.runAll(ctx, a.Spec.After, a.Spec.KnownIssue != "")
 	} else if a.passing() && len(a.Spec.After) > 0 {
@@ -175,77 +174,65 @@ func (a *attempt) runAfter(ctx context.Context) {
 	}
 }
 
-func (a *attempt) begin(spec *specs.Step, covered bool) *step {
+func (a *activeAttempt) begin(spec *specs.Step, testMarked bool) *step {
 	title := spec.Title()
 	a.seen[title]++
-	s := &step{Step: spec, key: title, covered: covered || spec.KnownIssue != ""}
-	if n := a.seen[title]; n > 1 {
-		s.key = fmt.Sprintf("%s #%d", title, n)
+	s := &step{Step: spec, key: stepKey(title, a.seen[title]), record: a.Recorder.BeginStep(a.place(spec.Position), title)}
+	if spec.KnownIssue != "" {
+		s.mark = attempt.StepMarked
+	} else if testMarked {
+		s.mark = attempt.TestMarked
 	}
-	s.record = a.recordStep(spec.Position, title)
 	return s
 }
 
-func (a *attempt) recordStep(at specs.Position, title string) *evidence.Step {
-	record := &evidence.Step{Place: a.place(at), Title: title, Status: "passed", AtMS: a.Recorder.Now().Milliseconds()}
-	a.Recorder.Step(record)
-	return record
+// stepKey names the nth step that has a title, counting from 1.
+func stepKey(title string, n int) string {
+	if n > 1 {
+		return fmt.Sprintf("%s #%d", title, n)
+	}
+	return title
 }
 
-func (a *attempt) perform(ctx context.Context, s *step) error {
-	var err error
+func (a *activeAttempt) perform(ctx context.Context, s *step) error {
 	if time.Now().After(a.deadline) {
-		err = &failure{kind: "timeout", wait: &classify.Wait{TestBudget: a.budget},
+		return &failure{kind: "timeout", expired: &expired{wait: classify.Wait{TestBudget: a.budget}},
 			message: fmt.Sprintf("the test's %s ran out before this step", a.budget)}
-	} else {
+	}
+	err := verbs[s.Verb](a, ctx, s)
+	if mayBeRepeated(s, err) && a.outlastChallenge(ctx) {
 		err = verbs[s.Verb](a, ctx, s)
 	}
-	s.record.DurationMS = a.Recorder.Now().Milliseconds() - s.record.AtMS
 	if err == nil && a.Stage.isSpoilt() {
-		return driver.ErrGone
+		err = driver.ErrGone
 	}
+	s.record.End(err == nil)
 	return err
 }
 
-// afterStep takes time that is not the test's own, so the deadline moves with it.
-func (a *attempt) afterStep(ctx context.Context, s *step) {
+func (a *activeAttempt) afterStep(ctx context.Context, s *step) {
+	a.excludeFromTestTimeout(func() {
+		if a.StepScreenshots && s.record.Screenshot == "" {
+			png, _ := a.tryScreenshot(ctx) // a step's picture is best effort
+			s.record.Picture(png)
+		}
+		if a.SlowMo > 0 {
+			select {
+			case <-time.After(a.SlowMo):
+			case <-ctx.Done():
+			}
+		}
+	})
+}
+
+// excludeFromTestTimeout does work that is not the test's own, and moves the test's deadline by the time it takes.
+func (a *activeAttempt) excludeFromTestTimeout(work func()) {
 	began := time.Now()
-	if a.StepScreenshots && s.record.Screenshot == "" {
-		if png, err := a.tryScreenshot(ctx); err == nil {
-			s.record.Screenshot = a.attach("step.png", evidence.Attachment{Data: png})
-		}
-	}
-	if a.SlowMo > 0 {
-		select {
-		case <-time.After(a.SlowMo):
-		case <-ctx.Done():
-		}
-	}
+	work()
 	a.deadline = a.deadline.Add(time.Since(began))
 }
 
-// attach numbers a file, so that names are unique and sort in the order of the steps, and returns its name.
-func (a *attempt) attach(name string, file evidence.Attachment) string {
-	a.files++
-	file.Name = evidence.SafeName(fmt.Sprintf("%03d-%s", a.files, a.Redactor.Mask(name)), 100)
-	a.Recorder.Attach(file)
-	return file.Name
-}
-
-func (a *attempt) warn(text string) {
-	if !slices.Contains(a.outcome.Warnings, text) {
-		a.outcome.Warnings = append(a.outcome.Warnings, text)
-	}
-}
-
-// warnOfErrorPage takes a format for the step's place and the document.
-func (a *attempt) warnOfErrorPage(format string, s *step) {
-	if d := a.Recorder.Navigation(a.page.ID()).Document; d.Status >= http.StatusBadRequest && !d.Expected {
-		a.warn(fmt.Sprintf(format, s.record.Place, d))
-	}
-}
-
-func (a *attempt) place(p specs.Position) evidence.Place {
+func (a *activeAttempt) place(p specs.Position) evidence.Place {
 	return evidence.Place{File: Relative(a.Root, p.File), Line: p.Line, Column: p.Column}
 }
 
@@ -259,4 +246,4 @@ func Relative(root, path string) string {
 	return filepath.ToSlash(path)
 }
 
-func (a *attempt) expand(text specs.Text) string { return text.Expand(a.variables) }
+func (a *activeAttempt) expand(text specs.Text) string { return text.Expand(a.variables) }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
-	"retrial/runner/internal/record"
 )
 
 // Stage is a fresh browser context for one attempt. It can be made ahead of time, before its test is known.
@@ -17,7 +17,7 @@ type Stage struct {
 	session driver.Session
 
 	mu        sync.Mutex
-	recorder  *record.Recorder // nil until the attempt begins
+	recorder  *attempt.Recorder // nil until the attempt begins
 	spoilt    bool
 	dialogs   []*dialog
 	downloads []*download
@@ -57,7 +57,7 @@ func (s *Stage) Close() {
 	}
 }
 
-func (s *Stage) record(recorder *record.Recorder) {
+func (s *Stage) record(recorder *attempt.Recorder) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.recorder = recorder

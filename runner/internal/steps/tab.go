@@ -9,7 +9,7 @@ import (
 	"retrial/runner/internal/page"
 )
 
-func (a *attempt) tab(ctx context.Context, s *step) error {
+func (a *activeAttempt) tab(ctx context.Context, s *step) error {
 	switch t := s.Tab; {
 	case t.Close:
 		return a.closeTab(ctx, s)
@@ -26,7 +26,7 @@ func (a *attempt) tab(ctx context.Context, s *step) error {
 	})
 }
 
-func (a *attempt) newTab(ctx context.Context, s *step) error {
+func (a *activeAttempt) newTab(ctx context.Context, s *step) error {
 	return a.within(ctx, s, a.NavigationTimeout, func(ctx context.Context) error {
 		opened, err := a.Stage.session.NewPage(ctx)
 		if err != nil {
@@ -37,9 +37,9 @@ func (a *attempt) newTab(ctx context.Context, s *step) error {
 }
 
 // findTab waits for the tab that pick chooses, and goes to it.
-func (a *attempt) findTab(ctx context.Context, s *step, missing string, pick func([]driver.Page) int) error {
+func (a *activeAttempt) findTab(ctx context.Context, s *step, missing string, pick func([]driver.Page) int) error {
 	var found driver.Page
-	err := a.within(ctx, s, a.StepTimeout, func(ctx context.Context) error {
+	err := a.await(ctx, s, a.StepTimeout, func(ctx context.Context) error {
 		return a.Recorder.Await(ctx, func() bool {
 			pages := a.Stage.session.Pages()
 			if i := pick(pages); i >= 0 && i < len(pages) {
@@ -62,13 +62,13 @@ func (a *attempt) findTab(ctx context.Context, s *step, missing string, pick fun
 	return a.follow(ctx, s)
 }
 
-func (a *attempt) switchTo(ctx context.Context, to driver.Page) error {
+func (a *activeAttempt) switchTo(ctx context.Context, to driver.Page) error {
 	a.trail = append(a.trail, a.page)
 	a.page, a.visited[to.ID()] = to, true
 	return to.Activate(ctx)
 }
 
-func (a *attempt) closeTab(ctx context.Context, s *step) error {
+func (a *activeAttempt) closeTab(ctx context.Context, s *step) error {
 	closing := a.page
 	previous := slices.DeleteFunc(slices.Concat(a.Stage.session.Pages(), a.trail), func(p driver.Page) bool {
 		return p.ID() == closing.ID() || !a.isOpen(p)
@@ -84,6 +84,6 @@ func (a *attempt) closeTab(ctx context.Context, s *step) error {
 	})
 }
 
-func (a *attempt) isOpen(p driver.Page) bool {
+func (a *activeAttempt) isOpen(p driver.Page) bool {
 	return slices.ContainsFunc(a.Stage.session.Pages(), func(open driver.Page) bool { return open.ID() == p.ID() })
 }

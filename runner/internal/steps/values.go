@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"retrial/evidence"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/page"
 )
@@ -19,7 +20,7 @@ var secretName = regexp.MustCompile(`(?i)passw(or)?d|secret|token|api[-_]?key`)
 func LooksSecret(name string) bool { return secretName.MatchString(name) }
 
 // learnCredentials has the credentials among headers masked wherever a reply or a page repeats them.
-func (a *attempt) learnCredentials(headers map[string]string) {
+func (a *activeAttempt) learnCredentials(headers map[string]string) {
 	const shortest = 10 // less is a switch such as "required", not a credential
 	for name, value := range headers {
 		credential := value[strings.LastIndex(value, " ")+1:] // without a scheme such as Bearer
@@ -29,15 +30,15 @@ func (a *attempt) learnCredentials(headers map[string]string) {
 	}
 }
 
-func (a *attempt) set(name, value string) {
+func (a *activeAttempt) set(name, value string) {
 	a.variables[name] = value
 	if LooksSecret(name) {
 		a.Redactor.Add(value)
 	}
 }
 
-func (a *attempt) save(ctx context.Context, s *step) error {
-	return refused(a.within(ctx, s, a.StepTimeout, func(ctx context.Context) error {
+func (a *activeAttempt) save(ctx context.Context, s *step) error {
+	return refused(a.await(ctx, s, a.StepTimeout, func(ctx context.Context) error {
 		value, password, err := page.Read(ctx, a.page, a.locator(s.Target), s.From, a.expand(s.Value))
 		if err != nil {
 			return err
@@ -51,7 +52,7 @@ func (a *attempt) save(ctx context.Context, s *step) error {
 }
 
 // screenshot is evidence, so its failure is a warning and changes no verdict.
-func (a *attempt) screenshot(ctx context.Context, s *step) error {
+func (a *activeAttempt) screenshot(ctx context.Context, s *step) error {
 	name := strings.TrimSuffix(a.expand(s.Value), ".png") + ".png"
 	var png []byte
 	err := a.within(ctx, s, a.StepTimeout, func(ctx context.Context) (err error) {
@@ -59,10 +60,10 @@ func (a *attempt) screenshot(ctx context.Context, s *step) error {
 		return err
 	})
 	if err != nil {
-		a.warn("the screenshot " + name + " could not be taken: " + a.explain(err).message)
+		a.Recorder.Warn("the screenshot " + name + " could not be taken: " + a.explain(err).message)
 		return ctx.Err()
 	}
-	s.record.Screenshot = a.attach(name, evidence.Attachment{Data: png, Always: true})
+	s.record.Screenshot = a.Recorder.AttachNext(name, evidence.Attachment{Data: png, Always: true})
 	return nil
 }
 
@@ -72,7 +73,7 @@ var (
 	needsFunction = regexp.MustCompile(`(?i)illegal return|return not in function|return statements are only|await is only valid`)
 )
 
-func (a *attempt) evaluate(ctx context.Context, s *step) error {
+func (a *activeAttempt) evaluate(ctx context.Context, s *step) error {
 	script := a.expand(s.Value)
 	if function.MatchString(script) {
 		script = "(" + strings.TrimRight(script, "; \n") + "\n)()"
@@ -99,7 +100,7 @@ func (a *attempt) evaluate(ctx context.Context, s *step) error {
 	switch {
 	case errors.As(err, &thrown):
 		return &failure{kind: thrown.Name, message: "the script threw " + thrown.Error(), received: thrown.Error(),
-			harness: thrown.Name == "SyntaxError" || thrown.Name == "ReferenceError"}
+			thrown: &attempt.Thrown{Name: thrown.Name, Message: thrown.Message, Stack: thrown.Stack, InPage: true}}
 	case err != nil:
 		return orTimeout(err, "timeout", "the script did not finish")
 	}

@@ -1,46 +1,29 @@
 package trial
 
-import (
-	"retrial/classify"
-	"retrial/runner/internal/driver"
-)
-
-// outageTests is how many tests in a row must fail to reach an origin before the run gives up on it.
+// outageTests is how many tests in a row must fail to reach a service before the run gives up on it.
 const outageTests = 5
 
-// outage watches for an app that is plainly down.
+// outage watches for an app that is plainly down. Services are named as in classify.Judgement.
 type outage struct {
-	reached map[string]bool
-	origin  string
-	streak  int
+	answered map[string]bool
+	service  string
+	streak   int
 }
 
-func (o *outage) reach(origins []string) {
-	if o.reached == nil {
-		o.reached = map[string]bool{}
+func (o *outage) noteAnswers(services []string) {
+	if o.answered == nil {
+		o.answered = map[string]bool{}
 	}
-	for _, origin := range origins {
-		o.reached[origin] = true
+	for _, service := range services {
+		o.answered[service] = true
 	}
 }
 
-// confirmedBy takes the origin that a finished test could not reach, or "", and reports whether that settles it.
-func (o *outage) confirmedBy(origin string) bool {
-	if origin != o.origin {
-		o.origin, o.streak = origin, 0
+// confirmedBy takes the service that a finished test could not reach, or "", and reports whether that settles it.
+func (o *outage) confirmedBy(service string) bool {
+	if service != o.service {
+		o.service, o.streak = service, 0
 	}
 	o.streak++
-	return origin != "" && !o.reached[origin] && o.streak >= outageTests
-}
-
-// silentOrigin is the origin that a failed attempt got no page from, or "".
-func silentOrigin(cause classify.Cause, facts classify.Facts) string {
-	switch cause {
-	case classify.Unreachable:
-		return driver.OriginOf(facts.Document.URL)
-	case classify.Timeout:
-		return driver.OriginOf(facts.Navigation)
-	default:
-		return ""
-	}
+	return service != "" && !o.answered[service] && o.streak >= outageTests
 }

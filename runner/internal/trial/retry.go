@@ -42,19 +42,15 @@ func (r Retries) next(attempts []classify.Attempt, retryAfter time.Duration) Nex
 		if _, hasOwn := r.ByCause[a.Cause]; a.Cause == last.Cause || !own && !hasOwn {
 			spent++
 		}
-		if isOutage(a.Cause) {
+		if a.Cause.IsOutage() {
 			outages++
 		}
 	}
 	switch {
-	case spent > budget, isOutage(last.Cause) && retryAfter > MaxPause:
+	case spent > budget, last.Cause.IsOutage() && retryAfter > MaxPause:
 		return Next{}
-	case isOutage(last.Cause):
+	case last.Cause.IsOutage():
 		return Next{Retry: true, After: max(retryAfter, min(r.Backoff<<min(outages-1, 16), MaxPause))}
 	}
 	return Next{Retry: true}
-}
-
-func isOutage(cause classify.Cause) bool {
-	return cause == classify.Block || cause == classify.Unreachable
 }

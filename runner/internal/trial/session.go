@@ -15,6 +15,7 @@ import (
 	"retrial/classify"
 	"retrial/evidence"
 	"retrial/evidence/mask"
+	"retrial/runner/internal/attempt"
 	"retrial/specs"
 )
 
@@ -50,6 +51,8 @@ type Session struct {
 	unhook   func() bool
 	store    *evidence.Store
 	redactor mask.Redactor
+	passes   *lastPasses
+	servers  attempt.Servers
 	saving   sync.WaitGroup
 	emitting sync.Mutex
 
@@ -69,12 +72,16 @@ func Open(ctx context.Context, settings Settings) (*Session, context.Context) {
 		s.redactor.Add(secret)
 	}
 	s.store = evidence.Open(settings.StateDir, settings.Run, settings.Evidence, &s.redactor, s.Notice)
+	s.passes = openPasses(settings.StateDir, s.redactor.Mask)
 	s.unhook = context.AfterFunc(ctx, s.store.Hurry)
 	return s, s.ctx
 }
 
 // Redactor masks the run's secrets, and learns new ones.
 func (s *Session) Redactor() *mask.Redactor { return &s.redactor }
+
+// Servers is told of the web servers that the run starts, and of their deaths.
+func (s *Session) Servers() *attempt.Servers { return &s.servers }
 
 // Plan announces the tests, once, and returns a trial for each.
 func (s *Session) Plan(cases []Case) []*Trial {
@@ -130,6 +137,9 @@ func (s *Session) Finish() evidence.Report {
 		t.Finish()
 	}
 	s.saving.Wait()
+	if err := s.passes.save(); err != nil {
+		s.Notice("what the passing tests did without was not saved: " + err.Error())
+	}
 	s.unhook()
 	s.stop(nil)
 
@@ -171,7 +181,7 @@ func (s *Session) count(result evidence.Result, silent string) {
 		s.stop(Stop{fmt.Sprintf("the run stopped early: --max-failures is %d", limit), classify.ExitEnvironment})
 	}
 	if s.outage.confirmedBy(silent) {
-		s.stop(Stop{fmt.Sprintf("%s is down: %d tests in a row could not reach it, and none of its pages has loaded, "+
+		s.stop(Stop{fmt.Sprintf("%s is down: %d tests in a row could not reach it, and it has not answered once, "+
 			"so the rest were not run. Start the app, or check the base URL", silent, outageTests), classify.ExitEnvironment})
 	}
 }

@@ -1,19 +1,18 @@
 package trial
 
 import (
-	"cmp"
-	"context"
 	"slices"
 	"time"
 
 	"retrial/classify"
 	"retrial/evidence"
-	"retrial/runner/internal/record"
+	"retrial/runner/internal/attempt"
 )
 
 // Case is what is known of a test before it runs. A Trial's copy may be changed until Finish.
 type Case struct {
 	Test             evidence.Test
+	BaseURL          string
 	Budget           *int   // its own number of retries, in place of the run's
 	Skip             bool   // skipped on purpose
 	Marked           bool   // it, or one of its steps, is a known issue
@@ -25,92 +24,88 @@ type Case struct {
 // Trial is one test on its way to a verdict. One goroutine at a time may use it.
 type Trial struct {
 	Case
-	session  *Session
-	attempts []evidence.Attempt
-	retrying bool
-	silent   string // the origin that its last attempt got no page from
-	finished bool
-	result   evidence.Result
-}
-
-// Outcome is how an attempt ended, as the code that ran it saw it.
-type Outcome struct {
-	Status  classify.Status
-	Failure *evidence.Failure // of a failed attempt; its JustBefore comes from the recorder
-	Facts   classify.Facts    // of a failed attempt
-	// Signature is from classify.Signature. It defaults to that of Failure's step, kind, locator and expectation.
-	Signature       string
-	UnderKnownIssue bool // a known-issue mark covers the failing step
-	Permanent       bool // a retry could not end otherwise, as with an invalid selector
-	Heals           []evidence.Heal
-	Warnings        []string
-	Screenshot      []byte
-	Missing         []evidence.Missing
-	BrowserVersion  string
-	// LeftPending is what Trial.LeftPending gave, for a passing attempt whose pages have closed since.
-	LeftPending []string
+	session   *Session
+	attempts  []evidence.Attempt
+	clues     [][]classify.Clue // of each attempt
+	leftovers []attempt.Leftover
+	retrying  bool
+	silent    string // the service that its last attempt could not reach
+	finished  bool
+	result    evidence.Result
 }
 
 // Begin starts the next attempt.
-func (t *Trial) Begin() *record.Recorder {
-	t.session.emit(evidence.AttemptStarted{Test: t.Test, Number: len(t.attempts)})
-	return record.New(t.session.settings.Background)
+func (t *Trial) Begin() *attempt.Recorder {
+	s := t.session
+	s.emit(evidence.AttemptStarted{Test: t.Test, Number: len(t.attempts)})
+	return attempt.New(attempt.Settings{
+		BaseURL: t.BaseURL, Background: s.settings.Background, PassedWith: s.passes.of(t.Test), Retry: len(t.attempts) > 0,
+		Leftovers: t.leftovers, Servers: &s.servers, Redactor: &s.redactor,
+		Log: s.settings.Log.With().Str("test", t.Test.Name).Int("attempt", len(t.attempts)).Logger(),
+	})
 }
 
 // Number is the number of the attempt that is under way or comes next, from 0.
 func (t *Trial) Number() int { return len(t.attempts) }
 
-// bodyGrace is how long a passing retry waits for replies whose heads have arrived.
-const bodyGrace = 500 * time.Millisecond
+// Leftovers returns what the test's attempts so far may have left for a retry to pass on.
+func (t *Trial) Leftovers() []attempt.Leftover { return t.leftovers }
 
-// LeftPending returns the requests that a passing attempt did without: those that it leaves open, and those that
-// an earlier attempt waited for and this one gave up or never made. Ask before its pages close. It matters
-// only after a timeout, and then it briefly waits for the ends of replies, which can be reported late.
-func (t *Trial) LeftPending(recorder *record.Recorder) []string {
-	var awaited []string
-	for _, a := range t.attempts {
-		awaited = append(awaited, a.Awaited...)
+// notePass learns from a passing attempt what the test does without, for later runs and in hindsight for this one.
+// It returns the requests that earlier attempts put their failures down to, and that this one failed, left open or never made.
+func (t *Trial) notePass(o attempt.Outcome) (unneeded []string) {
+	t.session.passes.remember(t.Test, o.Tolerance)
+	for i, earlier := range t.attempts {
+		for _, key := range earlier.Awaited {
+			if slices.Contains(o.Tolerance, key) || !slices.Contains(o.Answered, key) {
+				unneeded = append(unneeded, key)
+			}
+		}
+		if earlier.Failure == nil || len(earlier.Failure.JustBefore) != len(t.clues[i]) {
+			continue
+		}
+		failure := *earlier.Failure
+		failure.JustBefore = nil
+		for n, clue := range t.clues[i] {
+			if !slices.Contains(o.Tolerance, clue.Mark) {
+				failure.JustBefore = append(failure.JustBefore, earlier.Failure.JustBefore[n])
+			}
+		}
+		t.attempts[i].Failure = &failure
 	}
-	if len(awaited) == 0 {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(t.session.ctx, bodyGrace)
-	defer cancel()
-	unanswered := recorder.Pending(true)
-	_ = recorder.Await(ctx, func() bool { return slices.Equal(recorder.Pending(true), recorder.Pending(false)) })
-	left := slices.Concat(unanswered, recorder.Pending(false), slices.DeleteFunc(awaited, recorder.Answered))
-	return slices.Compact(slices.Sorted(slices.Values(left)))
+	return slices.Compact(slices.Sorted(slices.Values(unneeded)))
 }
 
-// End gives the attempt its cause, writes its evidence, and says whether to try again.
-func (t *Trial) End(recorder *record.Recorder, o Outcome) Next {
+// End writes the attempt's evidence, and says whether to try again.
+func (t *Trial) End(recorder *attempt.Recorder, o attempt.Outcome) Next {
 	s := t.session
 	a := evidence.Attempt{
-		Number: len(t.attempts), StartedAt: recorder.Start(), DurationMS: recorder.Now().Milliseconds(),
-		BrowserVersion: o.BrowserVersion, Heals: withDigests(s.settings.Run.Root, o.Heals), Warnings: o.Warnings, Missing: o.Missing,
+		Number: len(t.attempts), StartedAt: recorder.Start(), DurationMS: recorder.Now().Milliseconds(), BrowserVersion: o.BrowserVersion,
+		Failure: o.Failure, Heals: withDigests(s.settings.Run.Root, recorder.Heals()), Warnings: recorder.Warnings(), Missing: o.Missing,
 	}
-	a.Status, a.Healed = o.Status, len(o.Heals) > 0
-	a.Renamed = slices.ContainsFunc(o.Heals, func(h evidence.Heal) bool { return h.Renamed })
-	switch f := o.Failure; o.Status {
-	case classify.StatusFailed:
-		a.Judgement, a.UnderKnownIssue, a.Failure = classify.FindCause(o.Facts), o.UnderKnownIssue, f
-		a.Signature = cmp.Or(o.Signature, classify.Signature(f.Step, f.Kind, f.Locator, f.Expected))
-	case classify.StatusPassed:
-		if a.LeftPending = o.LeftPending; a.LeftPending == nil {
-			a.LeftPending = t.LeftPending(recorder)
-		}
-	default:
+	a.Attempt = classify.Attempt{
+		Status: o.Status, Judgement: o.Judgement, Signature: o.Signature, UnderKnownIssue: o.UnderKnownIssue, PageErrors: o.AppErrors,
+		Healed: len(a.Heals) > 0, Renamed: slices.ContainsFunc(a.Heals, func(h evidence.Heal) bool { return h.Renamed }),
 	}
-	t.silent = silentOrigin(a.Cause, o.Facts)
+	if o.Status == classify.StatusPassed {
+		a.LeftPending = t.notePass(o)
+	}
+	if o.Leftover != nil {
+		t.leftovers = append(t.leftovers, *o.Leftover)
+	}
+	if t.silent = o.Judgement.Service; o.Judgement.Cause == classify.Block {
+		t.silent = "" // a rate limit or a challenge may let the next test through
+	}
+	answered := recorder.Facts("").ServicesThatAnswered()
 	s.mu.Lock()
-	s.outage.reach(recorder.Reached())
+	s.outage.noteAnswers(answered)
 	s.mu.Unlock()
 
 	capture := recorder.Capture()
 	capture.Raw.Attempt, capture.Screenshot = a.Number, o.Screenshot
 	s.store.SetRunContext(t.Test, t.runContext(s.settings.Quarantine))
 	s.store.SaveAttempt(t.Test, &a, capture)
-	t.attempts = append(t.attempts, a)
+	t.attempts, t.clues = append(t.attempts, a), append(t.clues, o.Clues)
 
 	policy := s.settings.Retries
 	if t.Budget != nil {
@@ -118,12 +113,12 @@ func (t *Trial) End(recorder *record.Recorder, o Outcome) Next {
 	}
 	var next Next
 	if !o.Permanent {
-		next = policy.next(t.summaries(), recorder.RetryAfter())
+		next = policy.next(t.summaries(), o.Judgement.RetryAfter)
 	}
 	t.retrying = next.Retry
 	next.Retry = next.Retry && s.ctx.Err() == nil
-	s.settings.Log.Debug().Str("test", t.Test.Name).Int("attempt", a.Number).Str("status", string(a.Status)).
-		Str("cause", string(a.Cause)).Bool("retry", next.Retry).Int64("ms", a.DurationMS).Msg("attempt ended")
+	recorder.Log().Debug().Str("status", string(a.Status)).Str("cause", string(a.Cause)).
+		Bool("retry", next.Retry).Dur("after", next.After).Int64("ms", a.DurationMS).Msg("attempt ended")
 	s.emit(evidence.AttemptEnded{Test: t.Test, Attempt: a, WillRetry: next.Retry})
 	return next
 }

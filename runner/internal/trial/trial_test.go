@@ -9,6 +9,7 @@ import (
 
 	"retrial/classify"
 	"retrial/evidence"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
 	"retrial/specs"
 )
@@ -102,9 +103,9 @@ func play(t *testing.T, settings Settings, statuses ...int) evidence.Report {
 		recorder := trial.Begin()
 		recorder.Event(driver.RequestStarted{ID: "1", Page: "p", URL: "http://shop/", Type: "document", Main: true})
 		recorder.Event(driver.RequestAnswered{ID: "1", Status: statuses[i]})
-		outcome := Outcome{Status: classify.StatusPassed}
+		outcome := recorder.Passed(recorder.State("p"))
 		if statuses[i] != 200 {
-			outcome = Outcome{Status: classify.StatusFailed, Failure: &evidence.Failure{}, Facts: recorder.Facts("p")}
+			outcome = recorder.Failed(recorder.State("p"), attempt.Failure{})
 		}
 		trial.End(recorder, outcome)
 		trial.Finish()

@@ -28,7 +28,7 @@ async function call({ engine, method, argument, expression }) {
     }
     return `{"value":${JSON.stringify(value) ?? "null"}}`;
   } catch (thrown) {
-    const { name, message } = Object(thrown);
-    return JSON.stringify({ error: { name: String(name ?? "Error"), message: String(message ?? thrown) } });
+    const { name, message, stack } = Object(thrown);
+    return JSON.stringify({ error: { name: String(name ?? "Error"), message: String(message ?? thrown), stack: String(stack ?? "") } });
   }
 }

@@ -1,6 +1,7 @@
-// Package record turns the events of one attempt into the facts that classify needs and the timeline that
-// evidence keeps. Specs and Playwright suites share it.
-package record
+// Package attempt holds the rules of one attempt, for every kind of suite. A suite tells a Recorder what it sees and
+// does as the Recorder decides. Out come the facts that classify needs, a signature, whether to heal, warnings, and the
+// timeline that evidence keeps.
+package attempt
 
 import (
 	"context"
@@ -9,7 +10,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rs/zerolog"
+
+	"retrial/classify"
 	"retrial/evidence"
+	"retrial/evidence/mask"
 	"retrial/runner/internal/driver"
 )
 
@@ -22,10 +27,23 @@ const (
 	maxText     = 4000 // bytes of one message or URL
 )
 
+// Settings are what an attempt is told by its run and by the test's past. Any of them may be left out.
+type Settings struct {
+	BaseURL    string
+	Background func(url string) bool // further requests that explain no failure
+	// PassedWith reports whether the test's last passing run had this mark in its classify.Facts.Tolerance.
+	PassedWith func(mark string) bool
+	Retry      bool       // the test has had an attempt in this run
+	Leftovers  []Leftover // of the test's earlier attempts
+	Servers    *Servers
+	Redactor   *mask.Redactor
+	Log        zerolog.Logger
+}
+
 // Recorder records one attempt. It is safe for concurrent use.
 type Recorder struct {
-	start      time.Time
-	background func(url string) bool
+	start    time.Time
+	settings Settings
 
 	mu         sync.Mutex
 	changed    chan struct{}
@@ -36,10 +54,15 @@ type Recorder struct {
 	requests   capped[*request]
 	open       map[string]*request
 	tabs       map[string]*tab
+	thrown     capped[classify.PageError]
 	latest     string          // the tab that navigated last
-	reached    map[string]bool // origins of which a page has answered
-	retryAfter string          // the latest such header of a document
-	acted      [2]time.Duration
+	appServed  bool            // a page of the app has been shown
+	mocked     map[string]bool // by method and URL
+	action     classify.Span   // the latest
+	heldBefore map[string]bool // by assertion: whether it held just before the action that it checks
+	heals      []evidence.Heal
+	warnings   []string
+	numbered   int // files
 	crash      string
 	lost       string
 	reel       *evidence.FrameBuffer
@@ -48,18 +71,25 @@ type Recorder struct {
 	sealed     bool
 }
 
-// New starts an attempt's clock. background, which may be nil, names further URLs that explain no failure.
-func New(background func(url string) bool) *Recorder {
+// New starts an attempt's clock.
+func New(settings Settings) *Recorder {
+	if settings.Redactor == nil {
+		settings.Redactor = &mask.Redactor{}
+	}
 	return &Recorder{
-		start: time.Now(), background: background, changed: make(chan struct{}), reel: &evidence.FrameBuffer{},
+		start: time.Now(), settings: settings, changed: make(chan struct{}), reel: &evidence.FrameBuffer{},
 		steps:    capped[*evidence.Step]{limit: maxSteps},
 		console:  capped[evidence.Message]{limit: maxMessages},
 		errors:   capped[evidence.Message]{limit: maxMessages},
 		events:   capped[evidence.Message]{limit: maxMessages},
 		requests: capped[*request]{limit: maxRequests},
-		open:     map[string]*request{}, tabs: map[string]*tab{}, reached: map[string]bool{},
+		open:     map[string]*request{}, tabs: map[string]*tab{}, mocked: map[string]bool{}, heldBefore: map[string]bool{},
+		thrown: capped[classify.PageError]{limit: maxMessages},
 	}
 }
+
+// Log explains this attempt to whoever asked for --log-level.
+func (r *Recorder) Log() *zerolog.Logger { return &r.settings.Log }
 
 // Start is when the attempt began.
 func (r *Recorder) Start() time.Time { return r.start }
@@ -86,9 +116,11 @@ func (r *Recorder) EventAt(at time.Duration, event driver.Event) {
 		return
 	case driver.PageError:
 		r.errors.add(message(at, "error", e.Text, e.Stack))
+		headline, _, _ := strings.Cut(e.Text, "\n")
+		r.thrown.add(classify.PageError{At: at, Text: Shorten(headline, 200)})
 		return
 	case driver.RequestStarted:
-		r.requestStarted(at, e)
+		r.requestStarted(at, e, false)
 	case driver.RequestAnswered:
 		r.requestAnswered(at, e)
 	case driver.RequestEnded:
@@ -142,21 +174,14 @@ func (r *Recorder) Cap(text string) {
 	r.caps = append(r.caps, text)
 }
 
-// Step adds a step to the timeline. The caller may go on filling it in until Capture.
-func (r *Recorder) Step(step *evidence.Step) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.steps.add(step)
-}
-
 // Acted marks a stretch of time in which input or a navigation was sent to the page.
 func (r *Recorder) Acted(from, to time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.acted = [2]time.Duration{from, to}
+	r.action = classify.Span{Start: from, End: to}
 }
 
-// Attach adds a file to the attempt.
+// Attach adds a file to the attempt under the name that it has.
 func (r *Recorder) Attach(file evidence.Attachment) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

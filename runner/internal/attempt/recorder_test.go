@@ -1,4 +1,4 @@
-package record
+package attempt
 
 import (
 	"slices"
@@ -67,7 +67,7 @@ func TestEventsBecomeCauses(t *testing.T) {
 		"a reload loop":            {append(slices.Repeat(loaded, 10), next), classify.Finding},
 		"a lost connection":        {[]driver.Event{driver.Lost{What: "lost"}}, classify.Harness},
 	} {
-		r := New(nil)
+		r := New(Settings{})
 		for i, event := range slices.Concat(loaded, c.events) {
 			r.EventAt(time.Duration(i)*time.Millisecond, event)
 		}
@@ -81,7 +81,7 @@ func TestEventsBecomeCauses(t *testing.T) {
 }
 
 func TestAFloodIsCappedAndNoted(t *testing.T) {
-	r := New(nil)
+	r := New(Settings{})
 	for range 3 * maxMessages {
 		r.Event(driver.Console{Level: "log", Text: strings.Repeat("é", maxText)})
 	}
@@ -92,7 +92,7 @@ func TestAFloodIsCappedAndNoted(t *testing.T) {
 }
 
 func TestLoadingNamesWhatHoldsUpTheLoadEvent(t *testing.T) {
-	r := New(nil)
+	r := New(Settings{})
 	for _, kind := range []string{"image", "fetch", "script"} {
 		r.Event(driver.RequestStarted{ID: kind, Page: "p", URL: "http://shop/" + kind, Type: kind})
 	}

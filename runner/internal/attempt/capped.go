@@ -1,4 +1,4 @@
-package record
+package attempt
 
 // capped is a list that keeps its first quarter, and its latest entries in the rest of its room.
 type capped[T any] struct {

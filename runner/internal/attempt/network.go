@@ -1,4 +1,4 @@
-package record
+package attempt
 
 import (
 	"cmp"
@@ -19,9 +19,14 @@ type request struct {
 	main      bool
 	cancelled bool
 	// done means that the page has all that it is waiting for, even if the browser reports no end.
-	done      bool
-	challenge string
-	expected  bool
+	done         bool
+	mayBeOpen    bool // it is done only as far as the browser will tell: see classify.Request
+	own          bool
+	cached       bool
+	inNetwork    bool // its Error is a failure in the network
+	challenge    string
+	expected     bool
+	afterAppPage bool
 }
 
 // tab is what is known of one page's main frame.
@@ -42,14 +47,14 @@ func (r *Recorder) tab(page string) *tab {
 }
 
 func keepsHeaders(resourceType string) bool {
-	return slices.Contains([]string{"document", "fetch", "xhr"}, resourceType)
+	return slices.Contains([]string{"document", "fetch", "xhr", "websocket"}, resourceType)
 }
 
-func (r *Recorder) requestStarted(at time.Duration, e driver.RequestStarted) {
-	q := &request{page: e.Page, main: e.Main, Span: classify.Span{Start: at}}
+func (r *Recorder) requestStarted(at time.Duration, e driver.RequestStarted, own bool) {
+	q := &request{page: e.Page, main: e.Main, own: own, afterAppPage: r.appServed, Span: classify.Span{Start: at}}
 	q.Method, q.URL, q.Type = e.Method, Shorten(e.URL, maxText), e.Type
-	q.Background = !e.Main &&
-		(classify.IsBackground(e.Type, e.Headers["accept"], e.URL) || r.background != nil && r.background(e.URL))
+	declared := r.settings.Background != nil && r.settings.Background(e.URL)
+	q.Background = !e.Main && !own && (declared || classify.IsBackground(e.Type, e.Headers["accept"], e.URL))
 	if keepsHeaders(e.Type) {
 		q.RequestHeaders = e.Headers
 	}
@@ -69,40 +74,33 @@ func (r *Recorder) requestAnswered(at time.Duration, e driver.RequestAnswered) {
 	if q == nil {
 		return
 	}
-	q.Status = e.Status
+	q.Status, q.cached, q.challenge = e.Status, e.Cached, classify.ChallengeSign(q.URL, e.Status, e.Headers)
 	if keepsHeaders(q.Type) {
 		q.ResponseHeaders = e.Headers
 	}
 	if !q.main {
-		q.Background = q.Background || classify.IsBackground(q.Type, e.Headers["content-type"], q.URL)
-		mayBeUnread := q.Type == "fetch" && !e.EndIsCertain && strings.Contains(e.Headers["cache-control"], "no-store")
-		if mayBeUnread || e.Status >= http.StatusBadRequest {
+		q.Background = q.Background || !q.own && classify.IsBackground(q.Type, e.Headers["content-type"], q.URL)
+		failed := classify.IsErrorStatus(e.Status)
+		q.mayBeOpen = q.Type == "fetch" && !q.own && !failed && !e.EndIsCertain && strings.Contains(e.Headers["cache-control"], "no-store")
+		if failed || q.mayBeOpen || q.Type == "websocket" {
 			q.done, q.End = true, at
 		}
 		return
 	}
-	q.challenge = classify.ChallengeHeader(e.Headers)
 	t := r.tab(q.page)
-	download := strings.HasPrefix(strings.ToLower(e.Headers["content-disposition"]), "attachment")
 	switch {
 	case q.redirects():
-	case e.Status == http.StatusNoContent || e.Status == http.StatusResetContent || download && e.Status < http.StatusBadRequest:
-		t.forget(q) // the page stays as it is
+	case classify.KeepsPage(e.Status, e.Headers):
+		t.forget(q)
 	default:
 		t.document = q
-		r.served(q)
+		r.appServed = r.appServed || r.document(q).IsAppPage()
 	}
 }
 
-// served notes what a document's answer says of its server.
-func (r *Recorder) served(q *request) {
-	if q.Status < http.StatusBadGateway || q.Status > http.StatusGatewayTimeout {
-		r.reached[driver.OriginOf(q.URL)] = true
-	}
-	r.retryAfter = cmp.Or(q.ResponseHeaders["retry-after"], r.retryAfter)
+func (q *request) redirects() bool {
+	return classify.IsRedirect(q.Status) && q.ResponseHeaders["location"] != ""
 }
-
-func (q *request) redirects() bool { return q.Status/100 == 3 && q.ResponseHeaders["location"] != "" }
 
 func (t *tab) forget(q *request) {
 	if t.navigation == q {
@@ -112,7 +110,7 @@ func (t *tab) forget(q *request) {
 
 // stay ends a navigation that was given up, perhaps after its answer: the page goes on showing what it did.
 func (t *tab) stay(q *request) {
-	if t.navigation == q && t.document == q && q.Status < http.StatusBadRequest {
+	if t.navigation == q && t.document == q && !classify.IsErrorStatus(q.Status) {
 		t.document = t.shown
 	}
 	t.forget(q)
@@ -138,9 +136,6 @@ func (r *Recorder) requestEnded(at time.Duration, e driver.RequestEnded) {
 		return
 	}
 	t := r.tab(q.page)
-	if e.Error == "net::ERR_UNEXPECTED_PROXY_AUTH" {
-		q.Status = http.StatusProxyAuthRequired // Chromium hides a 407 that came from the server itself
-	}
 	if e.Cancelled {
 		t.stay(q)
 	} else if t.navigation == q || t.document == q {
@@ -150,10 +145,12 @@ func (r *Recorder) requestEnded(at time.Duration, e driver.RequestEnded) {
 }
 
 func (q *request) end(at time.Duration, failure string, cancelled bool) {
-	if !q.done {
+	q.inNetwork = !cancelled && classify.IsNetworkFailure(failure)
+	if !q.done || q.mayBeOpen && !cancelled || q.inNetwork {
 		q.End = at
 	}
-	q.done, q.Error, q.cancelled = true, failure, cancelled
+	q.done, q.mayBeOpen, q.Error, q.cancelled = true, false, failure, cancelled
+	q.Status = cmp.Or(classify.HiddenStatus(failure), q.Status)
 }
 
 func (r *Recorder) cancelRequests(at time.Duration, gone func(*request) bool) {
@@ -188,18 +185,13 @@ func (r *Recorder) committed(at time.Duration, e driver.Committed) {
 
 func (q *request) record(now time.Duration) evidence.Request {
 	record := q.Request
+	if q.cancelled && record.Error != "" {
+		record.Error = "cancelled" // each browser has codes of its own for that, which read like failures
+	}
 	end := q.End
 	if !q.done {
 		record.Pending, end = true, now
 	}
 	record.AtMS, record.DurationMS = q.Start.Milliseconds(), (end - q.Start).Milliseconds()
 	return record
-}
-
-func (q *request) fact() classify.Request {
-	fact := classify.Request{Method: q.Method, URL: q.URL, Background: q.Background, Pending: !q.done, Span: q.Span}
-	if q.page != "" && !q.main {
-		fact.Status = q.Status
-	}
-	return fact
 }
