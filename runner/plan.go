@@ -57,7 +57,7 @@ func plan(suite specs.Suite, o *Options) ([]*job, error) {
 	var backgroundErr error
 	o.Background, backgroundErr = Background(o.Config.Background, o.BaseURL)
 	cells, cellsErr := matrix(*o)
-	if err := errors.Join(optionsErr, cellsErr, backgroundErr, o.chooseOrder()); err != nil {
+	if err := errors.Join(optionsErr, cellsErr, backgroundErr, o.chooseOrder(), o.checkQuarantine(suite)); err != nil {
 		return nil, err
 	}
 	if count := len(cells) * max(o.Repeat, 1) * len(suite.Tests); count > maxJobs {

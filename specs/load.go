@@ -50,6 +50,20 @@ func Load(selection Selection, config Config) (Suite, error) {
 	return suite, nil
 }
 
+// AllTests returns every test of the project that can be read, whatever is wrong with the others.
+func AllTests(config Config) (tests []Test) {
+	s := newSession(config)
+	files, _ := s.findFiles(nil)
+	for _, file := range files {
+		if r, root := s.open(file.path); !root.absent() {
+			for _, t := range r.specFile(root) {
+				tests = append(tests, t.Test)
+			}
+		}
+	}
+	return tests
+}
+
 func newSession(config Config) *session {
 	config.env = config.dotEnv()
 	return &session{config: config, flowFiles: map[string]*flow{}, mockFiles: map[string]string{}}

@@ -78,7 +78,7 @@ func (r *reader) quarantineEntry(n *yaml.Node) QuarantineEntry {
 		Reason:    r.label(f.need("reason", example)),
 		Until:     r.date(f.need("until", example, "expires", "expiry")),
 		File:      r.label(f.take("file")),
-		Browser:   strings.ToLower(r.label(f.take("browser"))),
+		Browser:   r.browser(f.take("browser")),
 		Device:    r.label(f.take("device")),
 		Signature: r.label(f.take("signature")),
 	}

@@ -214,7 +214,7 @@ func quarantineSchema() schema {
 		"reason":    ref("filled"),
 		"until":     schema{"type": "string", "pattern": `^\d{4}-`}.says("The last day on which the entry holds, as year-month-day."),
 		"signature": ref("filled").says("Cover only the failure with this signature."),
-		"file":      ref("filled"), "browser": ref("filled"), "device": ref("filled"),
+		"file":      ref("filled"), "browser": enum(browsers...), "device": ref("filled"),
 	}).requires("test", "reason", "until")
 	return anyOf(listOf(entry), object(fileKeys(), properties{"quarantine": listOf(entry)}).topLevel(), schema{"type": "null"})
 }

@@ -86,10 +86,7 @@ func (f *fields) whatToRun(c *Config) {
 	}
 	c.BaseURL = f.absoluteURL(f.take("baseURL"), "http", "https", "file")
 	for _, v := range f.words(f.take("browsers", "browser")) {
-		if sameKey(v.Value, "msedge") { // Playwright's name for it
-			v.Value = "edge"
-		}
-		c.Browsers = append(c.Browsers, f.choice(value{v.Node, "a browser"}, browsers...))
+		c.Browsers = append(c.Browsers, f.browser(v))
 	}
 	// A bare name is a command to look up, not a file beside the configuration.
 	browserPath := f.take("browserPath")
@@ -104,6 +101,13 @@ func (f *fields) whatToRun(c *Config) {
 	f.devices(f.take("customDevices", "custom"), c)
 	c.Locale, c.Timezone = f.name(f.take("locale"), c), f.name(f.take("timezone", "timezoneId"), c)
 	c.ColorScheme = f.choice(f.take("colorScheme", "colourScheme"), "light", "dark")
+}
+
+func (r *reader) browser(v value) string {
+	if !v.absent() && sameKey(v.Value, "msedge") { // Playwright's name for it
+		return "edge"
+	}
+	return r.choice(value{v.Node, "a browser"}, browsers...)
 }
 
 func (f *fields) limits(c *Config) {

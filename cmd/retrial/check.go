@@ -68,7 +68,8 @@ func readProject(configPath string, paths []string) (project, error) {
 	if c := p.config; configErr == nil {
 		// Only the runner knows the devices, locales and time zones. What is installed here is for doctor to say.
 		p.planned, configErr = runner.List(p.suite, runner.Options{
-			Config: c, BaseURL: c.BaseURL, Browsers: c.Browsers, Connect: c.Connect,
+			Settings: runner.Settings{Quarantine: p.quarantine},
+			Config:   c, BaseURL: c.BaseURL, Browsers: c.Browsers, Connect: c.Connect,
 			Devices: c.Devices, Locale: c.Locale, Timezone: c.Timezone,
 		})
 	}
