@@ -45,6 +45,7 @@ type Options struct {
 	Order             Order
 	Seed              int  // of OrderRandom; 0 picks one
 	LastFailed        bool // run only the tests whose latest result failed
+	UpdateSnapshots   bool // write the baselines of toHaveScreenshot that are missing or differ
 
 	// Durations, by evidence.Test.SeriesKey, balance the shards when Run.Shard is set.
 	// Every shard must be given the same.

@@ -19,6 +19,7 @@ import (
 	"retrial/runner/internal/page"
 	"retrial/runner/internal/steps"
 	"retrial/runner/internal/trial"
+	"retrial/runner/internal/visual"
 	"retrial/runner/internal/webserver"
 	"retrial/specs"
 )
@@ -57,6 +58,7 @@ func Run(ctx context.Context, suite specs.Suite, options Options) (evidence.Repo
 		NavigationTimeout: cmp.Or(r.NavigationTimeout, DefaultNavigationTimeout),
 		SlowMo:            r.SlowMo, TestIDAttribute: r.Config.TestIDAttribute, StepScreenshots: r.Evidence.All,
 		Variables: suite.Variables, Redactor: r.session.Redactor(), Notice: r.session.Notice, OnFailure: r.OnFailure,
+		Baselines: &visual.Baselines{Update: r.UpdateSnapshots, Notice: r.session.Notice},
 	}
 	if r.Fingerprints != "" {
 		r.steps.Fingerprints = heal.Open(r.Fingerprints)

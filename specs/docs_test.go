@@ -11,7 +11,7 @@ import (
 
 // An example begins with a comment that names its file, or else it is a list of steps.
 func TestTheExamplesInTheDocsAreAccepted(t *testing.T) {
-	docs := read(t, "../docs/specs.md") + read(t, "../docs/configuration.md")
+	docs := read(t, "../docs/specs.md") + read(t, "../docs/visual.md") + read(t, "../docs/configuration.md")
 	examples := regexp.MustCompile("(?s)```yaml\n(?:# (\\S+)\n)?(.*?)```").FindAllStringSubmatch(docs, -1)
 	if len(examples) < 10 {
 		t.Fatalf("only %d examples were found", len(examples))

@@ -2,6 +2,7 @@ package specs
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -74,8 +75,12 @@ func (r *reader) fraction(v value) *float64 {
 	return nil
 }
 
-// checkPictures refuses the uses of toHaveScreenshot that mean nothing.
+// checkPictures refuses the uses of toHaveScreenshot that mean nothing, and puts it after the step's other matchers.
 func (f *fields) checkPictures(s *Step) {
+	if i := slices.IndexFunc(s.Matchers, func(m Matcher) bool { return m.Picture != nil }); i >= 0 {
+		picture := s.Matchers[i]
+		s.Matchers = append(slices.Delete(s.Matchers, i, i+1), picture)
+	}
 	for _, m := range s.Matchers {
 		switch {
 		case m.Picture == nil:

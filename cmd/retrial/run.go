@@ -53,6 +53,8 @@ func runCommand(a *app) *cobra.Command {
 		},
 	}
 	f.addFlags(a, cmd)
+	// Not in addFlags, which patrol shares: a patrol that accepts every change would guard nothing.
+	cmd.Flags().BoolVar(&f.options.UpdateSnapshots, "update-snapshots", false, "write the baselines of toHaveScreenshot that are missing or differ")
 	return cmd
 }
 

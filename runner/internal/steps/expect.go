@@ -12,18 +12,29 @@ import (
 	"retrial/specs"
 )
 
-// assertion returns the wait for an expect step's condition, and its matchers.
+// assertion returns the wait for an expect step's condition, and its matchers. Screenshots are no part of it.
 func (a *activeAttempt) assertion(s *step) (holds func(context.Context) error, matchers []page.Matcher, err error) {
-	matchers = make([]page.Matcher, len(s.Matchers))
-	for i, m := range s.Matchers {
-		if matchers[i], err = a.matcher(m); err != nil {
+	for _, m := range s.Matchers[:firstPicture(s)] {
+		matcher, err := a.matcher(m)
+		if err != nil {
 			return nil, nil, err
 		}
+		matchers = append(matchers, matcher)
 	}
 	return func(ctx context.Context) error { return page.Expect(ctx, a.page, a.locator(s.Target), matchers) }, matchers, nil
 }
 
-func (a *activeAttempt) expect(ctx context.Context, s *step) error {
+func (a *activeAttempt) expect(ctx context.Context, s *step) (err error) {
+	if firstPicture(s) > 0 {
+		err = a.expectMatchers(ctx, s)
+	}
+	for i := firstPicture(s); i < len(s.Matchers) && err == nil; i++ {
+		err = a.expectPicture(ctx, s, s.Matchers[i])
+	}
+	return err
+}
+
+func (a *activeAttempt) expectMatchers(ctx context.Context, s *step) error {
 	holds, matchers, err := a.assertion(s)
 	if err != nil {
 		return err
@@ -52,6 +63,9 @@ func (a *activeAttempt) expect(ctx context.Context, s *step) error {
 			f.received = quote(f.received)
 		}
 		f.message = fmt.Sprintf("expected %s %s, got %s", subject(s.Target), f.shown, f.received)
+		if authored.Outline != nil {
+			f.detail = strings.Join(cause.Matches, "\n")
+		}
 	case cause.Kind == page.Missing && !cause.Frame:
 		f.message = fmt.Sprintf("expected %s %s, but nothing matched it", subject(s.Target), f.shown)
 	}
@@ -60,6 +74,9 @@ func (a *activeAttempt) expect(ctx context.Context, s *step) error {
 
 func (a *activeAttempt) matcher(m specs.Matcher) (page.Matcher, error) {
 	matcher := page.Matcher{Name: m.Name, Not: m.Not, List: m.List, Attribute: m.Attribute}
+	if m.Outline != nil {
+		matcher.Outline = m.Outline.JSON(a.variables)
+	}
 	for _, text := range m.Expected {
 		expected := *a.pattern(&text)
 		switch {

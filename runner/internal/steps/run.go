@@ -16,6 +16,7 @@ import (
 	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
+	"retrial/runner/internal/visual"
 	"retrial/specs"
 )
 
@@ -33,6 +34,7 @@ type Settings struct {
 	Redactor          *mask.Redactor
 	Notice            func(string)
 	Fingerprints      *heal.Book // nil turns healing off
+	Baselines         *visual.Baselines
 	// OnFailure, if set, is called while the page still shows the failure.
 	OnFailure func(context.Context, evidence.Test, evidence.Failure)
 }
