@@ -99,7 +99,8 @@ func LoadExperiment(file string) (Experiment, error) {
 	return e, s.err()
 }
 
-const maxSlowdown = 100
+// MaxSlowdown is the highest Experiment.CPU.
+const MaxSlowdown = 100
 
 func (r *reader) experiment(root value) Experiment {
 	f := r.fields(root)
@@ -117,7 +118,7 @@ func (r *reader) experiment(root value) Experiment {
 		After: r.testNames(f.take("after")),
 		From:  r.eventIn(f.take("from"), StepEvent),
 		Clock: r.instant(f.take("clock")),
-		CPU:   r.number(f.take("cpu"), 2, maxSlowdown),
+		CPU:   r.number(f.take("cpu"), 2, MaxSlowdown),
 	}
 	for _, v := range f.take("hold", "holds").list() {
 		e.Holds = append(e.Holds, r.hold(v))

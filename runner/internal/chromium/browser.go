@@ -33,6 +33,9 @@ type browser struct {
 	die     context.CancelFunc
 	closing atomic.Bool
 
+	guests    sync.Map // *guest, by protocol session
+	inspected sync.Map // the ids of the pages to which a guest is being attached
+
 	mu        sync.Mutex
 	sessions  map[proto.BrowserBrowserContextID]*session
 	targets   map[string]*target // by protocol session
@@ -209,6 +212,9 @@ func (b *browser) openSessions() []*session {
 }
 
 func (b *browser) dispatch(event *cdp.Event) {
+	if b.passToGuest(event) {
+		return
+	}
 	b.mu.Lock()
 	t := b.targets[event.SessionID]
 	b.mu.Unlock()
