@@ -88,6 +88,9 @@ func (v Verdict) Passed() bool {
 // Broken reports whether the app did the wrong thing and the test never passed.
 func (v Verdict) Broken() bool { return v.Family() == FamilyBroken }
 
+// Disagreed reports whether the attempts ended in different ways, which is what `retrial diagnose` explains.
+func (v Verdict) Disagreed() bool { return v == Flaky || v == BreachedFlaky }
+
 // Ran reports whether the test was run to a result.
 func (v Verdict) Ran() bool { return v != Skipped && v != Interrupted }
 

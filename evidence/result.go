@@ -24,6 +24,8 @@ type Test struct {
 	Browser string   `json:"browser" mask:"never"`
 	Device  string   `json:"device" mask:"never"` // for a Playwright suite, the project's name
 	Repeat  int      `json:"repeat,omitempty"`    // from 0, under --repeat-each
+	// SerialGroup is the same for the tests of one run that Playwright runs and retries together, and otherwise 0.
+	SerialGroup int `json:"serial_group,omitempty"`
 }
 
 // TestID is the identity of a test that has no id of its own.

@@ -42,7 +42,7 @@ type run struct {
 // Run runs a suite and returns its report, also when ctx ends early. An error means that the options or the
 // specs were refused, and that nothing was started.
 func Run(ctx context.Context, suite specs.Suite, options Options) (evidence.Report, error) {
-	jobs, err := plan(suite, &options)
+	jobs, err := planRun(suite, &options)
 	if err == nil {
 		err = checkAddresses(suite, options.BaseURL)
 	}
@@ -171,6 +171,7 @@ func (o *Options) launch(browser string, notice func(string)) driver.Launch {
 // try runs a test until it has a verdict.
 func (r *run) try(ctx context.Context, stages *stages, j *job) {
 	defer j.trial.Finish()
+	r.session.AwaitTurn(ctx, j.test)
 	for ctx.Err() == nil {
 		next := r.attempt(ctx, stages, j)
 		if !next.Retry {

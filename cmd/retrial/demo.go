@@ -16,6 +16,7 @@ import (
 	"retrial/evidence"
 	"retrial/evidence/report"
 	"retrial/runner"
+	"retrial/runner/diagnose"
 	"retrial/specs"
 	"retrial/specs/demo"
 )
@@ -79,7 +80,11 @@ func (a *app) demo(ctx context.Context, f *runFlags) error {
 		return exitError{classify.ExitFinding, err}
 	}
 	fmt.Fprintf(out, "\nAll %d verdicts are the intended ones. The specs are in %s.\n", len(r.Results), report.ShellQuote(dir))
-	fmt.Fprintf(out, "To see the attempts side by side, open this file in a browser:\n  %s\nor run:\n  %s locker --state-dir %s --open\n",
+	fmt.Fprintln(out, "Now `retrial diagnose` looks for the cause of the FLAKY one.")
+	if err := a.diagnose(ctx, &diagnoseFlags{run: *f, budget: diagnose.DefaultBudget}, []string{demo.FlakyTest}); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "\nTo see the attempts side by side, open this file in a browser:\n  %s\nor run:\n  %s locker --state-dir %s --open\n",
 		report.ShellQuote(filepath.Join(evidence.RunDir(a.stateDir, r.Run.ID), "index.html")),
 		report.ShellQuote(os.Args[0]), report.ShellQuote(a.stateDir))
 	return nil

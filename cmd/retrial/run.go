@@ -153,7 +153,11 @@ func (a *app) prepare(f *runFlags, settings runner.Settings) (specs.Suite, runne
 	if o.Headed && o.Workers == 0 {
 		o.Workers = 1
 	}
-	suite, specsErr := specs.Load(f.selection, a.config)
+	selection := f.selection
+	if o.Experiment != nil {
+		selection = specs.Selection{Paths: runner.ExperimentFiles(*o.Experiment, a.config.Root)}
+	}
+	suite, specsErr := specs.Load(selection, a.config)
 	var durationsErr error
 	o.Durations, durationsErr = runner.ReadDurations(f.durations)
 	return suite, o, errors.Join(specsErr, durationsErr)

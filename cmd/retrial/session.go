@@ -32,6 +32,7 @@ type sessionFlags struct {
 	allEvidence   bool
 	video         string
 	quarantine    string
+	experiment    string
 }
 
 func defaultSessionFlags() sessionFlags {
@@ -57,6 +58,7 @@ func (f *sessionFlags) addFlags(a *app, cmd *cobra.Command) {
 	eitherFlag(cmd, &f.allEvidence, "evidence", "what to keep; all includes passing tests, with a screenshot of each step", "all", "default")
 	choiceFlag(cmd, &f.video, "video", "when to keep video", "on-failure", "always", "off")
 	cmd.Flags().StringVar(&f.quarantine, "quarantine", "", "the quarantine list's `file` (default retrial-quarantine.yaml)")
+	cmd.Flags().StringVar(&f.experiment, "experiment", "", "run the tests of this experiment `file` under its conditions; see retrial diagnose")
 }
 
 func (f *sessionFlags) useConfig(cmd *cobra.Command, c specs.Config) {
@@ -105,7 +107,7 @@ func (a *app) settings(f sessionFlags, kind string) (runner.Settings, error) {
 	// A Playwright suite has base URLs of its own. For specs, the runner compiles these again with theirs.
 	s.Background, backgroundErr = runner.Background(c.Background, "")
 	s.Quarantine, quarantineErr = specs.LoadQuarantine(f.quarantine)
-	return s, errors.Join(backgroundErr, quarantineErr)
+	return s, errors.Join(useExperiment(&s, f.experiment), backgroundErr, quarantineErr)
 }
 
 // A runFunc runs tests. Its error is bad usage or an invalid spec: nothing ran.
@@ -114,6 +116,9 @@ type runFunc func(context.Context, runner.Settings, *report.Console) (evidence.R
 // session does all that surrounds a run: the terminal, history, the global timeout and the reports.
 // Its error carries the exit code.
 func (a *app) session(ctx context.Context, f sessionFlags, kind string, run runFunc) (evidence.Report, error) {
+	if f.experiment != "" {
+		a = a.forExperiments()
+	}
 	if err := f.check(); err != nil {
 		return a.refuse(f.outputs, evidence.NewRun(kind, ownVersion(), a.config.Root), err)
 	}
@@ -133,7 +138,9 @@ func (a *app) session(ctx context.Context, f sessionFlags, kind string, run runF
 	settings, err := a.settings(f, kind)
 	settings.Observer = func(event evidence.Event) {
 		console.Observe(event)
-		past.observe(event)
+		if f.experiment == "" {
+			past.observe(event)
+		}
 	}
 	var r evidence.Report
 	if err == nil {

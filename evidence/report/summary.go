@@ -50,7 +50,7 @@ func (s *summary) heading(colour style, label, title string, rest ...string) {
 }
 
 var factLabel = regexp.MustCompile(`^ *(just before|not healed|closest|chosen|runner-up|renamed|marked|refused|quarantined|` +
-	`quarantine lapsed|evidence|reproduce|screenshot|repair|same failure|same heal|attempt \d+ \(\w+\)):`)
+	`quarantine lapsed|evidence|reproduce|find the cause|screenshot|repair|same failure|same heal|attempt \d+ \(\w+\)):`)
 
 // facts adds indented lines.
 func (s *summary) facts(lines ...string) {
@@ -98,6 +98,9 @@ func (s *summary) group(group []evidence.Result) {
 	s.facts(evidenceLines(first)...)
 	if first.ExitCode != classify.ExitOK && first.Reproduce != "" {
 		s.facts("reproduce: " + first.Reproduce)
+	}
+	if first.Verdict.Disagreed() {
+		s.facts("find the cause: " + diagnoseCommand(first))
 	}
 	if len(group) == 1 {
 		return

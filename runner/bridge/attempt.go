@@ -24,6 +24,7 @@ type activeAttempt struct {
 	healer   *heal.Attempt // nil when healing is off
 	done     chan struct{}
 	finish   func()
+	relays   sync.Map // *relay, by page
 
 	// From the test's earlier attempts.
 	suspects []suspect
@@ -87,7 +88,7 @@ func (r *run) fromWorker(p *peer, m message) {
 	switch {
 	case a == nil && m.Ask != 0:
 		p.send(reply{Ask: m.Ask})
-	case a == nil:
+	case a == nil || a.inExperiment(p, m):
 	case m.Type == "begin":
 		r.peers.Go(func() {
 			select {

@@ -116,6 +116,9 @@ func Run(ctx context.Context, settings runner.Settings, c Command) (evidence.Rep
 	if err != nil {
 		return evidence.Report{}, err
 	}
+	if settings.Experiment != nil {
+		c.Args = slices.Concat(c.Args, experimentArgs(*settings.Experiment, settings.Run.Root))
+	}
 	return newRun(ctx, settings, c, found).complete()
 }
 

@@ -61,6 +61,7 @@ func (r *run) begin(p plan) {
 		f(session)
 	}
 	close(r.planned)
+	r.giveTurns(ctx)
 }
 
 func (r *run) cases(p plan) []trial.Case {
@@ -71,6 +72,9 @@ func (r *run) cases(p plan) []trial.Case {
 			ID:   evidence.TestID(filepath.ToSlash(planned.Classname), planned.Suite, planned.Title),
 			File: r.sources.relative(planned.Place).File, Line: planned.Place.Line, Name: planned.Title, Suite: planned.Suite,
 			Browser: planned.Browser, Device: cmp.Or(planned.Project, "desktop"), Repeat: planned.Repeat,
+		}
+		if planned.Serial {
+			t.SerialGroup = planned.Group + 1
 		}
 		for _, tag := range planned.Tags {
 			t.Tags = append(t.Tags, strings.TrimPrefix(tag, "@"))

@@ -63,8 +63,9 @@ func (r *run) writeScripts(port int) (scripts, error) {
 		"port": port, "token": r.token, "home": r.found.home, "core": r.found.core,
 		"heal": r.book != nil, "healAfter": healAfter.Milliseconds(),
 		"video": r.settings.Evidence.Video != "off", "frozenAfter": attempt.FrozenAfter.Milliseconds(), "renderTime": attempt.RenderTime.Milliseconds(),
-		"keepAll":  r.settings.Evidence.All,
-		"chromium": headless, "headedChromium": headed, "firefox": firefox, "ffmpeg": ffmpeg,
+		"experiment": r.settings.Experiment != nil,
+		"keepAll":    r.settings.Evidence.All,
+		"chromium":   headless, "headedChromium": headed, "firefox": firefox, "ffmpeg": ffmpeg,
 	})
 	files, _ := fs.Sub(scriptFiles, "node")
 	err = errors.Join(

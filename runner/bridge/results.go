@@ -75,7 +75,7 @@ func (r *run) judge(t *test, a *activeAttempt, res result) trial.Next {
 	if outcome.Status == classify.StatusFailed {
 		t.failures++
 	}
-	if outcome.Status == classify.StatusPassed && res.Expected == passed && a.healer != nil {
+	if outcome.Status == classify.StatusPassed && res.Expected == passed && a.healer != nil && a.recorder.LeavesFingerprints() {
 		if err := a.healer.Commit(); err != nil {
 			r.notice(err.Error())
 		}

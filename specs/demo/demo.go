@@ -17,13 +17,16 @@ func Specs() fs.FS {
 	return specs
 }
 
+// FlakyTest is the name of the test that loses a race the first time.
+const FlakyTest = "updates the total for a second bag"
+
 // Intended returns the verdict that each test must get against a redesigned Shop, by the test's name.
 func Intended() map[string]string {
 	return map[string]string{
 		"applies a coupon":                     "SECURE",
 		"places an order":                      "SECURE",
 		"adds express delivery":                "SECURE", // after a timeout, so it is marked as latency
-		"updates the total for a second bag":   "FLAKY",
+		FlakyTest:                              "FLAKY",
 		"gives members 20% off":                "BREACHED",
 		"removes the mug":                      "BREACHED_FLAKY",
 		"takes a coupon in lower case":         "KNOWN_ISSUE",

@@ -52,15 +52,16 @@ func TestFaultsFollowTheLoadsOfEachPage(t *testing.T) {
 		status     int
 		want       string // empty for no answer
 	}{
-		{"/quantity/", "", 200, "</html>"},
-		{"/quantity/api/quote", twoBags, 200, `"total":"$100.00"`},
+		{"/quantity/", "", 200, "/greet.js"},
+		{"/quantity/cart.js", "", 200, ""},
 		{"/cart/", "", 200, "Remove Stoneware mug"},
 		{"/cart/api/quote", `{"quantities": {"kettle": 1}, "coupon": "SAVE10", "express": true}`, 200, `"total":"$66.60"`},
-		{"/quantity/api/quote", twoBags, 200, `"total":"$100.00"`},
+		{"/quantity/cart.js", "", 200, ""},
+		{"/quantity/", "", 200, "Your cart"},
+		{"/quantity/cart.js", "", 200, "reprice"},
 		{"/quantity/", "", 200, "Your cart"},
 		{"/quantity/api/quote", twoBags, 200, `"total":"$118.00"`},
-		{"/quantity/", "", 200, "Your cart"},
-		{"/quantity/api/quote", twoBags, 200, `"total":"$118.00"`},
+		{"/remove/api/quote", twoBags, 200, `"total":"$100.00"`},
 		{"/express/api/quote", twoBags, 200, ""},
 		{"/members/api/quote", twoBags, 500, "no price list"},
 		{"/filtered/", "", 403, "Checking your browser"},

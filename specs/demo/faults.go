@@ -8,6 +8,7 @@ const (
 	staleQuote         // the API prices the cart as it was at first
 	brokenQuote        // the API answers 500
 	hungQuote          // the API never answers
+	lateScript         // the cart's script arrives after the customer has changed something
 	noRemove           // the page lacks its Remove buttons
 	botChallenge       // a bot filter stands in for the page
 	gatewayDown        // the gateway answers 503
@@ -22,7 +23,7 @@ func script(scenario string) []fault {
 	case "express":
 		return []fault{hungQuote, none}
 	case "quantity":
-		return []fault{staleQuote, none}
+		return []fault{lateScript, none}
 	case "members":
 		return []fault{brokenQuote}
 	case "remove":

@@ -16,6 +16,8 @@ type Shop struct {
 	routes     *http.ServeMux
 	pages      *template.Template
 	redesigned atomic.Bool
+	changed    chan struct{} // closed once a customer has changed something on the page that greets
+	noteChange func()
 
 	mu    sync.Mutex
 	loads map[string]int
@@ -24,17 +26,22 @@ type Shop struct {
 // NewShop returns a shop in its first design, none of whose pages has been loaded.
 func NewShop() *Shop {
 	s := &Shop{
-		routes: http.NewServeMux(),
-		pages:  template.Must(template.ParseFS(files, "site/*.html")),
-		loads:  map[string]int{},
+		routes:  http.NewServeMux(),
+		pages:   template.Must(template.ParseFS(files, "site/*.html")),
+		loads:   map[string]int{},
+		changed: make(chan struct{}),
 	}
+	s.noteChange = sync.OnceFunc(func() { close(s.changed) })
 	s.routes.Handle("GET /{$}", http.RedirectHandler("/cart/", http.StatusFound))
-	for _, name := range []string{"/shop.css", "/shop.js"} {
+	for _, name := range []string{"/shop.css", "/shop.js", "/greet.js"} {
 		s.routes.HandleFunc("GET "+name, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, "site"+name) })
 	}
 	s.routes.HandleFunc("GET /{scenario}/{$}", s.cartPage)
 	s.routes.HandleFunc("GET /{scenario}/thanks", func(w http.ResponseWriter, _ *http.Request) { s.render(w, http.StatusOK, "thanks.html", nil) })
 	s.routes.HandleFunc("POST /{scenario}/api/quote", s.quoteAPI)
+	s.routes.HandleFunc("GET /{scenario}/cart.js", s.cartScript)
+	s.routes.HandleFunc("GET /{scenario}/api/greeting", greet)
+	s.routes.HandleFunc("POST /{scenario}/api/analytics", func(http.ResponseWriter, *http.Request) { s.noteChange() })
 	return s
 }
 
@@ -71,8 +78,29 @@ func (s *Shop) cartPage(w http.ResponseWriter, r *http.Request) {
 	default:
 		s.render(w, http.StatusOK, "cart.html", map[string]any{
 			"Products": products, "Quote": firstCart().quote(), "CanRemove": f != noRemove, "Redesigned": s.redesigned.Load(),
+			"Greets": r.PathValue("scenario") == "quantity",
 		})
 	}
+}
+
+// usualDelay is how long the greeting takes, which gives the cart's script its usual head start.
+const usualDelay = 300 * time.Millisecond
+
+func greet(w http.ResponseWriter, _ *http.Request) {
+	time.Sleep(usualDelay)
+	_, _ = io.WriteString(w, "Welcome back, Ada")
+}
+
+func (s *Shop) cartScript(w http.ResponseWriter, r *http.Request) {
+	if f, _ := s.fault(r.PathValue("scenario"), false); f == lateScript {
+		select {
+		case <-s.changed:
+			time.Sleep(usualDelay)
+		case <-r.Context().Done():
+			return
+		}
+	}
+	http.ServeFileFS(w, r, files, "site/shop.js")
 }
 
 func (s *Shop) quoteAPI(w http.ResponseWriter, r *http.Request) {

@@ -178,12 +178,11 @@ class Attempt {
    * Keeps the time that our own work takes off the test's clock.
    * @template T
    * @param {Promise<T>} work
+   * @param {number} [loan] milliseconds that are lent in advance, or the test could run out of time while it waits for us
    */
-  async excludeFromTestTimeout(work) {
+  async excludeFromTestTimeout(work, loan = 40000) {
     const started = performance.now();
     const refund = this.refunder();
-    // Lent in advance, or the test could run out of time while it waits for us.
-    const loan = 40000;
     refund(loan);
     try {
       return await work;
@@ -217,7 +216,8 @@ function describe(error) {
 }
 
 /**
- * Sits out the back-off before a retry, whose clock has not started yet. A run that stops removes the file.
+ * Sits out the back-off before a retry, or waits for a test's turn in an experiment. The test's clock has not started yet.
+ * A run that stops removes the files.
  * @param {string} test
  */
 function pause(test) {
@@ -226,7 +226,7 @@ function pause(test) {
     try {
       return Number(fs.readFileSync(file, 'utf8'));
     } catch {
-      return 0;
+      return settings.experiment && fs.existsSync(path.dirname(file)) ? Infinity : 0;
     }
   };
   while (Date.now() < until()) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_STEP_MS);
@@ -236,7 +236,7 @@ function pause(test) {
 function follow(info) {
   if (info === running.attempt?.info) return;
   running.attempt?.end();
-  if (info?.retry) pause(info.testId);
+  if (info && (info.retry || settings.experiment)) pause(info.testId);
   running.attempt = info ? new Attempt(info) : undefined;
 }
 

@@ -1,6 +1,7 @@
 // Decides what is done around each call on its way to a browser.
 'use strict';
 const actions = require('./actions.cjs');
+const experiment = require('./experiment.cjs');
 const fallback = require('./fallback.cjs');
 const link = require('./link.cjs');
 const own = require('./own.cjs');
@@ -41,7 +42,8 @@ function route(call) {
   if (step.page) pages.show(step.page);
   attempt.steps.announce(step);
   if (step.passive) return undefined;
-  return afterInspection(() => link.safely(() => perform(attempt, step, call)) ?? call.send(call.params));
+  const run = () => afterInspection(() => link.safely(() => perform(attempt, step, call)) ?? call.send(call.params));
+  return settings.experiment ? experiment.beforeStep(attempt, step).then(run) : run();
 }
 
 /**

@@ -15,6 +15,7 @@ import (
 	"retrial/classify"
 	"retrial/evidence"
 	"retrial/evidence/mask"
+	"retrial/runner/internal/conditions"
 	"retrial/runner/internal/driver"
 )
 
@@ -36,6 +37,7 @@ type Settings struct {
 	Retry      bool       // the test has had an attempt in this run
 	Leftovers  []Leftover // of the test's earlier attempts
 	Servers    *Servers
+	Conditions *conditions.Attempt
 	Redactor   *mask.Redactor
 	Log        zerolog.Logger
 }

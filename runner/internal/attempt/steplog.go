@@ -6,6 +6,7 @@ import (
 
 	"retrial/evidence"
 	"retrial/evidence/mask"
+	"retrial/runner/internal/conditions"
 )
 
 // maxTypedText is how much of a typed value a step shows.
@@ -14,15 +15,17 @@ const maxTypedText = 200
 // Step is one entry of the step log. Until it ends it counts as interrupted. One goroutine at a time may use it.
 type Step struct {
 	*evidence.Step
-	recorder *Recorder
-	began    time.Duration
-	healed   bool
+	Conditions *conditions.Step // nil outside an experiment
+	recorder   *Recorder
+	began      time.Duration
+	healed     bool
 }
 
 // BeginStep adds a step to the log. The title must not hold a typed value.
 func (r *Recorder) BeginStep(place evidence.Place, title string) *Step {
 	now := r.Now()
 	s := &Step{Step: &evidence.Step{Place: place, Title: title, Status: "interrupted", AtMS: now.Milliseconds()}, recorder: r, began: now}
+	s.Conditions = r.Conditions().BeginStep(title)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.steps.add(s.Step)
@@ -37,6 +40,7 @@ func (s *Step) Began() time.Duration { return s.began }
 
 // End notes how long the step took, and whether it went through.
 func (s *Step) End(passed bool) {
+	s.Conditions.End()
 	s.DurationMS = (s.recorder.Now() - s.began).Milliseconds()
 	switch {
 	case !passed:

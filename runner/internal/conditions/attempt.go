@@ -22,6 +22,7 @@ type Attempt struct {
 	end     context.CancelFunc
 	watches map[specs.Event]*watch
 
+	inspected  sync.Map   // a *sync.Once for each driver's page, by its id
 	installing sync.Mutex // keeps an older state of the script from replacing a newer one
 
 	mu       sync.Mutex

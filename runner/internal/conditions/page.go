@@ -3,6 +3,7 @@ package conditions
 import (
 	"context"
 	"encoding/json"
+	"sync"
 	"time"
 
 	"retrial/runner/internal/driver"
@@ -53,17 +54,20 @@ func Events() []string {
 	return names
 }
 
-// Inspect applies the conditions to a driver's page, if its browser allows that.
+// Inspect applies the conditions to a driver's page, once, if its browser allows that.
 func (a *Attempt) Inspect(ctx context.Context, p driver.Page) {
 	inspectable, ok := p.(driver.Inspectable)
 	if !a.Studied() || !ok {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, attachTimeout)
-	defer cancel()
-	if tools, err := inspectable.DevTools(ctx); err == nil {
-		a.Attach(ctx, tools)
-	}
+	once, _ := a.inspected.LoadOrStore(p.ID(), new(sync.Once))
+	once.(*sync.Once).Do(func() {
+		ctx, cancel := context.WithTimeout(ctx, attachTimeout)
+		defer cancel()
+		if tools, err := inspectable.DevTools(ctx); err == nil {
+			a.Attach(ctx, tools)
+		}
+	})
 }
 
 // Attach applies the conditions to a page. A page that refuses them is noted in the trace.

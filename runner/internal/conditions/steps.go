@@ -15,8 +15,9 @@ const eventLimit = 15 * time.Second
 type Step struct {
 	attempt *Attempt
 	title   string
-	timeout time.Duration
 	watches []*watch
+	isNew   bool // the test got further by reaching it
+	ended   bool
 }
 
 // progress tells a test that is getting on from one that waits for what is held. The attempt's mutex guards it.
@@ -29,18 +30,18 @@ type progress struct {
 	paused   int // steps that a condition keeps from starting
 }
 
-// BeginStep counts a step. timeout is how long it may wait, or 0 where that is unknown or unlimited.
-func (a *Attempt) BeginStep(title string, timeout time.Duration) *Step {
+// BeginStep counts a step.
+func (a *Attempt) BeginStep(title string) *Step {
 	if !a.Studied() {
 		return nil
 	}
-	s := &Step{a, title, timeout, a.happened(specs.StepEvent, title, time.Now())}
+	s := &Step{attempt: a, title: title, watches: a.happened(specs.StepEvent, title, time.Now())}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	p := &a.progress
 	// A step that comes round again inside another is a try of a loop, which is no progress.
-	if p.open == 0 || !p.titles[title] {
-		p.at, p.timeout = time.Now(), timeout
+	if s.isNew = p.open == 0 || !p.titles[title]; s.isNew {
+		p.at, p.timeout = time.Now(), 0
 	}
 	p.titles[title] = true
 	p.open++
@@ -52,8 +53,9 @@ func (a *Attempt) BeginStep(title string, timeout time.Duration) *Step {
 
 func (s *Step) sleeps() bool { return strings.HasPrefix(s.title, "waitForTimeout") }
 
-// Wait returns when the step may do its work. The time that it takes is not the test's own.
-func (s *Step) Wait(ctx context.Context) {
+// Wait returns when the step may do its work. The time that it takes is not the test's own. timeout is how long the step
+// may wait by itself, or 0 where that is unknown or unlimited.
+func (s *Step) Wait(ctx context.Context, timeout time.Duration) {
 	if s == nil {
 		return
 	}
@@ -73,6 +75,11 @@ func (s *Step) Wait(ctx context.Context) {
 			s.pause(func() { a.sitOut(ctx, p) })
 		}
 	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if s.isNew {
+		a.progress.at, a.progress.timeout = time.Now(), timeout
+	}
 }
 
 func (s *Step) pause(wait func()) {
@@ -84,7 +91,7 @@ func (s *Step) pause(wait func()) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.progress.paused--
-	a.progress.at, a.progress.timeout = time.Now(), s.timeout
+	a.progress.at = time.Now()
 }
 
 func (a *Attempt) sitOut(ctx context.Context, p specs.Pause) {
@@ -101,9 +108,10 @@ func (a *Attempt) sitOut(ctx context.Context, p specs.Pause) {
 
 // End says that the step is over.
 func (s *Step) End() {
-	if s == nil {
+	if s == nil || s.ended {
 		return
 	}
+	s.ended = true
 	a := s.attempt
 	finishAll(s.watches)
 	a.mu.Lock()

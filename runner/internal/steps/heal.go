@@ -60,7 +60,7 @@ func (a *activeAttempt) loginTest() evidence.Test {
 
 // keepFingerprints stores what a passing attempt saw.
 func (a *activeAttempt) keepFingerprints() {
-	if a.healer == nil || !a.passing() {
+	if a.healer == nil || !a.passing() || !a.Recorder.LeavesFingerprints() {
 		return
 	}
 	if err := a.healer.Commit(); err != nil && a.Notice != nil {

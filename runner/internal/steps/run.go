@@ -147,6 +147,7 @@ func (a *activeAttempt) runAll(ctx context.Context, steps []specs.Step, testMark
 	a.deadline = time.Now().Add(a.budget)
 	for i := range steps {
 		s, navigations := a.begin(&steps[i], testMarked), a.Recorder.Navigation(a.page.ID()).Started
+		a.awaitConditions(ctx, s)
 		if s.Verb != "expect" {
 			s.checks = a.checksOf(steps[i+1:])
 		}

@@ -86,6 +86,10 @@ func (l *listener) Event(event driver.Event) {
 	switch e := event.(type) {
 	case driver.Crashed, driver.Lost:
 		l.spoilt = true
+	case driver.PageOpened:
+		if l.recorder != nil && l.recorder.Conditions().Studied() {
+			go inspectPages(l.session, l.recorder.Conditions())
+		}
 	case driver.DownloadStarted:
 		l.downloads = append(l.downloads, &download{DownloadStarted: e})
 	case driver.DownloadEnded:

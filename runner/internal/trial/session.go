@@ -16,6 +16,7 @@ import (
 	"retrial/evidence"
 	"retrial/evidence/mask"
 	"retrial/runner/internal/attempt"
+	"retrial/runner/internal/conditions"
 	"retrial/specs"
 )
 
@@ -31,8 +32,10 @@ type Settings struct {
 	Background  func(url string) bool // further requests that explain no failure; may be nil
 	// Fingerprints is the folder of the fingerprints. Empty turns healing off.
 	Fingerprints string
-	Observer     evidence.Observer // may be nil
-	Log          zerolog.Logger
+	// Experiment, if set, picks the run's tests and their conditions. StateDir should then be apart from other runs'.
+	Experiment *specs.Experiment
+	Observer   evidence.Observer // may be nil
+	Log        zerolog.Logger
 }
 
 // Stop is why a run ends early. As the cause of the run's context, it becomes the report's error.
@@ -45,16 +48,17 @@ func (s Stop) Error() string { return s.Message }
 
 // Session is one run. It is safe for concurrent use.
 type Session struct {
-	settings Settings
-	ctx      context.Context
-	stop     context.CancelCauseFunc
-	unhook   func() bool
-	store    *evidence.Store
-	redactor mask.Redactor
-	passes   *lastPasses
-	servers  attempt.Servers
-	saving   sync.WaitGroup
-	emitting sync.Mutex
+	settings   Settings
+	ctx        context.Context
+	stop       context.CancelCauseFunc
+	unhook     func() bool
+	store      *evidence.Store
+	redactor   mask.Redactor
+	passes     *lastPasses
+	conditions *conditions.Run
+	servers    attempt.Servers
+	saving     sync.WaitGroup
+	emitting   sync.Mutex
 
 	mu       sync.Mutex
 	trials   []*Trial
@@ -66,7 +70,10 @@ type Session struct {
 
 // Open starts a run. The context that it returns ends when ctx does, or when the run should stop early.
 func Open(ctx context.Context, settings Settings) (*Session, context.Context) {
-	s := &Session{settings: settings}
+	s := &Session{settings: settings, conditions: conditions.New(settings.Experiment)}
+	if settings.Experiment != nil {
+		s.settings.Quarantine = nil // an experiment is meant to fail
+	}
 	s.ctx, s.stop = context.WithCancelCause(ctx)
 	for _, secret := range settings.Secrets {
 		s.redactor.Add(secret)
@@ -95,6 +102,7 @@ func (s *Session) Plan(cases []Case) []*Trial {
 	s.mu.Unlock()
 	s.store.Plan(tests)
 	s.emit(evidence.RunStarted{Run: s.settings.Run, Tests: tests})
+	s.planExperiment(tests)
 	return trials
 }
 

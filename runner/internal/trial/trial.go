@@ -40,7 +40,7 @@ func (t *Trial) Begin() *attempt.Recorder {
 	s.emit(evidence.AttemptStarted{Test: t.Test, Number: len(t.attempts)})
 	return attempt.New(attempt.Settings{
 		BaseURL: t.BaseURL, Background: s.settings.Background, PassedWith: s.passes.of(t.Test), Retry: len(t.attempts) > 0,
-		Leftovers: t.leftovers, Servers: &s.servers, Redactor: &s.redactor,
+		Leftovers: t.leftovers, Servers: &s.servers, Redactor: &s.redactor, Conditions: s.conditions.Begin(t.Test, time.Now()),
 		Log: s.settings.Log.With().Str("test", t.Test.Name).Int("attempt", len(t.attempts)).Logger(),
 	})
 }
@@ -79,6 +79,7 @@ func (t *Trial) notePass(o attempt.Outcome) (unneeded []string) {
 // End writes the attempt's evidence, and says whether to try again.
 func (t *Trial) End(recorder *attempt.Recorder, o attempt.Outcome) Next {
 	s := t.session
+	o = s.underExperiment(recorder, o)
 	a := evidence.Attempt{
 		Number: len(t.attempts), StartedAt: recorder.Start(), DurationMS: recorder.Now().Milliseconds(), BrowserVersion: o.BrowserVersion,
 		Failure: o.Failure, Heals: withDigests(s.settings.Run.Root, recorder.Heals()), Warnings: recorder.Warnings(), Missing: o.Missing,
@@ -144,6 +145,7 @@ func (t *Trial) Finish() {
 		return
 	}
 	t.finished = true
+	t.finishInExperiment()
 	s := t.session
 	run := s.settings.Run
 	d := classify.Decide(classify.Test{

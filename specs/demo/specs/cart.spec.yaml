@@ -27,10 +27,11 @@ tests:
       - check: {label: Express delivery}
       - expect: {testId: total, toHaveText: "$109.00"}
 
-  # The first answer is a stale price; the second is right.
+  # The first time, the cart's script comes too late for the change. The demo goes on to diagnose that.
   - name: updates the total for a second bag
     steps:
       - goto: /quantity/
+      - expect: {role: status, toHaveText: "Welcome back, Ada"}
       - select: {label: Quantity of House blend, value: 2}
       - expect: {testId: total, toHaveText: "$118.00"}
 

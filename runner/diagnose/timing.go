@@ -1,0 +1,230 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"retrial/specs"
+)
+
+// lateEvent is a request, a timer or an animation that ended later in a failure than in the passes.
+type lateEvent struct {
+	*event
+	name   specs.Event
+	namer  *namer
+	usual  int64    // how long it takes in passes
+	before []*event // the steps that it ended before in passes, and that had ended before it in the failure
+	during *event   // such a step that was still under way; it may have been waiting for it
+}
+
+func (e lateEvent) excess() int64 { return e.length() - e.usual }
+
+// noticeable is the least delay, in milliseconds, that counts by itself, without a changed order.
+const noticeable = 100
+
+// standsOut tells an event that was late from one that was as late as much is on a busy machine.
+func (e lateEvent) standsOut() bool { return len(e.before) > 0 || e.excess() >= noticeable }
+
+// lateEvents tries the events of some kinds that were late in a failure, the latest first.
+func (s *search) lateEvents(f *attempt, kinds ...specs.EventKind) bool {
+	const enough = 6
+	for _, e := range firstOf(filter(s.findLate(f, kinds...), lateEvent.standsOut), enough) {
+		if s.tryLate(f, e, isWrite(f, e.event)) {
+			return true
+		}
+	}
+	return false
+}
+
+// longShots tries events that were only a little late, and late requests at their other end: a read that reaches the
+// server late, and a write whose reply is late.
+func (s *search) longShots(f *attempt) bool {
+	const enough = 2
+	for _, e := range firstOf(filter(s.findLate(f, specs.RequestEvent), lateEvent.standsOut), enough) {
+		if s.tryLate(f, e, !isWrite(f, e.event)) {
+			return true
+		}
+	}
+	all := s.findLate(f, specs.RequestEvent, specs.TimerEvent, specs.AnimationEvent)
+	for _, e := range firstOf(filter(all, func(e lateEvent) bool { return !e.standsOut() }), enough+1) {
+		if s.tryLate(f, e, isWrite(f, e.event)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isWrite(a *attempt, e *event) bool {
+	return e.kind == specs.RequestEvent && !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, a.Requests[e.index].Method)
+}
+
+func (s *search) findLate(f *attempt, kinds ...specs.EventKind) []lateEvent {
+	n := newNamer(f, s.passes)
+	var found []lateEvent
+	for _, e := range f.filter(func(e *event) bool { return slices.Contains(kinds, e.kind) && e.start < f.failedAt() }) {
+		late := lateEvent{event: e, name: n.name(e), namer: n}
+		var known bool
+		if late.usual, known = s.usualLength(late.name); !known {
+			continue
+		}
+		for _, step := range f.steps() {
+			switch {
+			case !s.overtook(f, step, late):
+			case e.open || e.end > step.end:
+				late.before = append(late.before, step)
+			default:
+				late.during = step
+			}
+		}
+		reordered := len(late.before) > 0 || late.during != nil || late.excess() > 0 && len(s.overtakers(f, late)) > 0
+		if reordered || late.excess() >= max(noticeable, late.usual/2) {
+			found = append(found, late)
+		}
+	}
+	weight := func(e lateEvent) int64 {
+		if e.kind == specs.RequestEvent && (f.Requests[e.index].Background || !slices.Contains(drivingTypes, f.Requests[e.index].Type)) {
+			return min(e.excess(), e.excess()/4)
+		}
+		return e.excess()
+	}
+	slices.SortStableFunc(found, func(a, b lateEvent) int { return cmp.Compare(weight(b), weight(a)) })
+	return found
+}
+
+// drivingTypes are the requests whose replies make a page do something.
+var drivingTypes = []string{"fetch", "xhr", "script"}
+
+// usualLength is the mean length of an event in the passes, in unforced ones where there are any.
+func (s *search) usualLength(name specs.Event) (length int64, known bool) {
+	for _, forced := range []bool{false, true} {
+		var sum, count int64
+		for _, pass := range s.passes {
+			if e := pass.find(name); e != nil && !e.open && pass.forced == forced {
+				sum, count = sum+e.length(), count+1
+			}
+		}
+		if count > 0 {
+			return sum / count, true
+		}
+	}
+	return 0, false
+}
+
+// overtook reports whether a step that does not wait came before an event's end in a failure, and never in a pass.
+// An event that ends inside a step may have come before or after what the step did.
+func (s *search) overtook(f *attempt, step *event, e lateEvent) bool {
+	ranOut := step == f.failingStep() && step.length() >= shortestWait
+	if !doesNotWait(step) || ranOut || !e.open && e.end < step.start {
+		return false
+	}
+	overtook := false
+	for _, pass := range s.passes {
+		x, y := pass.find(e.name), pass.find(e.namer.name(step))
+		switch {
+		case x == nil || y == nil || x.start >= y.start:
+		case x.open || x.end > y.end:
+			return false
+		case x.end <= y.start || e.open || e.end > step.end:
+			overtook = true
+		}
+	}
+	return overtook
+}
+
+// overtakers lists the requests that ended before a late request in a failure, and after it in every pass.
+func (s *search) overtakers(f *attempt, e lateEvent) []*event {
+	if e.kind != specs.RequestEvent {
+		return nil
+	}
+	found := f.filter(func(other *event) bool {
+		if other.kind != specs.RequestEvent || other.open || other.end >= e.end || other.end < e.start ||
+			!slices.Contains(drivingTypes, f.Requests[other.index].Type) {
+			return false
+		}
+		swapped := false
+		for _, pass := range s.passes {
+			if x, y := pass.find(e.name), pass.find(e.namer.name(other)); x != nil && y != nil && !y.open {
+				if swapped = !x.open && x.end <= y.end; !swapped {
+					break
+				}
+			}
+		}
+		return swapped
+	})
+	slices.SortStableFunc(found, func(a, b *event) int { return cmp.Compare(a.end, b.end) })
+	return found
+}
+
+// tryLate finds out whether an event's lateness is the cause, and what it is about it that matters.
+func (s *search) tryLate(f *attempt, e lateEvent, beforeSending bool) bool {
+	hold := specs.Hold{Event: e.name, For: milliseconds(e.length()), BeforeSending: beforeSending}
+	ranOut := f.ranOutWaiting(e.event)
+	if ranOut {
+		hold.For = max(hold.For, milliseconds(f.failedAt()-e.start+1000))
+	}
+	steps := e.before
+	if len(steps) == 0 && e.during != nil {
+		steps = []*event{e.during}
+	}
+	// One run with all that the failure shows clears most suspects.
+	screen := s.holding(hold, specs.Event{})
+	if len(steps) > 0 {
+		screen = s.holding(hold, e.namer.name(steps[len(steps)-1]))
+	}
+	if s.passedUnder(screen.Holds[0]) || !s.failsDespiteNoise(screen) {
+		s.ruleOut("%s being late", mention(e.name))
+		return s.over()
+	}
+
+	// A request that a later step sent is tried before that step: making the step wait would restore both orders.
+	overtakers := s.overtakers(f, e)
+	sentLater := func(other *event) bool { return f.StepAt(other.start) > f.StepAt(e.start) }
+	if !ranOut {
+		s.requestOrder(f, e, hold, filter(overtakers, sentLater))
+	}
+	orderMatters := false
+	if len(steps) > 0 && !s.settled(e.name) {
+		h := s.earlyStep(f, e, hold, steps)
+		s.test(h)
+		orderMatters = h.controlRuns.Runs > h.controlRuns.Failed
+	}
+	if ranOut && !s.settled(e.name) {
+		return s.test(s.slowReply(f, e, hold))
+	}
+	if !s.settled(e.name) {
+		orderMatters = s.requestOrder(f, e, hold, filter(overtakers, func(other *event) bool { return !sentLater(other) })) || orderMatters
+	}
+	// The delay alone brings the failure back whichever order it is that matters, so this comes last.
+	if !s.settled(e.name) && !orderMatters && e.excess() >= noticeable {
+		s.test(s.lateStep(f, e, hold))
+	}
+	return s.over()
+}
+
+// settled reports whether there is no more to find out about a late event.
+func (s *search) settled(name specs.Event) bool {
+	return s.over() || s.lead != nil && s.lead.likely() && s.lead.culpritEvent == name
+}
+
+// failsDespiteNoise gives a condition a second run if the first says nothing about it.
+func (s *search) failsDespiteNoise(c condition) bool {
+	if outcome := s.peek(c); outcome == unapplied || outcome == failedOtherwise {
+		delete(s.spare, c.Source())
+	}
+	return s.fails(c)
+}
+
+// passedUnder reports whether a pass has had all that a hold would force.
+func (s *search) passedUnder(h specs.Hold) bool {
+	return slices.ContainsFunc(s.passes, func(pass *attempt) bool {
+		e := pass.find(h.Event)
+		return !pass.forced && e != nil && (e.open || milliseconds(e.length()) >= h.For) &&
+			(h.Until == specs.Event{} || endsAfter(pass, h.Event, h.Until))
+	})
+}
+
+// endsAfter reports whether an attempt has both events, and the first ended later or never.
+func endsAfter(a *attempt, late, early specs.Event) bool {
+	x, y := a.find(late), a.find(early)
+	return x != nil && y != nil && !y.open && (x.open || x.end >= y.end)
+}
