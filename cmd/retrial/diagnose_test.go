@@ -68,7 +68,7 @@ func TestAnExperimentsConditionsAreCarriedOutInBothKindsOfSuite(t *testing.T) {
 		"a write is held":      {"swap", "200:r0 200:w1 click", "hold: {request: POST /count, beforeSending: true, until: {request: GET /count}}", false},
 		"replies are replaced": {"replies", "500:no 200:b 200:r0 click", "reply: [{request: POST /count, status: 500, body: 'no', beforeSending: true}, " +
 			"{request: GET /echo?a, status: 200, body: b}]\n" + `pause: {step: "click *", until: {request: GET /count}}`, false},
-		"chance is fixed":       {"chance", "2031-02-03T04,SEEDED click", "seed: {Math.random: 1, crypto: 1}\nclock: 2031-02-03T04:05:06Z\ncpu: 2", false},
+		"chance is fixed":       {"chance", "2031-02-03T04,0.539592,7cb4be0e click", "seed: {Math.random: 1, crypto: 1}\nclock: 2031-02-03T04:05:06Z\ncpu: 2", false},
 		"a test runs first":     {"count", "200:r1", "after: [" + other + "]", true},
 		"a test runs meanwhile": {"count", "200:r1", `pause: {step: "click *", run: [` + other + "]}", true},
 	} {
