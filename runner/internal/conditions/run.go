@@ -19,8 +19,8 @@ import (
 // idleLimit is how long a test waits for other tests while none of them runs. They may be queued behind it.
 const idleLimit = 30 * time.Second
 
-// Run is one run of an experiment. It is safe for concurrent use. A nil Run stands for an ordinary run, in which its
-// methods do nothing.
+// Run is one run of an experiment. It is safe for concurrent use. A nil Run stands for an ordinary run, in which Begin,
+// AwaitTurn and Finished do nothing.
 type Run struct {
 	specs.Experiment
 
@@ -74,9 +74,6 @@ func (r *Run) nameFor(t evidence.Test) (name specs.TestName, found bool) {
 
 // Plan takes note of the run's tests. Its error says that one of the experiment's is not among them.
 func (r *Run) Plan(tests []evidence.Test) error {
-	if r == nil {
-		return nil
-	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, t := range tests {

@@ -15,7 +15,13 @@ import (
 func (s *Session) AwaitTurn(ctx context.Context, t evidence.Test) { s.conditions.AwaitTurn(ctx, t) }
 
 // planExperiment stops a run that lacks a test of its experiment.
-func (s *Session) planExperiment(tests []evidence.Test) {
+func (s *Session) planExperiment(trials []*Trial, tests []evidence.Test) {
+	if s.conditions == nil {
+		return
+	}
+	for _, t := range trials {
+		t.Reproduce = "" // it would run the test without the conditions
+	}
 	if err := s.conditions.Plan(tests); err != nil {
 		s.Error(evidence.RunError{Message: err.Error(), ExitCode: classify.ExitUsage})
 		s.stop(Stop{err.Error(), classify.ExitUsage})

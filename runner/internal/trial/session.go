@@ -102,7 +102,7 @@ func (s *Session) Plan(cases []Case) []*Trial {
 	s.mu.Unlock()
 	s.store.Plan(tests)
 	s.emit(evidence.RunStarted{Run: s.settings.Run, Tests: tests})
-	s.planExperiment(tests)
+	s.planExperiment(trials, tests)
 	return trials
 }
 
