@@ -199,7 +199,7 @@ func joinResults(parts []Part) ([]Result, error) {
 			case !seen || first.part == i:
 				origins[r.Key()] = origin{len(results), i}
 				results = append(results, r)
-			case p.Run.Kind != "playwright" || p.Run.Shard == nil:
+			case !p.Run.Shard.mayOverlap():
 				return nil, fmt.Errorf("%s and %s both ran %q on %s: merge joins runs that share no test; "+
 					"`retrial history import` adds separate runs to the history", parts[first.part].Path, p.Path, r.Title(), r.Browser)
 			case worse(r, results[first.place]):
@@ -214,6 +214,9 @@ func joinResults(parts []Part) ([]Result, error) {
 	})
 	return results, nil
 }
+
+// mayOverlap reports whether the tests were dealt by a suite's own runner, which may give one to several shards.
+func (s *Shard) mayOverlap() bool { return s != nil && s.Suite == "" }
 
 func worse(a, b Result) bool {
 	if a.ExitCode != b.ExitCode {

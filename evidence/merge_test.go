@@ -195,7 +195,7 @@ func TestASetUpProjectCountsOnceAtItsWorst(t *testing.T) {
 	var parts []Part
 	for i, a := range []Attempt{pass(), finding(), pass()} {
 		run := shardRun(i+1, 3, 0)
-		run.Kind = "playwright"
+		run.Kind, run.Shard.Suite = "playwright", ""
 		parts = append(parts, part("p", run, stoppedResult(run, named("login"), []Attempt{a})))
 	}
 	if report, _, err := Merge(parts); err != nil || verdicts(report) != "login=BREACHED" {

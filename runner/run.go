@@ -18,6 +18,7 @@ import (
 	"retrial/runner/internal/heal"
 	"retrial/runner/internal/page"
 	"retrial/runner/internal/steps"
+	"retrial/runner/internal/tempdir"
 	"retrial/runner/internal/trial"
 	"retrial/runner/internal/visual"
 	"retrial/runner/internal/webserver"
@@ -36,6 +37,7 @@ type run struct {
 	logins    logins
 	queue     queue
 	pools     map[string]*browsers.Pool // by browser
+	downloads string                    // the folder that holds each stage's own
 	stageWork sync.WaitGroup            // stages that are being made ahead, or closed
 }
 
@@ -134,6 +136,12 @@ func (r *run) serveAndWork(ctx context.Context) {
 
 // work runs the queue's jobs. The workers of one lane share a process of each browser.
 func (r *run) work(ctx context.Context) {
+	var err error
+	if r.downloads, err = tempdir.Make("", "downloads"); err == nil {
+		defer tempdir.Remove(r.downloads)
+	} else {
+		r.session.Notice("downloads are refused, since there is no temporary folder for them (see TMPDIR): " + err.Error())
+	}
 	workers := min(r.workers(), len(r.queue.jobs))
 	lanes := (workers + workersPerBrowser - 1) / workersPerBrowser
 	r.pools = map[string]*browsers.Pool{}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -113,7 +112,9 @@ func (s *stages) discard(stage *steps.Stage) { s.run.stageWork.Go(stage.Close) }
 func (s *stages) prepare(ctx context.Context, want stageKey) (stage *steps.Stage, err error) {
 	options := want.cell.options
 	options.OwnOrigins = ownOrigins(s.run.Options)
-	options.DownloadDir = filepath.Join(os.TempDir(), "retrial-downloads-"+rand.Text())
+	if s.run.downloads != "" {
+		options.DownloadDir = filepath.Join(s.run.downloads, rand.Text())
+	}
 	if want.login != nil {
 		options.State = &want.login.state
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -63,6 +64,8 @@ func TestASignalStopsTheRunAndLosesNothing(t *testing.T) {
 func TestAKilledRunLeavesNoProcessAndCanBeRebuilt(t *testing.T) {
 	for _, browser := range []string{"chromium", "firefox"} {
 		t.Run(browser, func(t *testing.T) {
+			temporary := t.TempDir()
+			t.Setenv("TMPDIR", temporary)
 			w, f, run := stuckRun(t, "--browser", browser)
 			run.awaitOutput("SECURE", 1)
 			_ = run.cmd.Process.Kill()
@@ -72,6 +75,13 @@ func TestAKilledRunLeavesNoProcessAndCanBeRebuilt(t *testing.T) {
 				t.Error("an earlier run's report stands in for the killed one's")
 			}
 			checkStopped(w, w.retrial(1, "merge", "--json=results.json", "--junit=junit.xml"))
+
+			w.write("retrial.yaml", "")
+			w.write("a.spec.yaml", `tests: [{name: a, steps: [{goto: "about:blank"}]}]`)
+			w.run(0)
+			if left, _ := filepath.Glob(filepath.Join(temporary, "retrial-*", "*")); len(left) > 0 {
+				t.Errorf("the next run left the killed one's temporary files: %v", left)
+			}
 		})
 	}
 }

@@ -73,7 +73,8 @@ func runPlaywright(ctx context.Context, a *app, flags sessionFlags, command brid
 		out := &yieldingWriter{first: a.stdout, then: a.stderr}
 		a.stdout, command.OnDataOutput = out, func() { out.yielded.Store(true) }
 	}
-	_, err := a.session(ctx, flags, playwrightName, func(ctx context.Context, s runner.Settings, _ *report.Console) (evidence.Report, error) {
+	_, err := a.session(ctx, flags, playwrightName, func(ctx context.Context, s runner.Settings, console *report.Console) (evidence.Report, error) {
+		console.LeaveProgressToSuite()
 		return bridge.Run(ctx, s, command)
 	})
 	return err

@@ -39,13 +39,19 @@ func NewConsole(w io.Writer) *Console {
 	return &Console{terminal: detect(w, os.Getenv), out: w, now: time.Now, noticed: map[string]bool{}}
 }
 
+// LeaveProgressToSuite is for a suite whose own runner shows its progress. Only notices and the summary are printed.
+func (c *Console) LeaveProgressToSuite() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.shared = true
+}
+
 // Observe shows one event. It is an evidence.Observer.
 func (c *Console) Observe(event evidence.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch e := event.(type) {
 	case evidence.RunStarted:
-		c.shared = e.Run.Kind == "playwright"
 		c.progress = progress{started: c.now(), total: len(e.Tests), verdicts: map[classify.Verdict]int{}}
 		c.narrate(c.paint(dim, text.Line(announcement(e))), "")
 	case evidence.AttemptStarted:

@@ -108,8 +108,8 @@ func TestPauseHoldsOutputBack(t *testing.T) {
 
 func TestPlaywrightKeepsTheTerminalUntilTheSummary(t *testing.T) {
 	r := sample()
-	r.Run.Kind = "playwright"
 	c, out := testConsole(sized(80, 24))
+	c.LeaveProgressToSuite()
 	if replay(c, r); out.String() != "note: "+r.Notices[0]+"\n" {
 		t.Errorf("got %q", out)
 	}

@@ -72,10 +72,23 @@ func (r *run) finish(end ending) evidence.Report {
 	for _, t := range r.order {
 		r.conclude(t)
 	}
+	if r.status == passed && end.code == 0 {
+		r.excuseFailures()
+	}
 	if text := r.degradation(); text != "" {
 		r.session.Notice(text)
 	}
 	return r.session.Finish()
+}
+
+// excuseFailures is for a run that Playwright passed. If a test failed all the same, a reporter of the suite has
+// overruled the status, as those of quarantine services do.
+func (r *run) excuseFailures() {
+	for _, t := range r.order {
+		if t.unexpected {
+			t.trial.Excuse("a reporter of the suite passed this run in its onEnd")
+		}
+	}
 }
 
 // unexplained returns an error when Playwright failed, or never reported, for a reason that no result shows.
@@ -132,6 +145,10 @@ func (r *run) degradation() string {
 	}
 	if len(off) == 0 {
 		return ""
+	}
+	if r.plan.Bun != "" {
+		return fmt.Sprintf("the node on the PATH is Bun %s, in which retrial's hooks do not work, so these are off: %s. "+
+			"Tests still get verdicts; for the rest, put Node.js first on the PATH", r.plan.Bun, strings.Join(off, "; "))
 	}
 	return fmt.Sprintf("Playwright %s lacks hooks that retrial uses, so these are off: %s. "+
 		"Tests still get verdicts; 1.50 to 1.66 have all the hooks", r.found.version, strings.Join(off, "; "))

@@ -78,6 +78,8 @@ type plan struct {
 	FailOnFlaky    bool
 	OwnsStdout     bool
 	ConfigFile     string
+	Projects       []string // all of the config, also those that this run leaves out
+	Bun            string   // its version, when node is Bun
 	Shard          *struct{ Current, Total int }
 }
 

@@ -3,6 +3,7 @@
 const path = require('node:path');
 const { Worker } = require('node:worker_threads');
 const children = require('./children.cjs');
+const epilogue = require('./epilogue.cjs');
 const hooks = require('./hooks.cjs');
 const link = require('./link.cjs');
 const settings = require('./settings.cjs');
@@ -75,12 +76,14 @@ class Reporter {
       return { ...identify(test), group: group.id, serial: owner !== test };
     });
     link.safely(() => children.followServers(() => this.send({ type: 'serverStarted' }), text => this.send({ type: 'serverDied', text })));
+    link.safely(() => epilogue.silenceIfDefault(config));
     const { shard, failOnFlakyTests, configFile, reporter } = config;
     this.send({
       type: 'plan',
       plan: {
         tests, decidesRetries, shard, configFile, attempts: hooks.state.attempts,
         failOnFlaky: Boolean(failOnFlakyTests) || process.argv.includes('--fail-on-flaky-tests'),
+        bun: process.versions.bun, projects: config.projects.map(project => project.name),
         ownsStdout: reporter.some(writesDataToStdout),
       },
     });

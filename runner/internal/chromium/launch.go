@@ -13,6 +13,7 @@ import (
 
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/proc"
+	"retrial/runner/internal/tempdir"
 )
 
 // Features that phone home, keep pages alive after a navigation, or cost a process that no test needs.
@@ -70,7 +71,7 @@ func launch(ctx context.Context, l driver.Launch) (*process, wire, error) {
 	if l.Headed && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
 		return nil, nil, errors.New("--headed needs a display, and DISPLAY is not set: run it under xvfb-run, or drop --headed")
 	}
-	profile, err := driver.MakeTempFolder(path, "retrial-chromium-")
+	profile, err := driver.MakeTempFolder(path, "chromium")
 	if err != nil {
 		return nil, nil, fmt.Errorf("the browser needs a temporary folder: %w", err)
 	}
@@ -185,5 +186,5 @@ func (p *process) stop() {
 	if p.group != nil {
 		p.group.Stop(0)
 	}
-	_ = os.RemoveAll(p.profile)
+	tempdir.Remove(p.profile)
 }

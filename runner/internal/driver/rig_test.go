@@ -75,6 +75,9 @@ type rig struct {
 }
 
 func newRig(t *testing.T, s *subject) *rig {
+	if testing.Short() {
+		t.Skip("it needs a browser")
+	}
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	t.Cleanup(cancel)
 	r := &rig{T: t, ctx: ctx, subject: s, mux: http.NewServeMux()}

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"retrial/runner/internal/tempdir"
 )
 
 var snapCommand = regexp.MustCompile(`/snap/bin/([a-z0-9-]+)`)
@@ -27,13 +29,14 @@ func SnapFolder(executable string) string {
 	return filepath.Join(home, "snap", snap[1], "common")
 }
 
-// MakeTempFolder makes a temporary folder that the browser with this executable can use.
-func MakeTempFolder(executable, prefix string) (string, error) {
+// MakeTempFolder makes a temporary folder that the browser with this executable can use. Give it to
+// tempdir.Remove afterwards.
+func MakeTempFolder(executable, purpose string) (string, error) {
 	parent := SnapFolder(executable)
 	if parent != "" {
 		if err := os.MkdirAll(parent, 0o700); err != nil {
 			return "", err
 		}
 	}
-	return os.MkdirTemp(parent, prefix)
+	return tempdir.Make(parent, purpose)
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"retrial/runner/internal/driver"
+	"retrial/runner/internal/tempdir"
 )
 
 //go:embed node/*.cjs
@@ -61,7 +62,8 @@ func runNode(in Installation, l driver.Launch) (*node, error) {
 	// playwright-go says nothing when its driver dies, but the driver's standard error ends then.
 	reader, writer, err := os.Pipe()
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(scratch))
+		tempdir.Remove(scratch)
+		return nil, err
 	}
 	n := &node{scratch: scratch, exited: make(chan struct{})}
 	go func() {
@@ -75,7 +77,7 @@ func runNode(in Installation, l driver.Launch) (*node, error) {
 	writer.Close()
 	if err != nil {
 		n.awaitExit()
-		_ = os.RemoveAll(scratch)
+		tempdir.Remove(scratch)
 		return nil, fmt.Errorf("the Playwright driver did not start (%w%s): delete %s and %w", err, n.exitOutput(), in.Dir, ErrNoDriver)
 	}
 	return n, nil
@@ -107,7 +109,7 @@ func writeScratch(in Installation, l driver.Launch) (string, error) {
 	if likelyBrowser == "" && l.Name == "firefox" {
 		likelyBrowser, _ = FindFirefox()
 	}
-	scratch, err := driver.MakeTempFolder(likelyBrowser, "retrial-pw-")
+	scratch, err := driver.MakeTempFolder(likelyBrowser, "pw")
 	if err != nil {
 		return "", err
 	}
@@ -123,7 +125,7 @@ func writeScratch(in Installation, l driver.Launch) (string, error) {
 		os.WriteFile(filepath.Join(scratch, "driver.json"), settings, 0o600),
 	)
 	if err != nil {
-		_ = os.RemoveAll(scratch)
+		tempdir.Remove(scratch)
 	}
 	return scratch, err
 }
@@ -158,7 +160,7 @@ func (n *node) stop() {
 			_ = process.Kill()
 		}
 	}
-	_ = os.RemoveAll(n.scratch)
+	tempdir.Remove(n.scratch)
 }
 
 func (n *node) awaitExit() bool {

@@ -44,3 +44,14 @@ func NamedBy(entry specs.QuarantineEntry, tests []evidence.Test) (named []eviden
 	}
 	return named
 }
+
+// Excuse gives the test its verdict, and quarantines it for this run alone.
+func (t *Trial) Excuse(reason string) {
+	t.Finish()
+	t.session.saving.Wait()
+	now := time.Now()
+	t.result.Apply(evidence.RunContext{
+		Note: t.result.Note, Reproduce: t.result.Reproduce,
+		Quarantine: []evidence.Quarantine{{Reason: reason, Until: now.UTC().Format(time.DateOnly)}},
+	}, now)
+}
