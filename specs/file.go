@@ -89,6 +89,7 @@ func (r *reader) test(n *yaml.Node, file shared, names map[string]int) []loaded 
 		t.Before = in.appendSteps(in.appendSteps(nil, file.before), own.before)
 		t.Steps = in.appendSteps(nil, steps)
 		t.After = in.appendSteps(in.appendSteps(nil, own.after), file.after)
+		t.arguments = in.variables.arguments
 		tests = append(tests, loaded{t, in.variables, r.src, id.Node})
 	}
 	if !examples.absent() {
@@ -169,6 +170,7 @@ func (r *reader) columns(row []named) map[string]binding {
 	for _, cell := range row {
 		scope[cell.name.Value] = r.bind(cell.value)
 	}
+	r.variables.noteArguments(scope)
 	return scope
 }
 

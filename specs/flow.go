@@ -120,6 +120,7 @@ func (f *fields) callFlow(before []Step) (steps []Step, key string) {
 	fl.used = true
 	inner := f.enter(fl)
 	f.passArguments(inner, fl, name, with)
+	f.variables.noteArguments(inner.scope)
 	key = fl.id
 	for _, p := range fl.params {
 		key += fmt.Sprintf(" %s=%q", p.name.Value, inner.scope[p.name.Value].String())

@@ -34,6 +34,7 @@ type Test struct {
 	After      []Step
 
 	sharesLine bool
+	arguments  []argument
 }
 
 // Login is a flow that runs once for each browser and device; tests that name it start from its storage state.

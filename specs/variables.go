@@ -20,10 +20,11 @@ type binding struct {
 // variables follows the variables of one test, in the order of its steps. What they lack is reported only if the
 // test is going to run.
 type variables struct {
-	saved    map[string]bool
-	draft    bool // a flow is being checked without its arguments
-	uses     []use
-	nonEmpty []nonEmpty
+	saved     map[string]bool
+	draft     bool // a flow is being checked without its arguments
+	uses      []use
+	nonEmpty  []nonEmpty
+	arguments []argument
 }
 
 // use is a place that takes a variable from the environment.

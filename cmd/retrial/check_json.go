@@ -19,6 +19,9 @@ import (
 // same output, and the values of variables.
 func (p project) writeJSON(w io.Writer) error {
 	config, secrets := withoutSecrets(p.config)
+	for name, value := range p.suite.NamedValues() {
+		secrets.AddNamed(name, value)
+	}
 	config.Root = ""
 	d := dumper{secrets}
 	tests := []any{}

@@ -3,7 +3,6 @@ package mask
 import (
 	"encoding/base64"
 	"strings"
-	"unicode"
 )
 
 // Learn remembers what is secret in a text by its name or its shape. It passes over a value that could also be an
@@ -40,9 +39,21 @@ func (r *Redactor) AddNamed(name, value string) {
 	case strings.EqualFold(name, "PWD"): // the shell's working directory
 	case kind == passwordName && strings.TrimSpace(value) != "" && !nonValues[strings.ToLower(value)], IsCardNumber(value) && kind != ordinaryName:
 		r.Add(value)
+	case kind == tokenName && len(value) >= 6 && !hasSpace(value) && !isDistinctive(value) && isSecretValue(kind, value):
+		r.Add(value) // someone chose it
 	case kind != codeName && isSecretValue(kind, value):
 		r.learnValue(kind, value, true)
 	default:
+		r.Learn(value)
+	}
+}
+
+// LearnNamed is AddNamed for a value that the tests may never use, such as one of the whole environment. A database's
+// password "test" is not worth masking that word in every report.
+func (r *Redactor) LearnNamed(name, value string) {
+	if isDistinctive(value) {
+		r.AddNamed(name, value)
+	} else {
 		r.Learn(value)
 	}
 }
@@ -60,8 +71,6 @@ func (r *Redactor) learnValue(kind nameKind, value string, sent bool) {
 		decoded, _ := base64.StdEncoding.DecodeString(credential)
 		_, password, _ := strings.Cut(string(decoded), ":")
 		r.Add(password)
-	case sent && kind == tokenName && len(credential) >= 6 && !consistsOf(credential, unicode.IsLower) && !isDistinctive(credential):
-		r.Add(credential) // someone chose it, and it is no common word
 	case isDistinctive(credential), kind == pinName && len(value) >= 6, sent && hasScheme && len(credential) >= 10:
 		r.remember(credential)
 	}
