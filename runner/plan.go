@@ -76,7 +76,7 @@ func plan(suite specs.Suite, o *Options) ([]*job, error) {
 	}
 	if o.Run.Shard != nil {
 		shard := *o.Run.Shard
-		jobs, shard.Suite = deal(jobs, shard, o.Durations)
+		jobs, shard.Suite = jobsOfShard(jobs, shard, o.Durations)
 		o.Run.Shard = &shard
 	}
 	if o.Keep != nil {

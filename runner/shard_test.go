@@ -30,7 +30,7 @@ func TestEachTestIsInExactlyOneShard(t *testing.T) {
 		dealt, digests := map[*job]int{}, map[string]bool{}
 		for i := range count {
 			// Machines may find the same files in another order.
-			mine, digest := deal(rapid.Permutation(jobs).Draw(t, "order"), evidence.Shard{Index: i + 1, Count: count}, durations)
+			mine, digest := jobsOfShard(rapid.Permutation(jobs).Draw(t, "order"), evidence.Shard{Index: i + 1, Count: count}, durations)
 			digests[digest] = true
 			for _, j := range mine {
 				dealt[j]++
@@ -50,7 +50,7 @@ func TestASkewedSuiteIsBalanced(t *testing.T) {
 	for count := 2; count <= 8; count++ {
 		loads := make([]time.Duration, count)
 		for i := range loads {
-			mine, _ := deal(jobs, evidence.Shard{Index: i + 1, Count: count}, durations)
+			mine, _ := jobsOfShard(jobs, evidence.Shard{Index: i + 1, Count: count}, durations)
 			for _, j := range mine {
 				loads[i] += durations[j.test.Key()]
 			}

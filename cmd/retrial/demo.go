@@ -64,11 +64,11 @@ func (a *app) demo(ctx context.Context, f *runFlags) error {
 	go func() { _ = server.Serve(listener) }()
 	defer server.Close()
 	f.options.BaseURL, f.selection.Paths = "http://"+listener.Addr().String(), []string{dir}
-	f.showcase = true
+	f.failuresAreMeant = true
 
 	out := f.terminal(a)
 	fmt.Fprintf(out, "A small shop is running at %s. Its faults are scripted, so these failures are meant.\n", f.options.BaseURL)
-	if err := a.rehearse(ctx, *f); err != nil {
+	if err := a.learnFingerprints(ctx, *f); err != nil {
 		return err
 	}
 	shop.Redesign()
@@ -90,8 +90,8 @@ func (a *app) demo(ctx context.Context, f *runFlags) error {
 	return nil
 }
 
-// rehearse quietly runs the tests that the redesign will break, so that there are fingerprints to heal from.
-func (a *app) rehearse(ctx context.Context, f runFlags) error {
+// learnFingerprints quietly runs the tests that the redesign will break, so that there are fingerprints to heal from.
+func (a *app) learnFingerprints(ctx context.Context, f runFlags) error {
 	f.selection.Tags = []string{"redesign"}
 	f.options.StepTimeout = 0 // a first start of the browser can be slow
 	settings, settingsErr := a.settings(f.sessionFlags, "specs")

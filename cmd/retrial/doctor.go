@@ -76,7 +76,7 @@ func (a *app) doctor(ctx context.Context, install bool, named []string) error {
 		return ctx.Err()
 	}
 	a.printTools(tools)
-	return a.prognosis(tools, named)
+	return a.summarizeTools(tools, named)
 }
 
 func (a *app) printTools(tools []runner.Tool) {
@@ -93,8 +93,8 @@ func (a *app) printTools(tools []runner.Tool) {
 	}
 }
 
-// prognosis says what specs can run on. It is an error if that is nothing, or if a named tool is unusable.
-func (a *app) prognosis(tools []runner.Tool, named []string) error {
+// summarizeTools says what specs can run on. It is an error if that is nothing, or if a named tool is unusable.
+func (a *app) summarizeTools(tools []runner.Tool, named []string) error {
 	var browsers, lacking []string
 	for _, t := range tools {
 		switch {

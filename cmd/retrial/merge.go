@@ -61,13 +61,13 @@ func (a *app) merge(o outputs, paths []string) error {
 	settings := evidence.Settings{MaxAge: a.config.Evidence.MaxAge, MaxBytes: a.config.Evidence.MaxBytes}
 	store := evidence.Gather(a.stateDir, &r, settings, func(text string) { console.Observe(evidence.Notice{Text: text}) })
 	store.Close(&r)
-	past := &historian{stateDir: a.stateDir, console: console}
-	defer past.close()
+	record := &historyWriter{stateDir: a.stateDir, console: console}
+	defer record.close()
 	if len(missing) == 0 && !r.Refused() { // half a run would read as a whole one
-		past.db, err = history.Open(a.stateDir)
-		past.check(err)
+		record.db, err = history.Open(a.stateDir)
+		record.check(err)
 	}
-	return a.conclude(o, console, past, r)
+	return a.conclude(o, console, record, r)
 }
 
 // spareOtherParts refuses to write over a report that could have been meant as an input, as in merge --json a.json b.json.

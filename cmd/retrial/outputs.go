@@ -19,9 +19,9 @@ import (
 
 // outputs are the reports that a command writes besides the terminal's.
 type outputs struct {
-	json, junit string
-	inputs      []string // files that the command reads
-	showcase    bool     // the failures are meant, so no CI system is told of them
+	json, junit      string
+	inputs           []string // files that the command reads
+	failuresAreMeant bool     // as in the demo, so no CI system is told of them
 }
 
 func (o *outputs) addFlags(cmd *cobra.Command) {
@@ -78,7 +78,7 @@ func (o outputs) write(a *app, r evidence.Report) error {
 		a.writeReport(o.json, os.O_TRUNC, r, report.JSON),
 		a.writeReport(o.junit, os.O_TRUNC, r, report.JUnit),
 	}
-	if os.Getenv("GITHUB_ACTIONS") == "true" && !o.showcase {
+	if os.Getenv("GITHUB_ACTIONS") == "true" && !o.failuresAreMeant {
 		_ = report.GitHubAnnotations(o.terminal(a), r)
 		if err := a.writeReport(os.Getenv("GITHUB_STEP_SUMMARY"), os.O_APPEND, r, report.GitHubSummary); err != nil {
 			fmt.Fprintln(a.stderr, err)

@@ -132,14 +132,14 @@ func (a *app) session(ctx context.Context, f sessionFlags, kind string, run runF
 		defer cancel()
 	}
 	console := report.NewConsole(f.terminal(a))
-	past := &historian{stateDir: a.stateDir, console: console}
-	defer past.close()
+	record := &historyWriter{stateDir: a.stateDir, console: console}
+	defer record.close()
 
 	settings, err := a.settings(f, kind)
 	settings.Observer = func(event evidence.Event) {
 		console.Observe(event)
 		if f.experiment == "" {
-			past.observe(event)
+			record.observe(event)
 		}
 	}
 	var r evidence.Report
@@ -149,18 +149,18 @@ func (a *app) session(ctx context.Context, f sessionFlags, kind string, run runF
 	if err != nil {
 		return a.refuse(f.outputs, settings.Run, err)
 	}
-	return r, a.conclude(f.outputs, console, past, r)
+	return r, a.conclude(f.outputs, console, record, r)
 }
 
 // conclude puts a finished run in the history, on the terminal and in every report. Its error carries the exit code.
-func (a *app) conclude(o outputs, console *report.Console, past *historian, r evidence.Report) error {
-	changes := past.finish(r)
+func (a *app) conclude(o outputs, console *report.Console, record *historyWriter, r evidence.Report) error {
+	changes := record.finish(r)
 	console.Summary(r)
 	printChanges(o.terminal(a), changes)
 	dir := evidence.RunDir(a.stateDir, r.Run.ID)
 	if err := locker.WriteStatic(dir, r); err != nil {
 		a.log.Warn().Err(err).Msg("the run's page could not be written")
-	} else if !o.showcase && slices.ContainsFunc(r.Results, func(result evidence.Result) bool { return result.Evidence != "" }) {
+	} else if !o.failuresAreMeant && slices.ContainsFunc(r.Results, func(result evidence.Result) bool { return result.Evidence != "" }) {
 		fmt.Fprintln(o.terminal(a), "report:", report.ShellQuote(filepath.Join(dir, "index.html")))
 	}
 	return o.write(a, r)

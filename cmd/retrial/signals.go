@@ -11,9 +11,9 @@ import (
 	"retrial/runner"
 )
 
-// impatience is how long after a signal another one ends the program at once. Wrappers such as npm and make
+// forceQuitAfter is how long after a signal another one ends the program at once. Wrappers such as npm and make
 // pass on a signal that the terminal has delivered already, so an immediate second one means nothing.
-const impatience = time.Second
+const forceQuitAfter = time.Second
 
 // untilSignal returns a context that ends at SIGINT, SIGTERM or SIGHUP.
 func untilSignal() (context.Context, func()) {
@@ -31,7 +31,7 @@ func untilSignal() (context.Context, func()) {
 			if first.IsZero() {
 				first = time.Now()
 				cancel(runner.Stop{Message: "the run was stopped by a signal: " + received.String(), ExitCode: classify.ExitSignal})
-			} else if time.Since(first) > impatience {
+			} else if time.Since(first) > forceQuitAfter {
 				os.Exit(classify.ExitSignal)
 			}
 		}

@@ -16,8 +16,8 @@ import (
 	"retrial/specs"
 )
 
-// settle is how long the files must be left alone before a run begins; editors save in several steps.
-const settle = 150 * time.Millisecond
+// quietPeriod is how long the files must be left alone before a run begins; editors save in several steps.
+const quietPeriod = 150 * time.Millisecond
 
 // watch runs the specs, and again after each change in the project, until a signal.
 func (a *app) watch(ctx context.Context, f *runFlags) error {
@@ -49,12 +49,12 @@ func (a *app) watch(ctx context.Context, f *runFlags) error {
 		if !ok {
 			return exitError{code: classify.ExitSignal}
 		}
-		round.selection.Paths = narrow(f.selection, a.config, changed)
+		round.selection.Paths = pathsToRerun(f.selection, a.config, changed)
 	}
 }
 
-// narrow returns the changed files if all are specs among those selected, and otherwise the selection's paths.
-func narrow(selection specs.Selection, config specs.Config, changed []string) []string {
+// pathsToRerun returns the changed files if all are specs among those selected, and otherwise the selection's paths.
+func pathsToRerun(selection specs.Selection, config specs.Config, changed []string) []string {
 	suite, err := specs.Load(selection, config)
 	if err != nil || len(changed) == 0 || slices.ContainsFunc(selection.Paths, func(p string) bool { return strings.Contains(filepath.Base(p), ":") }) {
 		return selection.Paths
@@ -112,7 +112,7 @@ func (w *watcher) note(event fsnotify.Event) {
 // dropOwnChanges forgets what changed during a run, apart from YAML files. The app under test writes logs and
 // data into the project, and those would start run after run.
 func (w *watcher) dropOwnChanges() {
-	enough := time.After(settle) // an app that keeps writing would never let the files settle
+	enough := time.After(quietPeriod) // an app that keeps writing would never let the files settle
 	for {
 		select {
 		case event := <-w.Events:
@@ -134,7 +134,7 @@ func (w *watcher) await(ctx context.Context) (changed []string, ok bool) {
 	for {
 		var quiet <-chan time.Time
 		if len(w.changed) > 0 {
-			quiet = time.After(settle)
+			quiet = time.After(quietPeriod)
 		}
 		select {
 		case event := <-w.Events:

@@ -10,15 +10,15 @@ import (
 	"retrial/evidence/report"
 )
 
-// historian writes a run into the history as it goes. Trouble with the database is one notice, never a failure.
-type historian struct {
+// historyWriter writes a run into the history as it goes. Trouble with the database is one notice, never a failure.
+type historyWriter struct {
 	stateDir string
 	console  *report.Console
 	db       *history.DB
 	runID    string
 }
 
-func (h *historian) observe(event evidence.Event) {
+func (h *historyWriter) observe(event evidence.Event) {
 	var err error
 	switch e := event.(type) {
 	case evidence.RunStarted:
@@ -35,7 +35,7 @@ func (h *historian) observe(event evidence.Event) {
 }
 
 // finish completes the run's record, and returns what is new since the run before.
-func (h *historian) finish(r evidence.Report) []history.Change {
+func (h *historyWriter) finish(r evidence.Report) []history.Change {
 	if h.db != nil {
 		h.check(h.db.End(r))
 	}
@@ -50,14 +50,14 @@ func (h *historian) finish(r evidence.Report) []history.Change {
 	return changes
 }
 
-func (h *historian) check(err error) {
+func (h *historyWriter) check(err error) {
 	if err != nil {
 		h.console.Observe(evidence.Notice{Text: "this run is not being added to the history: " + err.Error()})
 		h.close()
 	}
 }
 
-func (h *historian) close() {
+func (h *historyWriter) close() {
 	if h.db != nil {
 		_ = h.db.Close()
 		h.db = nil
