@@ -20,16 +20,16 @@ var comparedPicture = regexp.MustCompile(`^(.+)-(expected|actual|diff)( \d+)?\.(
 func (p testPage) PictureSets() []pictureSet {
 	var decisive, others []pictureSet
 	for _, attempt := range p.Columns {
-		if attempt.Key {
-			decisive = pictureSetsOf(attempt)
+		if attempt.Number == p.KeyAttempt {
+			decisive = pictureSetsOf(attempt, true)
 		} else {
-			others = append(others, pictureSetsOf(attempt)...)
+			others = append(others, pictureSetsOf(attempt, false)...)
 		}
 	}
 	return append(decisive, others...)
 }
 
-func pictureSetsOf(attempt attemptView) (sets []pictureSet) {
+func pictureSetsOf(attempt attemptView, decisive bool) (sets []pictureSet) {
 	for _, picture := range attempt.Pictures {
 		match := comparedPicture.FindStringSubmatch(picture.Text)
 		if match == nil {
@@ -38,7 +38,7 @@ func pictureSetsOf(attempt attemptView) (sets []pictureSet) {
 		name := match[1] + match[3]
 		i := slices.IndexFunc(sets, func(s pictureSet) bool { return s.Name == name })
 		if i < 0 {
-			i, sets = len(sets), append(sets, pictureSet{Name: name, Attempt: attempt.Number, Decisive: attempt.Key})
+			i, sets = len(sets), append(sets, pictureSet{Name: name, Attempt: attempt.Number, Decisive: decisive})
 		}
 		*map[string]*string{"expected": &sets[i].Expected, "actual": &sets[i].Actual, "diff": &sets[i].Diff}[match[2]] = picture.Href
 	}

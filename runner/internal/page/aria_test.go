@@ -104,8 +104,9 @@ func TestAnAriaMismatchSaysWhatIsMissing(t *testing.T) {
 	for snapshot, want := range map[string]string{
 		"- heading\n- navigation:\n  - link \"Pay\"": `no link "Pay"`,
 		"- link:\n  - /url: /b":                      "link with another URL",
-		"- navigation:\n  - heading":                 "navigation with other children",
-		"- navigation\n- heading":                    "its entries in another order or nesting, or among others",
+		"- navigation:\n  - heading":                 "heading, but not directly in navigation",
+		"- navigation\n- heading":                    "heading, but not after navigation at the same level",
+		"- /children: equal\n- heading":              "more entries than those listed",
 	} {
 		failure := failureOf(t, page.Expect(within(t, 0), tab, nil, []page.Matcher{ariaMatcher(t, snapshot)}), page.Mismatch)
 		if failure.Received != want || failure.Matches[len(failure.Matches)-1] != `- textbox: "***"` {

@@ -80,8 +80,12 @@ function ariaShortfall(tree, outline) {
   if (!isFound({ ...outline, mode: "", children: [], url: undefined })) return `no ${outline.entry}`;
   const missing = outline.children.find((child) => !isFound(child));
   if (missing) return ariaShortfall(tree, missing);
-  if (!outline.role) return "its entries in another order or nesting, or among others";
-  return `${outline.entry} with ${isFound({ ...outline, url: undefined }) ? "another URL" : "other children"}`;
+  if (!isFound({ ...outline, mode: "", children: [] })) return `${outline.entry} with another URL`;
+  const { children } = outline;
+  const stray = children.findIndex((_, i) => !isFound({ ...outline, mode: "", children: children.slice(0, i + 1) }));
+  if (stray < 0) return `more entries than those listed${outline.role && ` in ${outline.entry}`}`;
+  const place = stray ? `after ${children[stray - 1].entry} at the same level` : `directly in ${outline.entry}`;
+  return `${children[stray].entry}, but not ${place}`;
 }
 
 /**
