@@ -19,7 +19,9 @@ type Action struct {
 	Button    string   // "", "left", "right" or "middle"
 	Modifiers []string // keys that are held during a pointer action
 	To        *Locator // where a drag ends
-	Snapshot  bool     // fill in Found's snapshots
+	// Position and ToPosition say where on the element, and on a drag's destination, from the top left of the padding box.
+	Position, ToPosition *Point
+	Snapshot             bool // fill in Found's snapshots
 	// Before is called when the element is ready, before any input. If the input then fails to reach the element,
 	// which is waited for anew, it is called again.
 	Before func(Found)
@@ -112,10 +114,14 @@ func (a *actor) try() (answer, error) {
 	if t.Way == wayNone {
 		return answer{}, nil
 	}
+	verifyToggle := a.watchToggle(t)
 	if missed, err := a.input(t); missed.Kind != "" || err != nil && !errors.Is(err, driver.ErrNavigated) {
 		return missed, err
 	}
 	done, err := a.finish(t)
+	if err == nil && done.Navigating {
+		err = verifyToggle()
+	}
 	if err == nil && done.Kind == "" && a.Verb == "upload" && done.ID != 0 {
 		err = a.setFiles(t.frame, done.ID)
 		if errors.Is(err, driver.ErrNavigated) {
@@ -127,7 +133,7 @@ func (a *actor) try() (answer, error) {
 
 // ready looks for the element, and has each document from there to the main one watch the input.
 func (a *actor) ready(verb string) (target, error) {
-	r := request{Verb: verb, Values: a.Values, Snapshot: a.Snapshot, Turn: a.turn}
+	r := request{Verb: verb, Values: a.Values, Snapshot: a.Snapshot, Turn: a.turn, Position: a.Position}
 	if verb == "fill" {
 		r.Text = a.Text
 	}

@@ -34,7 +34,7 @@ func choose(name string, values ...string) page.Action {
 }
 
 func allScenes(t *testing.T) (scenes []scene) {
-	for _, group := range [][]scene{pointerScenes(), frameScenes(), fieldScenes(), dragScenes(), uploadScenes(t)} {
+	for _, group := range [][]scene{pointerScenes(), frameScenes(), fieldScenes(), dragScenes(), uploadScenes(t), ordinaryScenes()} {
 		scenes = append(scenes, group...)
 	}
 	return scenes
@@ -135,7 +135,7 @@ func pointerScenes() []scene {
 		{name: "covered", markup: button + veil, action: click, fails: page.Covered, received: `<div id="veil">`},
 		{name: "behind a modal dialog", markup: button + `<dialog id="d">Wait</dialog><script>d.showModal()</script>`, action: click, fails: page.Covered, received: "dialog"},
 		{name: "always covered as the pointer arrives", markup: `<div id="w">` + button + `</div>` + veil + `<script>veil.hidden = true; w.onmousemove = () => veil.hidden = false</script>`, action: click, fails: page.Covered, received: "veil"},
-		{name: "never rests", markup: `<style>#t{animation:m 100s linear infinite}@keyframes m{to{translate:700px}}</style>` + button + `<script>t.getAnimations()[0].startTime = -1000</script>`, action: click, fails: page.Unstable},
+		{name: "never rests", markup: `<style>#t{animation:m 3s linear infinite}@keyframes m{to{translate:700px}}</style>` + button + `<script>t.getAnimations()[0].startTime = -1000</script>`, action: click, fails: page.Unstable},
 		{name: "several", markup: button + button, action: click, fails: page.Ambiguous, atOnce: true, received: "2 elements"},
 		{name: "bad selector", locator: css("button:::["), action: click, fails: page.Invalid, atOnce: true, received: "button:::["},
 		{name: "bad selector in what is missing", locator: inside(css("#none"), css("a >> b"))[0], action: click, fails: page.Invalid, atOnce: true, received: "within"},
@@ -204,8 +204,8 @@ func fieldScenes() []scene {
 		{name: "fill a field that its text redraws", markup: `<p><input id="t" oninput="log(value); t.outerHTML += ''">`, action: enter("fill", "x"), want: "x"},
 		{name: "fill a read-only field", markup: `<input id="t" readonly>`, action: enter("fill", "x"), fails: page.ReadOnly},
 		{name: "fill behind a modal dialog", markup: `<input id="t"><dialog id="d"><input oninput="log('wrong')"></dialog><script>d.showModal()</script>`, action: enter("fill", "x"), fails: page.Unfit, received: "focus"},
-		{name: "fill a bad date", markup: `<input id="t" type="date" value="2020-01-01">`, action: enter("fill", "2023-02-29"), fails: page.Unfit, atOnce: true, read: "t.value", want: "2020-01-01"},
-		{name: "fill words into a number", markup: `<input id="t" type="number">`, action: enter("fill", "ten"), fails: page.Unfit, atOnce: true},
+		{name: "fill a bad date", markup: `<input id="t" type="date" value="2020-01-01">`, action: enter("fill", "2023-02-29"), fails: page.Invalid, received: "2030-01-31", atOnce: true, read: "t.value", want: "2020-01-01"},
+		{name: "fill words into a number", markup: `<input id="t" type="number">`, action: enter("fill", "ten"), fails: page.Invalid, atOnce: true},
 		{name: "fill a paragraph", markup: `<p id="t">x</p>`, action: enter("fill", "x"), fails: page.Unfit, atOnce: true},
 		{name: "fill a checkbox", markup: checkbox + ">", action: enter("fill", "x"), fails: page.Unfit, atOnce: true},
 

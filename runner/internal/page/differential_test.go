@@ -147,6 +147,7 @@ func samples(t *testing.T) []sample {
 		{url: at("text"), locators: textLocators(), written: assertions(at("text"))},
 		{url: at("shadow"), locators: shadowLocators(), written: shadowAssertions()},
 		{url: at("aria"), written: ariaAssertions(t)},
+		{url: at("filters"), locators: filterLocators(), written: styleAssertions()},
 		{url: at("frames"), written: frameQueries()},
 	}
 }

@@ -12,6 +12,7 @@ const dragMoves = 5
 // drag makes sure of both ends before it presses the button, so that a failure leaves the page as it was.
 func (a *actor) drag() (Outcome, error) {
 	to := &actor{wait: newWait(a.ctx, a.page, a.To), Action: a.Action}
+	to.Position = a.ToPosition
 	if _, err := a.await("find"); err != nil {
 		return Outcome{}, err
 	}
@@ -25,6 +26,7 @@ func (a *actor) drag() (Outcome, error) {
 	}
 	a.Before(Found{Snapshot: start.Snapshot, ToSnapshot: end.Snapshot})
 	a.Snapshot, to.Snapshot = false, false
+	to.banners = Banners{} // no click is possible while the button is held
 
 	err = a.holding(a.Modifiers, func() error {
 		end, err = a.carry(start.Point, to)
@@ -40,9 +42,9 @@ func (a *actor) drag() (Outcome, error) {
 }
 
 // carry begins the drag, and only then aims at the destination, which may need scrolling or may have moved.
-func (a *actor) carry(from point, to *actor) (target, error) {
+func (a *actor) carry(from Point, to *actor) (target, error) {
 	// Browsers and libraries wait for the pointer to leave its place by a few pixels.
-	lifted := point{from.X + 8, from.Y + 8}
+	lifted := Point{from.X + 8, from.Y + 8}
 	if err := a.mouse(moveTo(from), a.button("down", from, 1), moveTo(between(from, lifted, 0.5)), moveTo(lifted)); err != nil {
 		return target{}, err
 	}
@@ -61,8 +63,8 @@ func (a *actor) carry(from point, to *actor) (target, error) {
 	return end, a.mouse(append(events, moveTo(end.Point), a.button("up", end.Point, 1))...)
 }
 
-func between(from, to point, share float64) point {
-	return point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share}
+func between(from, to Point, share float64) Point {
+	return Point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share}
 }
 
 // await waits until the element is ready for one stage of a drag.

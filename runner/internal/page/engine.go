@@ -19,7 +19,7 @@ var engine = sync.OnceValue(func() string { return EngineWith(embed.FS{}) })
 // EngineWith returns the engine with more scripts, which may use its functions and add to its methods.
 func EngineWith(scripts embed.FS) string {
 	var source strings.Builder
-	source.WriteString("(function () {\n\"use strict\";\nconst methods = {};\n")
+	source.WriteString("(function () {\n\"use strict\";\nconst methods = {};\n" + declareMembers())
 	for _, files := range []embed.FS{engineFiles, scripts} {
 		names, _ := fs.Glob(files, "*/*.js") // the pattern is valid, and embedded files can be read
 		for _, name := range names {
@@ -42,7 +42,7 @@ func writeCode(w *strings.Builder, script string) {
 	}
 	for line := range strings.Lines(code.String()) {
 		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "//") {
-			w.WriteString(line)
+			w.WriteString(throughMembers(line))
 			w.WriteByte('\n')
 		}
 	}

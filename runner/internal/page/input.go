@@ -45,7 +45,7 @@ func (a *actor) input(t target) (answer, error) {
 }
 
 // point hovers, taps or clicks.
-func (a *actor) point(at point) error {
+func (a *actor) point(at Point) error {
 	clicks := 1
 	switch a.Verb {
 	case "tap":
@@ -62,9 +62,9 @@ func (a *actor) point(at point) error {
 	return a.mouse(events...)
 }
 
-func moveTo(at point) driver.Mouse { return driver.Mouse{Action: "move", X: at.X, Y: at.Y} }
+func moveTo(at Point) driver.Mouse { return driver.Mouse{Action: "move", X: at.X, Y: at.Y} }
 
-func (a *actor) button(action string, at point, clicks int) driver.Mouse {
+func (a *actor) button(action string, at Point, clicks int) driver.Mouse {
 	event := driver.Mouse{Action: action, X: at.X, Y: at.Y, Button: a.Button, Clicks: clicks}
 	if event.Button == "" {
 		event.Button = "left"

@@ -13,22 +13,28 @@ type Pattern struct {
 
 // Locator says which element is meant, with the meaning that Playwright gives it.
 type Locator struct {
-	Kind      string   `json:"kind"` // role, label, text, placeholder, testId, alt, title, css, xpath, or held with an id from the engine
-	Value     Pattern  `json:"value"`
-	Name      *Pattern `json:"name,omitempty"`
-	Exact     bool     `json:"exact,omitempty"`
-	HasText   *Pattern `json:"hasText,omitempty"`
-	Nth       *int     `json:"nth,omitempty"`
-	Within    *Locator `json:"within,omitempty"`
-	Attribute string   `json:"attribute,omitempty"` // that testId reads; empty is data-testid
-	Frame     *Locator `json:"-"`                   // the iframe in which this locator and its Within are looked for
+	Kind       string   `json:"kind"` // role, label, text, placeholder, testId, alt, title, css, xpath, or held with an id from the engine
+	Value      Pattern  `json:"value"`
+	Name       *Pattern `json:"name,omitempty"`
+	Exact      bool     `json:"exact,omitempty"`
+	HasText    *Pattern `json:"hasText,omitempty"`
+	HasNotText *Pattern `json:"hasNotText,omitempty"`
+	Has        *Locator `json:"has,omitempty"` // what the element must have inside it
+	HasNot     *Locator `json:"hasNot,omitempty"`
+	Visible    *bool    `json:"visible,omitempty"`
+	// States are those of a role: checked, disabled, expanded, pressed and selected, each "true" or "false", and level.
+	States    map[string]string `json:"states,omitempty"`
+	Nth       *int              `json:"nth,omitempty"`
+	Within    *Locator          `json:"within,omitempty"`
+	Attribute string            `json:"attribute,omitempty"` // that testId reads; empty is data-testid
+	Frame     *Locator          `json:"-"`                   // the iframe in which this locator and its Within are looked for
 }
 
 // Matcher is one assertion, named as in Playwright.
 type Matcher struct {
 	Name      string          `json:"name"`
 	Not       bool            `json:"not,omitempty"`
-	Expected  []Pattern       `json:"expected,omitempty"` // for toHaveCount, the number as text
+	Expected  []Pattern       `json:"expected,omitempty"` // for toHaveCount, the number or the ends of a range, as text
 	List      bool            `json:"list,omitempty"`
 	Attribute string          `json:"attribute,omitempty"`
 	Outline   json.RawMessage `json:"outline,omitempty"` // for toMatchAriaSnapshot: AriaOutline in engine/ariamatch.js
@@ -62,7 +68,7 @@ type Failure struct {
 	Acted     bool // the input reached the element, and did not have its effect
 	Matcher   int  // which of the matchers did not hold
 	Frame     bool // it is about one of the locator's iframes, not about its element
-	To        bool // it is about a drag's destination, not about what is dragged
+	To        bool // it is about a drag's destination or what a scroll looks for, not about the step's own element
 }
 
 func (f *Failure) Error() string { return f.Kind + " " + f.Received }

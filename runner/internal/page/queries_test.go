@@ -161,3 +161,52 @@ func shadowAssertions() []query {
 	queries = append(queries, bothWays(css("#card"), matcher("toContainText", "Deep text"))...)
 	return append(queries, bothWays(by("text", "Unslotted"), matcher("toBeVisible"))...)
 }
+
+func filterLocators() (locators []*page.Locator) {
+	for state, roles := range map[string]string{
+		"checked": "checkbox radio switch option", "disabled": "button link textbox option listitem", "expanded": "button tab",
+		"pressed": "button", "selected": "tab option", "level": "heading listitem",
+	} {
+		values := []string{"true", "false"}
+		if state == "level" {
+			values = []string{"1", "2"}
+		}
+		for role := range strings.FieldsSeq(roles) {
+			for _, value := range values {
+				locators = append(locators, &page.Locator{Kind: "role", Value: literal(role), States: map[string]string{state: value}})
+			}
+		}
+	}
+	item := func(l page.Locator) {
+		l.Kind, l.Value = "css", literal("li")
+		locators = append(locators, &l)
+	}
+	for _, inner := range []*page.Locator{
+		by("role", "button"), by("text", "Green"), by("text", "sold"), by("label", "Tea"), css("li"), css("ul li"), css("> label"), by("xpath", "//button"),
+		inside(css("ul"), css("b"))[0], {Kind: "css", Value: literal("*"), Nth: new(3)}, {Kind: "css", Value: literal("label"), Has: css(":checked")},
+		{Kind: "role", Value: literal("checkbox"), States: map[string]string{"checked": "true"}},
+	} {
+		item(page.Locator{Has: inner})
+		item(page.Locator{HasNot: inner})
+		item(page.Locator{Has: inner, HasNotText: new(literal("milk")), Nth: new(0)})
+	}
+	item(page.Locator{Visible: new(true)})
+	item(page.Locator{Visible: new(false)})
+	item(page.Locator{HasText: new(literal("e")), HasNotText: new(regex("^Green", ""))})
+	return locators
+}
+
+func style(property, value string) page.Matcher {
+	m := matcher("toHaveCSS", value)
+	m.Attribute = property
+	return m
+}
+
+func styleAssertions() []query {
+	queries := bothWays(css("h1"), style("color", "rgb(255, 0, 0)"), style("color", "rgb(0, 0, 0)"), style("display", "block"), style("--gap", "4px"))
+	queries = append(queries, bothWays(css("#nothing"), style("display", "none"))...)
+	for _, locator := range each("css", "h1", "#half", "#clipped", "#below", "b", "#nothing", "li") {
+		queries = append(queries, bothWays(locator, matcher("toBeInViewport"), matcher("toBeInViewport", "0.4"), matcher("toBeInViewport", "1"))...)
+	}
+	return queries
+}

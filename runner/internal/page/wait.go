@@ -35,7 +35,9 @@ type request struct {
 	Inner     []*Locator `json:"inner,omitempty"`
 	Attribute string     `json:"attribute,omitempty"`
 	ID        int        `json:"id,omitempty"`
-	Point     *point     `json:"point,omitempty"`
+	Point     *Point     `json:"point,omitempty"`
+	Position  *Point     `json:"position,omitempty"`
+	Until     *Locator   `json:"until,omitempty"`
 }
 
 // answer is their result: Answer in engine/types.d.ts. It is a success unless it has a Kind.
@@ -48,7 +50,7 @@ type answer struct {
 	Seen       bool
 	ID         int
 	Held       int
-	Point      point
+	Point      Point
 	Way        string
 	Value      string
 	Password   bool
@@ -56,12 +58,15 @@ type answer struct {
 	Acted      bool
 	Navigating bool
 	Download   string
+	Sought     bool
+	InDialog   bool
 
 	ofFrame bool // it is about one of the locator's iframes
 	silent  bool // it stands in for one that never came
 }
 
-type point struct {
+// Point is a place in CSS pixels.
+type Point struct {
 	X float64 `json:"x"`
 	Y float64 `json:"y"`
 }
@@ -75,6 +80,7 @@ type wait struct {
 	page     driver.Page
 	locator  *Locator
 	deadline time.Time
+	banners  Banners
 	seen     bool
 	last     *answer // the latest reason to go on waiting
 }
@@ -85,7 +91,8 @@ func newWait(ctx context.Context, page driver.Page, locator *Locator) *wait {
 	if !ok {
 		deadline = now.Add(endless)
 	}
-	return &wait{ctx: ctx, page: page, locator: locator, deadline: later(deadline, now)}
+	banners, _ := ctx.Value(bannersKey{}).(Banners)
+	return &wait{ctx: ctx, page: page, locator: locator, banners: banners, deadline: later(deadline, now)}
 }
 
 func later(a, b time.Time) time.Time {
@@ -151,6 +158,7 @@ func (w *wait) until(try func() (answer, error)) (answer, error) {
 			return answer{}, w.failure(a)
 		default:
 			w.last = &a
+			w.dismissBanners(a)
 		}
 	}
 }
@@ -158,7 +166,7 @@ func (w *wait) until(try func() (answer, error)) (answer, error) {
 func (w *wait) failure(a answer) *Failure {
 	waited := !a.Final
 	return &Failure{
-		Kind: a.Kind, Received: a.Received, Matches: a.Matches, Matcher: a.Matcher, Waited: waited, Frame: a.ofFrame,
+		Kind: a.Kind, Received: a.Received, Matches: a.Matches, Matcher: a.Matcher, Waited: waited, Frame: a.ofFrame, To: a.Sought,
 		NeverSeen: waited && w.locator != nil && !w.seen && !a.ofFrame,
 	}
 }
@@ -194,6 +202,9 @@ func (w *wait) look(method string, r request) (answer, route, error) {
 }
 
 func (w *wait) budgetIn(way route) int64 {
+	if len(w.banners.Buttons) > 0 {
+		return min(w.budget(), bannerWait.Milliseconds())
+	}
 	if len(way.hops) > 0 {
 		return min(w.budget(), frameWait.Milliseconds())
 	}

@@ -16,7 +16,7 @@ const VERBS = {
   check: { check: (element) => checkToggle(element, true) },
   uncheck: { check: (element) => checkToggle(element, false) },
   fill: { check: checkFill, prepare: selectContent },
-  type: { check: () => ({ way: "keys" }), prepare: (control) => focusForKeys(control) },
+  type: { check: () => ({ way: "keys" }), prepare: focusForTyping },
   press: { check: () => ({ way: "keys" }), prepare: (control) => (focusForKeys(control), null) },
   select: { check: checkSelect },
   upload: { check: checkUpload },
@@ -41,7 +41,7 @@ function unfit(element, why) {
  * @returns {Answer | null}
  */
 function notVisible(element) {
-  return isVisible(element) ? null : { kind: "hidden" };
+  return surfacesOf(element).length ? null : { kind: "hidden" };
 }
 
 /**
@@ -128,7 +128,7 @@ function lookForAction(question, waiting) {
   const found = describeTarget(element, question);
   const id = startWatching("", () => true); // before the focus moves, since that may navigate
   const problem = state.way === "set" ? null : VERBS[question.verb].prepare?.(control);
-  if (question.verb === "fill" && state.way !== "set" && currentWatch) watchText(currentWatch, control);
+  if (question.verb === "fill" && state.way !== "set" && currentWatch) watchText(currentWatch, control, question.text ?? "");
   return problem ?? { ...state, ...found, id, held: hold(control) };
 }
 
@@ -139,9 +139,15 @@ function lookForAction(question, waiting) {
  * @returns {Promise<Answer>}
  */
 async function lookForPointer(question, { find, mustReport }, element) {
-  const { verb } = question;
-  const point = () => middleInView(element);
-  const aim = await aimAt(element, point, () => scrollToElement(element, question.turn++), mustReport);
+  const { verb, position } = question;
+  const turn = question.turn++;
+  let surface = element;
+  /** @type {Answer} */
+  let aim = { kind: "hidden" };
+  for (surface of position ? [element] : surfacesOf(element)) {
+    aim = await aimAt(surface, turn, { exact: position && (() => pointAtPosition(element, position)), giveUp: mustReport });
+    if (!aim.kind || aim.kind === "unstable") break;
+  }
   // The page has run since the element was found.
   const elements = find();
   const replaced = elements[0] === element ? null : { kind: "unstable", received: "it was replaced" };
@@ -152,7 +158,7 @@ async function lookForPointer(question, { find, mustReport }, element) {
     way: "pointer",
     point: aim.point,
     ...describeTarget(element, question),
-    id: watchPointer(question, find, element),
+    id: watchPointer(question, find, element, surface),
   };
 }
 
@@ -169,15 +175,17 @@ function missesTarget(aim, verb) {
  * @param {Question} question
  * @param {() => Element[]} find
  * @param {Element} element
+ * @param {Element} surface what the pointer is aimed at: the element, or its label
  */
-function watchPointer({ verb, values = [] }, find, element) {
+function watchPointer({ verb, values = [], position }, find, element, surface) {
   const isOnTarget = (/** @type {EventTarget[]} */ path) => {
     const targets = element.isConnected ? [element] : find(); // pages redraw what the pointer has entered
     if (targets.length !== 1 || (verb !== "hover" && isNativelyDisabled(targets[0]))) return false;
+    if (surface !== element) return surfacesOf(targets[0]).some((other) => path.includes(other));
     const area = clickArea(targets[0]);
     return path.includes(area) || (styleOf(area).display === "contents" && path[0] === drawnParent(area));
   };
-  const point = middleInView(element);
+  const point = position ? pointAtPosition(element, position) : pointOn(surface);
   const isOnIframe = () => !!point && !!elementAt(point)?.matches("iframe");
   const control = controlOf(element);
   /** @type {Partial<Watch>} */
@@ -207,3 +215,11 @@ methods.ready = (/** @type {Question} */ question) => {
   const focused = focusedElement();
   return { way: "keys", password: !!focused && isSecret(focused), id: startWatching("", () => true) };
 };
+
+/** Looks once for the visible button of a banner, and holds it. */
+methods.banner = (/** @type {Question} */ question) =>
+  waitFor(question, ({ find }) => {
+    const button = find().find(isVisible);
+    if (!button) return { kind: "missing" };
+    return { value: String(hold(button)), inDialog: !!closestDeep(button, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]") };
+  });

@@ -19,6 +19,7 @@ function perLook(compute) {
     if (!lookCaches) {
       lookCaches = new Map();
       void Promise.resolve().then(forgetLook);
+      uncoverMembers([document, ...Reflect.get(Document.prototype, "forms", document)]);
     }
     let cache = lookCaches.get(compute);
     if (!cache) lookCaches.set(compute, (cache = new Map()));
@@ -47,6 +48,7 @@ const styleOf = perLook((/** @type {Element} */ element) => getComputedStyle(ele
  */
 const rootsBelow = perLook((scope) => {
   const roots = [scope];
+  if (scope instanceof ShadowRoot) uncoverMembers(scope.querySelectorAll("form"));
   if (scope instanceof Element && scope.shadowRoot) roots.push(...rootsBelow(scope.shadowRoot));
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
   for (let node; (node = walker.nextNode());) {

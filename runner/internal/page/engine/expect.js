@@ -52,9 +52,14 @@ function compileMatcher(matcher) {
       return () => ({ holds: test(document.title), received: document.title });
     }
     case "toHaveCount": {
-      if (!/^\d+$/.test(expected[0]?.text ?? "")) throw new InvalidInput("toHaveCount takes a whole number");
-      return ({ length }) => ({ holds: length === Number(expected[0].text), received: String(length) });
+      const isRange = expected.length === 2; // either end may be left open
+      if (!expected.length || !expected.every(({ text }) => /^\d+$/.test(text) || (isRange && !text)))
+        throw new InvalidInput("toHaveCount takes a whole number");
+      const [least, most] = [Number(expected[0].text), Number(expected.at(-1)?.text || Infinity)];
+      return ({ length }) => ({ holds: length >= least && length <= most, received: String(length) });
     }
+    case "toBeInViewport":
+      return compileViewportMatcher(Number(expected[0]?.text ?? 0));
     case "toBeVisible":
     case "toBeHidden":
       return (elements) => {
@@ -128,6 +133,8 @@ function compileElementMatcher({ name, expected = [], attribute = "" }) {
         return { holds: test(value), received: value && isSecretAttribute(element, attribute) ? MASKED : value };
       };
     }
+    case "toHaveCSS":
+      return compileCssMatcher(attribute, expected[0]);
     case "toContainClass": {
       const wanted = expected.flatMap(({ text }) => text.split(/\s+/)).filter(Boolean);
       if (!wanted.length || expected.some(({ regex }) => regex))
@@ -207,7 +214,13 @@ function isSecretAttribute(element, attribute) {
 methods.expect = (/** @type {Question} */ question) => {
   /** @type {((elements: Element[]) => Answer) | undefined} */
   let check;
-  return waitFor(question, ({ find }) => (check ??= compileMatchers(question.matchers ?? []))(find()));
+  const { matchers = [] } = question;
+  const mustMeasure = matchers.some(({ name }) => name === "toBeInViewport");
+  return waitFor(question, ({ find }) => {
+    const judge = (check ??= compileMatchers(matchers));
+    const elements = find();
+    return mustMeasure && elements.length === 1 ? measureInViewport(elements[0]).then(() => judge(find())) : judge(elements);
+  });
 };
 
 /** Waits for the element, and gives what `verb` names. */

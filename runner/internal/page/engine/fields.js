@@ -1,7 +1,18 @@
 // Form fields: focusing them, and setting those that take no typed text.
 
 const takesTypedText = oneOf("email number password search tel text url");
-const takesWholeValue = oneOf("color date datetime-local month range time week");
+
+/** @type {Record<string, string>} the types of input whose values have one form, whatever the page's language */
+const VALUE_EXAMPLES = {
+  color: "#ff8800",
+  date: "2030-01-31",
+  "datetime-local": "2030-01-31T14:05",
+  month: "2030-01",
+  number: "1234.5",
+  range: "50",
+  time: "14:05",
+  week: "2030-W05",
+};
 
 /**
  * @param {Element} element
@@ -12,19 +23,30 @@ function checkFill(element, { text = "" }) {
   const control = controlOf(element);
   const readOnly = isReadOnly(control);
   if (readOnly === null || control instanceof HTMLSelectElement) return unfit(control, "is not a text field");
-  const waiting = notUsable(element) ?? (readOnly ? { kind: "readonly" } : null);
+  const waiting = notUsable(element) ?? (readOnly ? staysReadOnly(control) : null);
   if (waiting) return waiting;
   if (!(control instanceof HTMLInputElement)) {
     return isFormField(control) || isEditingHost(control) ? { way: "insert" } : unfit(control, "is not a text field");
   }
-  if (takesWholeValue(control.type)) {
-    return acceptsValue(control, text)
-      ? { way: "set" }
-      : unfit(control, `does not accept this value for type ${control.type}`);
+  if (!takesTypedText(control.type) && !(control.type in VALUE_EXAMPLES)) return unfit(control, "is not a text field");
+  if (!(control.type in VALUE_EXAMPLES)) return { way: "insert" };
+  if (!isWellFormed(control, text)) {
+    const received = `${preview(control)} takes a value that is written like ${VALUE_EXAMPLES[control.type]}`;
+    return { kind: "invalid", final: true, received };
   }
-  if (!takesTypedText(control.type)) return unfit(control, "is not a text field");
-  if (control.type !== "number") return { way: "insert" };
-  return Number.isNaN(Number(text)) ? unfit(control, "takes only a number") : { way: "number" };
+  if (control.type === "range" && Number(valueAsTaken(control, text)) !== Number(text))
+    return unfit(control, "has no such value among its steps");
+  return { way: control.type === "number" ? "number" : "set" };
+}
+
+/**
+ * Some fields are read-only until they have the focus, to keep the browser from filling them in.
+ * @param {Element} control
+ * @returns {Answer | null}
+ */
+function staysReadOnly(control) {
+  takeFocus(control);
+  return isReadOnly(control) ? { kind: "readonly" } : null;
 }
 
 /**
@@ -40,10 +62,21 @@ function wholeValue(input, text) {
  * @param {HTMLInputElement} input
  * @param {string} text
  */
-function acceptsValue(input, text) {
+function valueAsTaken(input, text) {
   const copy = /** @type {HTMLInputElement} */ (input.cloneNode());
   copy.value = wholeValue(input, text);
-  return copy.value === wholeValue(input, text);
+  return copy.value;
+}
+
+/**
+ * A date or a time may come back in a shorter form, such as without its zero seconds.
+ * @param {HTMLInputElement} input
+ * @param {string} text
+ */
+function isWellFormed(input, text) {
+  if (input.type === "number" || input.type === "range") return !Number.isNaN(Number(text));
+  const taken = valueAsTaken(input, text);
+  return taken === wholeValue(input, text) || (input.type !== "color" && taken !== "");
 }
 
 /**
@@ -54,7 +87,9 @@ function acceptsValue(input, text) {
 function takeFocus(control) {
   const before = focusedElement();
   let host = control;
-  while (isEditingHost(host) && host.parentElement?.isContentEditable) host = host.parentElement;
+  // In design mode the whole document is editable, and its body has the focus.
+  while (isEditingHost(host) && host !== document.body && host.parentElement?.isContentEditable) host = host.parentElement;
+  if (before === host && document.hasFocus()) return null; // to focus it again could move the caret
   if (host instanceof HTMLElement || host instanceof SVGElement) host.focus();
   const after = focusedElement();
   if (after === host || after !== before || !(isFormField(host) || isEditingHost(host))) return null;
@@ -76,6 +111,29 @@ function focusForKeys(control) {
 }
 
 /**
+ * Keys must not be lost in a read-only field, nor go to another field than the one that is meant.
+ * @param {Element} control
+ * @returns {Answer | null}
+ */
+function focusForTyping(control) {
+  const before = focusedElement();
+  const problem = focusForKeys(control);
+  if (problem) return problem;
+  if (takesText(control)) return isReadOnly(control) ? { kind: "readonly" } : null;
+  const focused = focusedElement();
+  let around = focused;
+  while (around && around !== control) around = parentOrHost(around);
+  const goesElsewhere = focused && !around && takesText(focused) && focused === before;
+  return goesElsewhere ? { kind: "unfit", received: `${preview(control)} does not take the focus` } : null;
+}
+
+/** @param {Element} element */
+function takesText(element) {
+  if (element instanceof HTMLInputElement) return takesTypedText(element.type) || element.type in VALUE_EXAMPLES;
+  return element instanceof HTMLTextAreaElement || isEditingHost(element) || ariaRole(element) === "textbox";
+}
+
+/**
  * Selects all that a field holds, so that the next input replaces it.
  * @param {Element} control
  * @returns {Answer | null}
@@ -84,12 +142,17 @@ function selectContent(control) {
   const problem = takeFocus(control);
   if (problem) return problem;
   if (!control.isConnected) return { kind: "unstable", received: "it was replaced" };
+  selectAll(control);
+  return null;
+}
+
+/** @param {Element} control */
+function selectAll(control) {
   if (control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement) {
     if (focusedElement() === control) control.select();
   } else {
     getSelection()?.selectAllChildren(control);
   }
-  return null;
 }
 
 /**

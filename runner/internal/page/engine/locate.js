@@ -1,21 +1,43 @@
 // From a locator to its elements.
 
 /**
- * Checks the whole locator, and gives a function that finds its elements. Mistakes throw InvalidInput.
+ * Checks the whole locator, and gives a function that finds its elements, in the document unless it is told where.
+ * Mistakes throw InvalidInput.
  * @param {Locator} locator
- * @returns {() => Element[]}
+ * @returns {(root?: Scope) => Element[]}
  */
 function compileLocator(locator) {
-  const scopes = locator.within ? compileLocator(locator.within) : () => [document];
+  const scopes = locator.within && compileLocator(locator.within);
   const search = compileSearch(locator);
-  const hasText = locator.hasText && textTest(locator.hasText);
-  return () => {
-    let found = [...new Set(scopes().flatMap((scope) => search(scope)))];
-    if (hasText) found = found.filter((element) => hasText(fullText(element)));
+  const filters = compileFilters(locator);
+  return (root = document) => {
+    let found = [...new Set((scopes ? scopes(root) : [root]).flatMap((scope) => search(scope)))];
+    for (const keeps of filters) found = found.filter(keeps);
     if (typeof locator.nth !== "number") return found;
     const nth = found.at(locator.nth);
     return nth ? [nth] : [];
   };
+}
+
+/**
+ * @param {Locator} locator
+ * @returns {((element: Element) => boolean)[]}
+ */
+function compileFilters({ value, hasText, hasNotText, has, hasNot, visible, states = {} }) {
+  /** @type {((element: Element) => boolean)[]} */
+  const filters = Object.entries(states).map(([state, wanted]) => (element) => {
+    return (state === "disabled" ? String(isDisabled(element)) : ariaStates(element, value.text.toLowerCase())[state]) === wanted;
+  });
+  for (const text of [hasText, hasNotText]) {
+    const test = text && textTest(text);
+    if (test) filters.push((element) => test(fullText(element)) === (text === hasText));
+  }
+  for (const inner of [has, hasNot]) {
+    const find = inner && compileLocator(inner);
+    if (find) filters.push((element) => find(element).length > 0 === (inner === has));
+  }
+  if (typeof visible === "boolean") filters.push((element) => isVisible(element) === visible);
+  return filters;
 }
 
 /**

@@ -12,6 +12,7 @@ function nextFrame() {
  * @param {Element} element
  */
 function boxesOf(element) {
+  if (element instanceof HTMLAreaElement) return boxesOfArea(element);
   if (getComputedStyle(element).display !== "contents") return [...element.getClientRects()];
   const range = document.createRange();
   range.selectNodeContents(element);
@@ -32,7 +33,37 @@ async function holdsStill(element, giveUp) {
   if (giveUp?.()) return false;
   const first = place();
   await nextFrame();
-  return place() === first;
+  return place() === first || movesInPlace(element);
+}
+
+/** How long an element that never rests must keep to one place, in milliseconds. */
+const IN_PLACE_TIME = 600;
+
+/** @type {WeakMap<Element, {since: number, last: number, shared: DOMRect}>} what its boxes have had in common, and when */
+const movingElements = new WeakMap();
+
+/**
+ * Whether the element pulses, bounces or shakes on the spot, so that a pointer at its middle stays on it. One that is
+ * in a transition or an animation with an end is waited for.
+ * @param {Element} element
+ */
+function movesInPlace(element) {
+  const [box] = boxesOf(element);
+  if (!box) return false;
+  const now = performance.now();
+  const before = movingElements.get(element);
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  const stayed = before && now - before.last < IN_PLACE_TIME && x > before.shared.left && x < before.shared.right && y > before.shared.top && y < before.shared.bottom;
+  const { since, shared } = stayed ? before : { since: now, shared: box };
+  const [left, top] = [Math.max(box.left, shared.left), Math.max(box.top, shared.top)];
+  const [right, bottom] = [Math.min(box.right, shared.right), Math.min(box.bottom, shared.bottom)];
+  movingElements.set(element, { since, last: now, shared: new DOMRect(left, top, right - left, bottom - top) });
+  const endsSoon = (/** @type {Animation} */ animation) =>
+    animation.playState === "running" && Number(animation.effect?.getComputedTiming().endTime) < 3000;
+  for (let outer = /** @type {Element | null} */ (element); outer; outer = drawnParent(outer)) {
+    if (outer.getAnimations().some(endsSoon) && now - since < 4 * IN_PLACE_TIME) return false;
+  }
+  return now - since >= IN_PLACE_TIME;
 }
 
 /** What can be seen of the document. On a phone that may be less than the layout viewport. */
@@ -100,6 +131,7 @@ function obstacle(element, point) {
   const inView = point && point.x >= view.left && point.x < view.right && point.y >= view.top && point.y < view.bottom;
   const hit = inView && elementAt(point);
   if (!hit) return { kind: "hidden", received: "outside the viewport" };
+  if (isInArea(element, hit, point)) return null;
   const area = clickArea(element);
   for (let other = /** @type {Element | null} */ (hit); other; other = drawnParent(other)) {
     if (other === area) return null;
@@ -121,9 +153,9 @@ function obstacle(element, point) {
  */
 function scrollToElement(element, turn) {
   /** @type {ScrollLogicalPosition[]} */
-  const places = ["center", "end", "start"];
+  const places = ["center", "end", "start", "center"];
   const place = places[turn % places.length];
-  let boxed = element;
+  let boxed = (element instanceof HTMLAreaElement && imageOf(element)) || element;
   while (styleOf(boxed).display === "contents") {
     const parent = drawnParent(boxed);
     if (!parent) break;
@@ -133,13 +165,12 @@ function scrollToElement(element, turn) {
 }
 
 /**
- * Scrolls a point of an iframe into view. The iframe as a whole may be far larger than the window.
- * @param {Element} iframe
+ * Scrolls a point of an element to a place in each box around it. The element as a whole may be far larger than the window.
+ * @param {Element} element
  * @param {() => Point} point
- * @param {number} turn
+ * @param {number} share how far down and across those boxes
  */
-function scrollToPoint(iframe, point, turn) {
-  const share = [0.5, 0.9, 0.1][turn % 3];
+function scrollToPoint(element, point, share) {
   const scroll = (/** @type {Element | Window} */ scroller, /** @type {DOMRect} */ box) => {
     const { x, y } = point();
     scroller.scrollBy({
@@ -148,25 +179,46 @@ function scrollToPoint(iframe, point, turn) {
       behavior: "instant",
     });
   };
-  for (let outer = drawnParent(iframe); outer; outer = drawnParent(outer)) {
+  for (let outer = drawnParent(element); outer; outer = drawnParent(outer)) {
     if (outer !== document.scrollingElement) scroll(outer, outer.getBoundingClientRect());
   }
   scroll(window, viewBox());
 }
 
 /**
+ * Scrolls a point through the whole height of the window, and stops where nothing covers it: fixed bars may leave
+ * only a narrow band free.
+ * @param {Element} element
+ * @param {() => Point} point
+ */
+function scrollToFreeBand(element, point) {
+  const step = 8 / viewBox().height;
+  for (let share = step; share < 1; share += step) {
+    scrollToPoint(element, point, share);
+    if (!obstacle(element, point())) return;
+  }
+  scrollToPoint(element, point, 0.5);
+}
+
+/**
  * Waits out two frames, scrolls if that is needed, and gives the point at which the pointer reaches the element.
  * @param {Element} element
- * @param {() => Point | null} point
- * @param {() => void} scroll
- * @param {() => boolean} [giveUp]
+ * @param {number} turn how many times it has been aimed at before
+ * @param {{exact?: () => Point, giveUp?: () => boolean}} how `exact` gives the point, where not any will do
  * @returns {Promise<Answer>}
  */
-async function aimAt(element, point, scroll, giveUp) {
+async function aimAt(element, turn, { exact, giveUp }) {
+  const point = exact ?? (() => pointOn(element));
+  const middle = () => {
+    const { x, y, width, height } = boxesOf(element)[0] ?? new DOMRect();
+    return { x: x + width / 2, y: y + height / 2 };
+  };
   if (!(await holdsStill(element, giveUp))) return { kind: "unstable" };
   if (obstacle(element, point())) {
     const before = JSON.stringify(point());
-    scroll();
+    if (!exact) scrollToElement(element, turn);
+    if (turn % 4 === 3) scrollToFreeBand(element, exact ?? middle);
+    else if (exact || !point()) scrollToPoint(element, exact ?? middle, [0.5, 0.9, 0.1][turn % 4]);
     if (JSON.stringify(point()) !== before && !(await holdsStill(element, giveUp))) return { kind: "unstable" };
   }
   const target = point();

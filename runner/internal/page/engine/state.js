@@ -39,7 +39,7 @@ function hasArea(box) {
  */
 function isVisible(element) {
   if (styleOf(element).display === "contents") return showsContent(element, isVisible);
-  return isRendered(element) && hasArea(element.getBoundingClientRect());
+  return isRendered(element) && (hasArea(element.getBoundingClientRect()) || strokesOf(element).length > 0);
 }
 
 /** @param {Element} element */

@@ -4,6 +4,9 @@
 /** What the Go side can call. Arguments and results travel as JSON. */
 declare const methods: Record<string, (argument: any) => any>;
 
+/** The key by which each of the DOM's members is reached. See members.go. */
+declare const MEMBERS: Record<string, string | symbol>;
+
 // Pattern, Locator and Matcher mirror locator.go.
 
 interface Pattern {
@@ -18,6 +21,11 @@ interface Locator {
   name?: Pattern;
   exact?: boolean;
   hasText?: Pattern;
+  hasNotText?: Pattern;
+  has?: Locator;
+  hasNot?: Locator;
+  visible?: boolean;
+  states?: Record<string, string>;
   nth?: number;
   within?: Locator;
   attribute?: string;
@@ -59,6 +67,10 @@ interface Question {
   attribute?: string;
   id: number;
   point: Point;
+  /** Where on the element to point. */
+  position?: Point;
+  /** What a scroll looks for. */
+  until?: Locator;
 }
 
 /** What one look at the page found. It mirrors `answer` in wait.go, and is a success unless it has a kind. */
@@ -84,4 +96,7 @@ interface Answer {
   acted?: boolean;
   navigating?: boolean;
   download?: string;
+  /** The failure is about what a scroll looks for. */
+  sought?: boolean;
+  inDialog?: boolean;
 }

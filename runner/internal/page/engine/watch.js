@@ -20,10 +20,11 @@ const pressesPointer = oneOf("click dblclick tap check uncheck upload");
  * @property {number} id
  * @property {AbortController} listening
  * @property {boolean} [arrived] undefined until the pointer's first event
+ * @property {boolean} [clicked] a click has come
  * @property {Element} [intruder] what that event hit instead
  * @property {() => boolean} navigates
  * @property {() => string | undefined} download the address of a download that the page has asked for
- * @property {() => boolean} [lostText] whether the field was gone before its text arrived
+ * @property {() => Answer | null} [lostText] why the text did not reach the page
  * @property {() => Answer} [verify] whether the action has had its effect
  * @property {() => boolean} [isOnIframe] whether an iframe has come under the pointer; unset if one was aimed at
  * @property {boolean} [blurred] the window has lost the focus
@@ -70,6 +71,7 @@ function guard(watch, first, following, isOnTarget) {
       watch.arrived = isOnTarget(path);
       watch.intruder = path.find((node) => node instanceof Element);
     }
+    watch.clicked ||= event.type === "click";
     if (watch.arrived !== false) return;
     event.stopImmediatePropagation();
     // Cancelling pointerdown would suppress mousedown, and with it the chance to keep the focus where it is.
@@ -82,19 +84,30 @@ function guard(watch, first, following, isOnTarget) {
 }
 
 /**
- * Text goes to whatever has the focus when it arrives, and so nowhere if the page has redrawn the field by then.
+ * Text goes to whatever has the focus and is selected when it arrives. By then the page may have redrawn the field,
+ * locked it, or reformatted it and so dropped the selection.
  * @param {Watch} watch
  * @param {Element} control
+ * @param {string} text
  */
-function watchText(watch, control) {
-  let entered = false;
+function watchText(watch, control, text) {
+  /** @type {Event[]} */
+  const heard = [];
   const listener = (/** @type {Event} */ event) => {
-    entered ||= event.target !== document.body || document.body.isContentEditable;
+    if (!heard.length && event.type !== "input" && isFormField(control)) selectAll(control);
+    if (event.target !== document.body || document.body.isContentEditable) heard.push(event);
   };
   const options = { capture: true, signal: watch.listening.signal };
-  window.addEventListener("beforeinput", listener, options);
+  for (const type of ["keydown", "beforeinput", "input"]) window.addEventListener(type, listener, options);
   control.addEventListener("input", listener, options);
-  watch.lostText = () => !entered && !control.isConnected;
+  watch.lostText = () => {
+    // A page that cancels the input has had it, as an editor or a filter for digits does.
+    if (heard.some((event) => event.type === "input" || event.defaultPrevented)) return null;
+    if (!control.isConnected) return heard.length ? null : { kind: "unstable", received: "it was replaced" };
+    const holdsIt = (isFormField(control) ? control.value : squeeze(fullText(control))) === text;
+    if (holdsIt) return null;
+    return isReadOnly(control) ? { kind: "readonly" } : { kind: "unfit", received: `${preview(control)} did not take the text` };
+  };
 }
 
 /**
@@ -197,13 +210,26 @@ function leadsTopAway(event, link) {
 /** Starts to watch for a navigation alone. */
 methods.watch = () => ({ id: startWatching("", () => true) });
 
+/** Says whether the watched click has had its effect, as soon as the page has handled it. */
+methods.afterClick = (/** @type {Question} */ question) =>
+  new Promise((resolve) => {
+    const watch = currentWatch;
+    if (watch?.id !== question.id || watch.listening.signal.aborted) return resolve({});
+    const { signal } = watch.listening;
+    const report = () => void nextTask().then(() => resolve(watch.verify?.() ?? {}));
+    if (watch.clicked) report();
+    window.addEventListener("click", report, { capture: true, signal });
+    signal.addEventListener("abort", report);
+  });
+
 /** Says how the action went. A failure without `acted` means that it missed its target and may be repeated. */
 methods.finish = async (/** @type {Question} */ question) => {
   const watch = currentWatch;
   if (watch?.id !== question.id) return { navigating: window === window.top }; // this is already the next document
   try {
     if (watch.arrived === false) return { kind: "covered", received: watch.intruder ? preview(watch.intruder) : "" };
-    if (watch.lostText?.() && !watch.navigates()) return { kind: "unstable", received: "it was replaced" };
+    const lost = !watch.navigates() && watch.lostText?.();
+    if (lost) return lost;
     // An iframe that slides over the target takes the events and the focus, and this document hears nothing.
     const wentToIframe = watch.arrived === undefined && watch.isOnIframe && (watch.blurred || watch.isOnIframe());
     if (wentToIframe) return { kind: "covered", received: "<iframe>" };

@@ -13,12 +13,13 @@ const valueOf = (pattern) => (pattern.regex ? new RegExp(pattern.text, pattern.f
  * @param {Locator} locator
  * @returns {import("@playwright/test").Locator}
  */
-function build(root, { kind, value, name, exact, hasText, nth, within }) {
+function build(root, { kind, value, name, exact, hasText, hasNotText, has, hasNot, visible, states = {}, nth, within }) {
+  const roleStates = Object.fromEntries(Object.entries(states).map(([state, wanted]) => [state, JSON.parse(wanted)]));
   const scope = within ? build(root, within) : root;
   const text = valueOf(value);
   /** @type {Record<string, () => import("@playwright/test").Locator>} */
   const kinds = {
-    role: () => scope.getByRole(/** @type {"button"} */ (text), { name: name && valueOf(name), exact }),
+    role: () => scope.getByRole(/** @type {"button"} */ (text), { name: name && valueOf(name), exact, ...roleStates }),
     label: () => scope.getByLabel(text, { exact }),
     text: () => scope.getByText(text, { exact }),
     placeholder: () => scope.getByPlaceholder(text, { exact }),
@@ -28,7 +29,13 @@ function build(root, { kind, value, name, exact, hasText, nth, within }) {
     css: () => scope.locator(`css=${text}`),
     xpath: () => scope.locator(`xpath=${text}`),
   };
-  const found = hasText ? kinds[kind]().filter({ hasText: valueOf(hasText) }) : kinds[kind]();
+  const found = kinds[kind]().filter({
+    hasText: hasText && valueOf(hasText),
+    hasNotText: hasNotText && valueOf(hasNotText),
+    has: has && build(root, has),
+    hasNot: hasNot && build(root, hasNot),
+    visible,
+  });
   return nth === undefined ? found : found.nth(nth);
 }
 
@@ -68,8 +75,7 @@ async function answer(page, { frames, locator, matcher, aria, snapshot }) {
     // The pages never change, and Playwright looks once whatever the timeout.
     await (matcher.not ? subject.not : subject)[matcher.name](
       ...(matcher.attribute ? [matcher.attribute] : []),
-      ...expected,
-      { timeout: 1 },
+      ...(matcher.name === "toBeInViewport" ? [{ ratio: Number(values[0] ?? 0), timeout: 1 }] : [...expected, { timeout: 1 }]),
     );
     return "holds";
   } catch (error) {
