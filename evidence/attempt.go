@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"retrial/classify"
+	"retrial/evidence/mask"
 )
 
 // maxAttachment is the size of the largest attachment that is kept.
@@ -47,7 +48,6 @@ func (s *Store) testFolder(t Test) *testFolder {
 // written unless the settings, an attachment or a later attempt call for it. What is written is masked, but the
 // attempt itself is not, because the verdict compares it with the others.
 func (s *Store) SaveAttempt(t Test, a *Attempt, c Capture) {
-	learnSecrets(s.redactor, *a, c.Raw)
 	a.Missing = slices.Clone(a.Missing)
 	f := s.testFolder(t)
 	f.wanted = f.wanted || slices.ContainsFunc(c.Attachments, func(file Attachment) bool { return file.Always })
@@ -108,6 +108,8 @@ func (s *Store) updateFolder(t Test, f *testFolder) {
 }
 
 func (s *Store) writeAttempt(f *testFolder, a *Attempt, c Capture) {
+	mask.LearnRecord(s.redactor, c.Raw)
+	mask.LearnRecord(s.redactor, *a)
 	dir := filepath.Join(s.folder(f, unfinished), attemptFolder(a.Number))
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		s.keep(a, rawDataFile, err)

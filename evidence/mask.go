@@ -55,23 +55,6 @@ func maskRawData(r *mask.Redactor, raw RawData) RawData {
 	return raw
 }
 
-// learnSecrets has the run's redactor learn what an attempt shows to be secret. A passing attempt counts too: it
-// may be the one that signs in.
-func learnSecrets(r *mask.Redactor, a Attempt, raw RawData) {
-	for _, q := range raw.Requests {
-		if q.RequestBody != nil {
-			r.LearnSent(q.RequestBody.Text)
-		}
-		for _, frame := range q.Frames {
-			if frame.Sent {
-				r.LearnSent(frame.Text)
-			}
-		}
-	}
-	mask.LearnRecord(r, raw)
-	mask.LearnRecord(r, a)
-}
-
 // orEmpty has JSON show [] for a nil list.
 func orEmpty[T any](list []T) []T {
 	if list == nil {
@@ -79,9 +62,3 @@ func orEmpty[T any](list []T) []T {
 	}
 	return list
 }
-
-// Redactor is mask.Redactor, until its last callers name that.
-type Redactor = mask.Redactor
-
-// Masked is mask.Masked, until its last callers name that.
-const Masked = mask.Masked

@@ -189,7 +189,7 @@ func TestASecretThatALaterTestRevealsLeavesTheWholeRun(t *testing.T) {
 	if !strings.Contains(read(t, first.Evidence, rawDataFile), token) {
 		t.Fatal("the token was known too early for this test to prove anything")
 	}
-	signIn := pass()
+	signIn := finding()
 	reply := NewBody([]byte(`{"access_token":"` + token + `"}`))
 	b.SaveAttempt(named("second"), &signIn, Capture{Raw: RawData{Requests: []Request{{ResponseBody: reply}}}})
 	report := b.end(first, b.conclude(named("second"), signIn))

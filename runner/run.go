@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"slices"
 	"sync"
 	"time"
 
@@ -52,8 +50,8 @@ func Run(ctx context.Context, suite specs.Suite, options Options) (evidence.Repo
 		return evidence.Report{}, err
 	}
 	r := &run{Options: options}
-	r.Secrets = slices.Concat(r.Secrets, secretsIn(suite, options))
 	r.session, ctx = trial.Open(ctx, r.Settings)
+	learnSecrets(r.session.Redactor(), suite, options)
 	r.steps = steps.Settings{
 		Root: r.Config.Root, BaseURL: r.BaseURL, Timeout: cmp.Or(r.Timeout, DefaultTimeout),
 		StepTimeout:       cmp.Or(r.StepTimeout, DefaultStepTimeout),
@@ -70,31 +68,6 @@ func Run(ctx context.Context, suite specs.Suite, options Options) (evidence.Repo
 		r.serveAndWork(ctx)
 	}
 	return r.session.Finish(), nil
-}
-
-// secretsIn lists the values that are secret by their name or their place.
-func secretsIn(suite specs.Suite, o Options) []string {
-	var secrets []string
-	for name, value := range suite.Variables {
-		if steps.LooksSecret(name) {
-			secrets = append(secrets, value)
-		}
-	}
-	for _, address := range []string{o.BaseURL, o.Connect} {
-		u, err := url.Parse(address)
-		if err != nil {
-			continue
-		}
-		if password, set := u.User.Password(); set {
-			secrets = append(secrets, password)
-		}
-		for name, values := range u.Query() {
-			if steps.LooksSecret(name) {
-				secrets = append(secrets, values...)
-			}
-		}
-	}
-	return secrets
 }
 
 func (r *run) enqueue(jobs []*job) {
@@ -118,7 +91,7 @@ func (r *run) enqueue(jobs []*job) {
 
 func (r *run) serveAndWork(ctx context.Context) {
 	for _, config := range r.Config.WebServers {
-		server, err := webserver.Start(ctx, config, r.session.Notice)
+		server, err := webserver.Start(ctx, config, r.session.Servers().Output.Writer(config.Command), r.session.Notice)
 		var failure *webserver.Failure
 		if errors.As(err, &failure) {
 			r.session.Error(evidence.RunError{

@@ -95,10 +95,9 @@ func (a *app) settings(f sessionFlags, kind string) (runner.Settings, error) {
 	if f.heal {
 		s.Fingerprints = filepath.Join(c.Root, ".retrial-fingerprints")
 	}
+	s.DeclaredSecrets = map[string]string{}
 	for _, name := range c.Secrets {
-		if value, set := c.Variable(name); set {
-			s.Secrets = append(s.Secrets, value)
-		}
+		s.DeclaredSecrets[name], _ = c.Variable(name)
 	}
 	if c.BasicAuth != nil {
 		s.Secrets = append(s.Secrets, c.BasicAuth.Password)

@@ -65,6 +65,8 @@ func (r *Redactor) learnValue(kind nameKind, value string, sent bool) {
 	case strings.Contains(value, Masked):
 	case kind == cookieName && strings.Contains(value, "="):
 		r.learnCookies(value)
+	case kind == storedCookie:
+		r.learnCookies("=" + value) // its name says nothing, or it would have another kind
 	case IsCardNumber(value), sent && kind == passwordName, sent && kind == pinName && len(value) >= 4:
 		r.Add(value)
 	case hasScheme && strings.HasPrefix(strings.ToLower(value), "basic "):

@@ -15,6 +15,7 @@ const (
 	cardName              // "number", "card": secret if the value is a card number
 	codeName              // "code", "ticket": an OAuth code in a sign-in, and a coupon elsewhere
 	keyName               // "key", "X-Shop-Key": secret if the value looks random
+	storedCookie          // any cookie of a storage state
 	sessionName           // "session", "auth", "signature": secret unless the value is a plain word or a small number
 	cookieName            // "Cookie", "Set-Cookie": the value is a list of cookies
 	pinName               // "otp", "cvc", "card_number": secret if the value has a digit

@@ -225,7 +225,7 @@ func kindOfOwner(before, after string) nameKind {
 		kind = kindOfName(nameBefore(outer, len(outer)-1).text)
 	}
 	if strings.Contains(owner, "httpOnly") || strings.Contains(owner, "sameSite") {
-		kind = max(kind, sessionName)
+		kind = max(kind, storedCookie)
 	}
 	for _, label := range ownerLabel.FindAllStringSubmatch(owner, -1) {
 		kind = max(kind, kindOfName(label[1]))

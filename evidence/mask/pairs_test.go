@@ -69,6 +69,7 @@ func TestWhatIsLearntIsMaskedWithoutItsName(t *testing.T) {
 		{sent(`{"password":"this is my phrase"}`), "this is my phrase", ""},
 		{sent("password=open+sesame%21"), "open sesame!", ""},
 		{named("ADMIN_PASSWORD", "swordfish"), "swordfish", ""},
+		{received(`[{"name":"a","value":"` + hex + `","httpOnly":true},{"name":"b","value":"ORD-2026-01","httpOnly":false}]`), hex, "ORD-2026-01"},
 		{named("token", "swordfish"), "swordfish", ""},
 		{func(r *Redactor) { r.LearnNamed("DB_PASSWORD", "postgres") }, "", "postgres"},
 		{func(r *Redactor) { r.LearnNamed("DB_PASSWORD", "s3cr3t-pw") }, "s3cr3t-pw", ""},

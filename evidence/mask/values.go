@@ -33,7 +33,7 @@ func isSecretValue(kind nameKind, value string) bool {
 		return looksRandom(value)
 	case cookieName:
 		return strings.Contains(value, "=") || isDistinctive(value)
-	case sessionName:
+	case storedCookie, sessionName:
 		return hasScheme || !hasSpace(value) && (len(value) >= 16 || len(value) >= 6 && hasDigit(value))
 	case pinName:
 		return len(value) >= 3 && hasDigit(value) || looksRandom(value)

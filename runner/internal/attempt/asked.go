@@ -11,10 +11,12 @@ import (
 
 // StartOwn records a request that the test makes without a page. Its answer and its end are events like any other's.
 func (r *Recorder) StartOwn(e driver.RequestStarted) {
+	e.Type = "fetch"
+	r.learnSecrets(e, nil)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	e.Type = "fetch"
 	r.requestStarted(r.Now(), e, true)
+	r.bodies.expect(e.ID, r.open[e.ID])
 }
 
 // FailOwn ends a request of the test's own with an error that is in no browser's words. inNetwork is false if an

@@ -55,6 +55,7 @@ type Recorder struct {
 	events     capped[evidence.Message]
 	requests   capped[*request]
 	open       map[string]*request
+	bodies     bodies
 	tabs       map[string]*tab
 	thrown     capped[classify.PageError]
 	latest     string          // the tab that navigated last
@@ -86,7 +87,7 @@ func New(settings Settings) *Recorder {
 		events:   capped[evidence.Message]{limit: maxMessages},
 		requests: capped[*request]{limit: maxRequests},
 		open:     map[string]*request{}, tabs: map[string]*tab{}, mocked: map[string]bool{}, heldBefore: map[string]bool{},
-		thrown: capped[classify.PageError]{limit: maxMessages},
+		thrown: capped[classify.PageError]{limit: maxMessages}, bodies: newBodies(),
 	}
 }
 
@@ -104,12 +105,20 @@ func (r *Recorder) Event(event driver.Event) { r.EventAt(r.Now(), event) }
 
 // EventAt records something that happened at the given time of the attempt.
 func (r *Recorder) EventAt(at time.Duration, event driver.Event) {
+	body := bodyOf(event)
+	r.learnSecrets(event, body)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.sealed {
 		return
 	}
+	r.bodies.follow(event, r.open)
 	switch e := event.(type) {
+	case driver.SocketFrame:
+		r.bodies.addFrame(at, e, body)
+		return
+	case driver.BodyRead:
+		r.bodies.read(e, body)
 	case driver.Picture:
 		r.reel.Add(e.JPEG, at)
 		return
@@ -123,6 +132,7 @@ func (r *Recorder) EventAt(at time.Duration, event driver.Event) {
 		return
 	case driver.RequestStarted:
 		r.requestStarted(at, e, false)
+		r.bodies.expect(e.ID, r.open[e.ID])
 	case driver.RequestAnswered:
 		r.requestAnswered(at, e)
 	case driver.RequestEnded:
@@ -221,7 +231,11 @@ func (r *Recorder) Capture() evidence.Capture {
 	raw := evidence.RawData{
 		SchemaVersion: evidence.SchemaVersion,
 		Steps:         []evidence.Step{}, Requests: []evidence.Request{},
-		Console: r.console.list(), PageErrors: r.errors.list(), Events: r.events.list(), Caps: r.caps,
+		Console: r.console.list(), PageErrors: r.errors.list(), Events: r.events.list(), Caps: append(r.bodies.finish(), r.caps...),
+	}
+	if servers := r.settings.Servers; servers != nil {
+		output, caps := servers.Output.since(r.start)
+		raw.ServerOutput, raw.Caps = output, append(raw.Caps, caps...)
 	}
 	for _, step := range r.steps.list() {
 		raw.Steps = append(raw.Steps, *step)

@@ -15,6 +15,8 @@ const deathNews = time.Second
 // Servers follows the lives of the web servers that a run has started. The zero value is ready, and it is safe for
 // concurrent use.
 type Servers struct {
+	Output ServerLog
+
 	mu     sync.Mutex
 	alive  int
 	deaths []death

@@ -67,7 +67,7 @@ func (s *Step) Interrupt() { s.Status = "interrupted" }
 // Typed notes what the step enters into a field. A secret is masked from now on, everywhere.
 func (s *Step) Typed(text string, secret bool) {
 	s.Value = Shorten(text, maxTypedText)
-	if secret {
+	if secret || mask.IsCardNumber(text) {
 		s.recorder.settings.Redactor.Add(text)
 		s.Value = mask.Masked
 	}

@@ -85,7 +85,6 @@ func (a *activeAttempt) send(ctx context.Context, s *step, address string) (clas
 		(auth.Origin == "" || auth.Origin == driver.OriginOf(address)) {
 		request.SetBasicAuth(auth.Username, auth.Password)
 	}
-	a.learnCredentials(flatten(request.Header))
 	cookies, err := a.Stage.session.Cookies(ctx)
 	if err != nil {
 		return answer, nil, err
@@ -105,6 +104,7 @@ func (a *activeAttempt) send(ctx context.Context, s *step, address string) (clas
 
 	id := "step:" + s.key
 	a.Recorder.StartOwn(driver.RequestStarted{ID: id, Method: request.Method, URL: address, Headers: flatten(request.Header)})
+	a.Recorder.Event(driver.BodyRead{ID: id, Data: r.Body.Bytes(a.variables)})
 	var body []byte
 	response, err := client.Do(request)
 	if err == nil {
@@ -126,6 +126,7 @@ func (a *activeAttempt) send(ctx context.Context, s *step, address string) (clas
 		a.Recorder.FailOwn(id, answer.NetworkError, !answer.Unusable)
 	} else {
 		a.Recorder.Event(driver.RequestEnded{ID: id})
+		a.Recorder.Event(driver.BodyRead{ID: id, Reply: true, Data: body})
 	}
 	if len(jar.received) == 0 {
 		return answer, body, nil
@@ -136,7 +137,11 @@ func (a *activeAttempt) send(ctx context.Context, s *step, address string) (clas
 func flatten(header http.Header) map[string]string {
 	flat := make(map[string]string, len(header))
 	for name, values := range header {
-		flat[strings.ToLower(name)] = strings.Join(values, ", ")
+		separator := ", "
+		if name == "Set-Cookie" {
+			separator = "\n" // as browsers report it, since a cookie's date has a comma
+		}
+		flat[strings.ToLower(name)] = strings.Join(values, separator)
 	}
 	return flat
 }

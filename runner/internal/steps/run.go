@@ -4,6 +4,7 @@ package steps
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -103,7 +104,10 @@ func Run(ctx context.Context, settings Settings, job Job) attempt.Outcome {
 	}
 	maps.Copy(a.variables, settings.Variables)
 	maps.Copy(a.variables, job.Saved)
-	a.learnCredentials(job.Stage.options.Headers)
+	if state := job.Stage.options.State; state != nil {
+		stored, _ := json.Marshal(state) // it holds only strings and numbers
+		a.Redactor.Learn(string(stored))
+	}
 	job.Stage.record(job.Recorder)
 	pages := job.Stage.session.Pages()
 	if !job.Stage.Fresh() || len(pages) == 0 {
@@ -123,6 +127,9 @@ func Run(ctx context.Context, settings Settings, job Job) attempt.Outcome {
 		}
 		a.outcome = a.Recorder.Passed(state)
 		a.keepFingerprints()
+	}
+	if !a.passing() || job.PassIsKept {
+		a.Recorder.AwaitBodies(ctx)
 	}
 	a.outcome.BrowserVersion = job.Stage.browser.Version()
 	return a.outcome

@@ -14,27 +14,9 @@ import (
 	"retrial/runner/internal/page"
 )
 
-var secretName = regexp.MustCompile(`(?i)passw(or)?d|secret|token|api[-_]?key`)
-
-// LooksSecret reports whether a variable's name says that its value must be masked.
-func LooksSecret(name string) bool { return secretName.MatchString(name) }
-
-// learnCredentials has the credentials among headers masked wherever a reply or a page repeats them.
-func (a *activeAttempt) learnCredentials(headers map[string]string) {
-	const shortest = 10 // less is a switch such as "required", not a credential
-	for name, value := range headers {
-		credential := value[strings.LastIndex(value, " ")+1:] // without a scheme such as Bearer
-		if len(credential) >= shortest && (LooksSecret(name) || strings.HasSuffix(strings.ToLower(name), "authorization")) {
-			a.Redactor.Add(credential)
-		}
-	}
-}
-
 func (a *activeAttempt) set(name, value string) {
 	a.variables[name] = value
-	if LooksSecret(name) {
-		a.Redactor.Add(value)
-	}
+	a.Redactor.AddNamed(name, value)
 }
 
 func (a *activeAttempt) save(ctx context.Context, s *step) error {

@@ -30,6 +30,8 @@ type Settings struct {
 	Quarantine  []specs.QuarantineEntry
 	Secrets     []string              // values to mask
 	Background  func(url string) bool // further requests that explain no failure; may be nil
+	// DeclaredSecrets holds the variables that `secrets` names, each with its value here, which may be empty.
+	DeclaredSecrets map[string]string
 	// Fingerprints is the folder of the fingerprints. Empty turns healing off.
 	Fingerprints string
 	// Experiment, if set, picks the run's tests and their conditions. StateDir should then be apart from other runs'.
@@ -64,6 +66,7 @@ type Session struct {
 	trials   []*Trial
 	errors   []evidence.RunError
 	notices  []string
+	valued   map[string]bool // the declared secrets that have had a value
 	failures int
 	outage   outage
 }
@@ -75,9 +78,7 @@ func Open(ctx context.Context, settings Settings) (*Session, context.Context) {
 		s.settings.Quarantine = nil // an experiment is meant to fail
 	}
 	s.ctx, s.stop = context.WithCancelCause(ctx)
-	for _, secret := range settings.Secrets {
-		s.redactor.Add(secret)
-	}
+	s.learnSecrets()
 	s.store = evidence.Open(settings.StateDir, settings.Run, settings.Evidence, &s.redactor, s.Notice)
 	s.passes = openPasses(settings.StateDir, s.redactor.Mask)
 	s.unhook = context.AfterFunc(ctx, s.store.Hurry)
@@ -145,6 +146,7 @@ func (s *Session) Finish() evidence.Report {
 		t.Finish()
 	}
 	s.saving.Wait()
+	s.noticeEmptySecrets()
 	if err := s.passes.save(); err != nil {
 		s.Notice("what the passing tests did without was not saved: " + err.Error())
 	}

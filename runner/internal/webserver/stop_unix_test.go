@@ -4,6 +4,7 @@ package webserver
 
 import (
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -53,7 +54,7 @@ func TestAServerBehindAShellGetsItsTimeToShutDown(t *testing.T) {
 		server, err := Start(t.Context(), specs.WebServer{
 			Command: `"$PROGRAM"; true`, URL: "http://" + address, Dir: dir, GracefulShutdown: c.shutdown,
 			Env: map[string]string{"PROGRAM": program, "SERVE_AT": address, "NEEDS": c.needs},
-		}, func(notice string) { t.Error(notice) })
+		}, io.Discard, func(notice string) { t.Error(notice) })
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -43,8 +43,8 @@ type Server struct {
 	stopping atomic.Bool
 }
 
-// Start returns once the server's URL answers. The error is a *Failure, or the context's.
-func Start(ctx context.Context, config specs.WebServer, notice func(string)) (*Server, error) {
+// Start returns once the server's URL answers. All that the server prints goes to output. The error is a *Failure, or the context's.
+func Start(ctx context.Context, config specs.WebServer, output io.Writer, notice func(string)) (*Server, error) {
 	s := &Server{drained: make(chan struct{}), shutdown: config.GracefulShutdown, hurried: func() bool { return ctx.Err() != nil }}
 	timeout := cmp.Or(config.Timeout, defaultTimeout)
 	limited, cancel := context.WithTimeout(ctx, timeout)
@@ -67,7 +67,7 @@ func Start(ctx context.Context, config specs.WebServer, notice func(string)) (*S
 	for name, value := range config.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	if err := s.start(cmd); err != nil {
+	if err := s.start(cmd, output); err != nil {
 		return nil, &Failure{Message: "the web server could not be started: " + err.Error()}
 	}
 	if problem := s.await(limited, config.URL, timeout); problem != "" {
@@ -87,7 +87,7 @@ func Start(ctx context.Context, config specs.WebServer, notice func(string)) (*S
 
 // start reads the output through a pipe of its own. That of package exec would close when the shell ends, and
 // break a server that still logs.
-func (s *Server) start(cmd *exec.Cmd) error {
+func (s *Server) start(cmd *exec.Cmd, output io.Writer) error {
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return err
@@ -96,7 +96,7 @@ func (s *Server) start(cmd *exec.Cmd) error {
 	go func() {
 		defer close(s.drained)
 		defer reader.Close()
-		_, _ = io.Copy(&s.output, reader)
+		_, _ = io.Copy(io.MultiWriter(&s.output, output), reader)
 	}()
 	cmd.Stdout, cmd.Stderr = writer, writer
 	s.group, err = proc.Start(cmd, true)
