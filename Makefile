@@ -55,7 +55,7 @@ BENCH := go test -p 1 -timeout 2h -run '^$$'
 bench:
 	@.ci/setup bench
 	$(BENCH) -bench Versus -benchtime 3x ./cmd/retrial
-	$(BENCH) -bench 'Scale|Soak' -benchtime 1x ./cmd/retrial
+	$(BENCH) -bench 'Scale|Soak|SteadyScreenshot' -benchtime 1x ./cmd/retrial
 	$(BENCH) -bench . -benchtime 3x ./runner/bridge ./runner/internal/heal ./evidence/history ./evidence/locker
 
 dist:

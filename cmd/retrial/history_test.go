@@ -140,3 +140,16 @@ func TestADamagedHistoryStopsNoTest(t *testing.T) {
 		t.Error("the damaged file was changed")
 	}
 }
+
+func TestTheFilesOfTwoRunsInOneFolderAreToldApartByTime(t *testing.T) {
+	files := map[string]string{}
+	for name, file := range map[string]string{"1": "cart 09", "2": "login 11", "3": "cart 11", "4": "login 09"} {
+		spec, hour, _ := strings.Cut(file, " ")
+		files["results/"+name+".xml"] = fmt.Sprintf(`<testsuite name="%s.js" timestamp="2026-03-02T%s:00:00Z"><testcase name="x"/></testsuite>`, spec, hour)
+	}
+	w := newWorkspace(t, files)
+	w.retrial(0, "history", "import", "results")
+	if shown := w.retrial(0, "history", "--json=-").output(); strings.Count(shown, `"last_run"`) != 2 {
+		t.Errorf("want two runs:\n%s", shown)
+	}
+}

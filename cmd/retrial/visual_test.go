@@ -48,7 +48,13 @@ func TestAVisualCheckFromNoBaselineToAShiftedButton(t *testing.T) {
 
 	written := w.read(baseline)
 	shift.Store(2)
-	run := w.run(1, url, "--retries=0", "--step-timeout=2s").prints(`expected the page to look like the baseline "cart", got `)
+	var run *invocation
+	withEnoughTime(t, func(limit string) bool {
+		run = w.start("run", "--json=results.json", url, "--retries=0", "--step-timeout="+limit)
+		<-run.done
+		return !strings.Contains(run.output(), "did not answer")
+	})
+	run.exits(1).prints(`expected the page to look like the baseline "cart", got `)
 	files := run.result(name, classify.Breached).AttemptList[0].Files
 	for kind := range strings.FieldsSeq("expected actual diff") {
 		if !slices.Contains(files, "cart-"+kind+".png") {

@@ -103,6 +103,10 @@ func (s *pictureSeries) until(ctx context.Context, enough func() bool) error {
 			}
 		}
 		next, err := s.take(ctx)
+		// A large picture can outlast the deadline. That says nothing of the page, and the one before it does.
+		if failure, ok := errors.AsType[*page.Failure](err); ok && failure.Kind == page.NoAnswer && s.taken > 0 {
+			return nil
+		}
 		if err != nil {
 			return err
 		}

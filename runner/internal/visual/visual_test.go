@@ -50,6 +50,9 @@ func run(b *Baselines, path string, pictures ...page.Picture) (files string, err
 	ctx := &scripted{context.Background(), pictures}
 	kept, err := b.Run(ctx, Check{Picture: specs.Picture{Name: "cart"}, Path: path, Take: func(context.Context) (next page.Picture, _ error) {
 		next, ctx.pictures = ctx.pictures[0], ctx.pictures[1:]
+		if next.Image == nil {
+			return next, &page.Failure{Kind: page.NoAnswer}
+		}
 		return next, nil
 	}})
 	for _, file := range kept {
@@ -87,6 +90,8 @@ func TestOnlyAnUpdateWritesABaselineAndOnlyOfAStillPage(t *testing.T) {
 	wantError(t, err, "60 of 800 pixels different")
 	_, err = run(&Baselines{}, path, b, b, a)
 	wantError(t, err, "")
+	_, err = run(&Baselines{}, path, b, page.Picture{}) // the last picture is cut off by the deadline
+	wantError(t, err, "pixels different")
 	if files, _ = run(&Baselines{}, path, b); files != "cart-actual.png cart-expected.png cart-diff.png" {
 		t.Errorf("a mismatch kept %q", files)
 	}
