@@ -20,19 +20,25 @@ var ErrNoRun = errors.New("no run found")
 
 // LastRun reads the newest run of a state folder that was not refused and is not still going.
 func LastRun(stateDir string) (Report, error) {
+	_, report, err := FindLastRun(stateDir)
+	return report, err
+}
+
+// FindLastRun is LastRun with the run's folder, which need not be named after it.
+func FindLastRun(stateDir string) (dir string, report Report, err error) {
 	dirs := runDirs(runsDir(stateDir))
 	for _, dir := range slices.Backward(dirs) {
 		if isRunning(dir) {
 			continue
 		}
 		if report, err := ReadRun(dir); !report.Refused() {
-			return report, err
+			return dir, report, err
 		}
 	}
 	if slices.ContainsFunc(dirs, isRunning) {
-		return Report{}, fmt.Errorf("%w in %s but one that is still going: wait for it to end", ErrNoRun, stateDir)
+		return "", Report{}, fmt.Errorf("%w in %s but one that is still going: wait for it to end", ErrNoRun, stateDir)
 	}
-	return Report{}, fmt.Errorf("%w in %s: run some tests first, or name the state folder with --state-dir", ErrNoRun, stateDir)
+	return "", Report{}, fmt.Errorf("%w in %s: run some tests first, or name the state folder with --state-dir", ErrNoRun, stateDir)
 }
 
 // runDirs lists the run folders in a folder, oldest first.

@@ -1,14 +1,17 @@
 package main
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"retrial/classify"
 	"retrial/evidence"
@@ -17,24 +20,62 @@ import (
 )
 
 func lockerExportCommand(a *app) *cobra.Command {
-	var runID, output string
+	var output string
+	run := &runChoice{idAt: -1}
 	cmd := &cobra.Command{
-		Use:   "export [TEST...]",
-		Short: "Write one test's evidence as a zip for a bug tracker",
+		Use:   "export [TEST...] [--run [ID]]",
+		Short: "Write one test's evidence, or a whole run's, as a zip",
 		Long: "Write one test's evidence as a zip, with an index.html that shows its attempts side by side.\n\n" +
-			"TEST is an evidence folder, or words from the test's name, file, browser, device or verdict.",
-		Example: "  retrial locker export coupon firefox -o coupon.zip",
-		RunE: func(_ *cobra.Command, words []string) error {
-			run, result, err := a.testToExport(runID, words)
+			"TEST is an evidence folder, or words from the test's name, file, browser, device or verdict.\n" +
+			"With --run and no TEST, the zip holds the whole run. Each zip lists its files' SHA-256 sums in SHA256SUMS.",
+		Example: "  retrial locker export coupon firefox -o coupon.zip\n  retrial locker export --run -o release-2.4.zip",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			runID, words := run.take(args)
+			if cmd.Flags().Changed("run") && len(words) == 0 {
+				dir, whole, err := a.runToExport(runID)
+				if err != nil {
+					return err
+				}
+				return a.writeExport(output, locker.RunExportName(whole.Run), func(w io.Writer) error { return locker.ExportRun(w, dir, whole) })
+			}
+			of, result, err := a.testToExport(runID, words)
 			if err != nil {
 				return err
 			}
-			return a.writeExport(run, result, output)
+			return a.writeExport(output, locker.ExportName(result), func(w io.Writer) error { return locker.Export(w, of, result) })
 		},
 	}
-	cmd.Flags().StringVar(&runID, "run", "", "the run's `id` or folder (default: the last run)")
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the zip `file`, or - for standard output (default: named after the test)")
+	run.flags = cmd.Flags()
+	cmd.Flags().VarPF(run, "run", "", "the run's `id` or folder; with no TEST, all of it is exported").NoOptDefVal = lastRun
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the zip `file`, or - for standard output (default: named after the test or run)")
 	return cmd
+}
+
+const lastRun = "last"
+
+// runChoice is --run, whose value may be left out. For such a flag, pflag takes the word after it for an argument.
+type runChoice struct {
+	flags *pflag.FlagSet
+	id    string
+	idAt  int // the index of the argument that follows a bare --run, or -1
+}
+
+func (c *runChoice) String() string { return c.id }
+func (c *runChoice) Type() string   { return "string" }
+
+func (c *runChoice) Set(value string) error {
+	if c.id, c.idAt = value, -1; value == lastRun {
+		c.id, c.idAt = "", c.flags.NArg()
+	}
+	return nil
+}
+
+// take returns the run's id, which is empty for the last run, and the other arguments.
+func (c *runChoice) take(args []string) (id string, words []string) {
+	if c.idAt < 0 || c.idAt >= len(args) {
+		return c.id, args
+	}
+	return args[c.idAt], slices.Delete(slices.Clone(args), c.idAt, c.idAt+1)
 }
 
 func (a *app) testToExport(runID string, words []string) (evidence.Run, evidence.Result, error) {
@@ -43,7 +84,7 @@ func (a *app) testToExport(runID string, words []string) (evidence.Run, evidence
 		folder, _ = filepath.Abs(words[0])
 		runID = filepath.Dir(folder)
 	}
-	run, err := a.runToExport(runID)
+	_, run, err := a.runToExport(runID)
 	if err != nil {
 		return evidence.Run{}, evidence.Result{}, err
 	}
@@ -54,18 +95,20 @@ func (a *app) testToExport(runID string, words []string) (evidence.Run, evidence
 	return run.Run, result, err
 }
 
-func (a *app) runToExport(id string) (evidence.Report, error) {
-	switch dir := evidence.RunDir(a.stateDir, id); {
+func (a *app) runToExport(id string) (dir string, run evidence.Report, err error) {
+	switch dir = evidence.RunDir(a.stateDir, id); {
 	case id == "":
-		return evidence.LastRun(a.stateDir)
+		return evidence.FindLastRun(a.stateDir)
 	case fileExists(dir):
-		return evidence.ReadRun(dir)
 	case fileExists(id):
-		return evidence.ReadRun(id)
+		dir = id
 	default:
-		return evidence.Report{}, fmt.Errorf("%s has no run %q: its folder may have been pruned\n  give the name of a folder in %s",
-			a.stateDir, id, filepath.Dir(dir))
+		return "", run, fmt.Errorf("%s has no run %q: its folder may have been pruned\n  give the name of a folder in %s", a.stateDir, id, filepath.Dir(dir))
 	}
+	if run, err = evidence.ReadRun(dir); evidence.Progress(dir) != nil {
+		err = fmt.Errorf("run %s is still going: wait for it to end", run.Run.ID)
+	}
+	return dir, run, err
 }
 
 func fileExists(path string) bool {
@@ -114,30 +157,45 @@ func evidenceFolders(results []evidence.Result) string {
 	return list.String()
 }
 
-func (a *app) writeExport(run evidence.Run, result evidence.Result, output string) error {
+func (a *app) writeExport(output, defaultName string, export func(io.Writer) error) error {
 	if output == "" {
-		if output = locker.ExportName(result); fileExists(output) {
+		if output = defaultName; fileExists(output) {
 			return fmt.Errorf("%s exists already: name the file with --output", output)
 		}
 	}
 	if err := zipArchive.checkPath("--output", output); err != nil {
 		return err
 	}
-	// The zip is whole before its file is made, which may be inside the very folder that is read.
-	var archive bytes.Buffer
-	err := locker.Export(&archive, run, result)
-	switch {
-	case err != nil:
-	case output == "-":
-		_, err = archive.WriteTo(a.stdout)
-	default:
-		_ = os.MkdirAll(filepath.Dir(output), 0o777) // writing the file gives the better error
-		if err = os.WriteFile(output, archive.Bytes(), 0o666); err == nil {
-			fmt.Fprintln(a.stdout, "wrote", report.ShellQuote(report.Printable(output)))
-		}
-	}
-	if err != nil {
+	if err := a.deliverZip(output, export); err != nil {
 		return exitError{classify.ExitEnvironment, fmt.Errorf("cannot export: %w", err)}
 	}
+	if output != "-" {
+		fmt.Fprintln(a.stdout, "wrote", report.ShellQuote(report.Printable(output)))
+	}
 	return nil
+}
+
+// deliverZip has the zip whole before it makes the output, which may be inside the very folder that is read.
+func (a *app) deliverZip(output string, export func(io.Writer) error) error {
+	archive, err := os.CreateTemp("", "retrial-export-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(archive.Name())
+	defer archive.Close()
+	if err := export(archive); err != nil {
+		return err
+	}
+	whole := io.NewSectionReader(archive, 0, math.MaxInt64)
+	if output == "-" {
+		_, err = io.Copy(a.stdout, whole)
+		return err
+	}
+	_ = os.MkdirAll(filepath.Dir(output), 0o777) // making the file gives the better error
+	file, err := os.Create(output)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, whole)
+	return errors.Join(err, file.Close())
 }

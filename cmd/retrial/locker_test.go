@@ -100,7 +100,12 @@ func TestLockerOnRealEvidence(t *testing.T) {
 		w.write("piped.zip", w.retrial(0, "locker", "export", "-o", "-").output())
 		holds("piped.zip", "report.md", "greets")
 
-		w.retrial(2, "locker", "export", "--run", runID).prints("2 tests", "[FLAKY]", "[BREACHED]")
+		w.retrial(0, "locker", "export", "--run", runID).prints("run-" + runID + ".zip")
+		holds("run-"+runID+".zip", "SHA256SUMS", "[FLAKY]/attempt-1/raw-data.json")
+		w.retrial(0, "locker", "export", "--run", "-o", "last.zip")
+		holds("last.zip", "results.json", second)
+
+		w.retrial(2, "locker", "export", "shop", "--run", runID).prints("2 tests", "[FLAKY]", "[BREACHED]")
 		w.retrial(2, "locker", "export", "--run", runID, "opens").prints("kept no evidence", "--evidence all")
 		w.retrial(2, "locker", "export", "nothing").prints(`fits "nothing"`, "[BREACHED]")
 		w.retrial(2, "locker", "export", "--run", "none").prints("may have been pruned")

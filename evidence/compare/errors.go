@@ -16,7 +16,7 @@ func (c *comparison) loneErrors() []Difference {
 		seen := map[string]bool{}
 		for _, m := range c.attempts[1-side].Messages {
 			if IsError(m) {
-				seen[m.Kind+withoutNumbers(m.Text)] = true
+				seen[m.Kind+WithoutNumbers(m.Text)] = true
 			}
 		}
 		for i, m := range t.Messages {
@@ -24,7 +24,7 @@ func (c *comparison) loneErrors() []Difference {
 			if !IsError(m) || isAboutRequest(m) || m.AtMS > c.scope[side].end && m.Kind != "crash" {
 				continue
 			}
-			if identity := m.Kind + withoutNumbers(m.Text); !seen[identity] {
+			if identity := m.Kind + WithoutNumbers(m.Text); !seen[identity] {
 				seen[identity] = true
 				d := Difference{Kind: LoneError, Subject: m.Text, Step: c.stepAt(side, m.AtMS), weight: c.weighError(side, m)}
 				d.Sides[side] = Side{Saw: "had this " + m.Kind, Bad: true, Index: i}

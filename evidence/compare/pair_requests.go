@@ -13,7 +13,7 @@ import (
 // and ids.
 func Endpoint(r evidence.Request) string {
 	host, path, _ := split(r.URL)
-	return r.Method + " " + host + withoutNumbers(path)
+	return r.Method + " " + host + WithoutNumbers(path)
 }
 
 func split(address string) (host, path, query string) {
@@ -29,19 +29,19 @@ var likenesses = []func(evidence.Request) string{
 	func(r evidence.Request) string { return address(r) + " " + sent(r) },
 	func(r evidence.Request) string { return classify.WithoutIDs(address(r) + " " + sent(r)) },
 	func(r evidence.Request) string {
-		return classify.WithoutIDs(address(r)) + " " + withoutNumbers(sent(r))
+		return classify.WithoutIDs(address(r)) + " " + WithoutNumbers(sent(r))
 	},
 	func(r evidence.Request) string { return classify.WithoutIDs(address(r)) },
 	// From here on the addresses differ, so nothing says which is which. Those that ended alike go together first:
 	// any other choice would invent a difference.
 	func(r evidence.Request) string {
-		return exactPath(r) + withoutNumbers(query(r)) + strconv.Itoa(r.Status)
+		return exactPath(r) + WithoutNumbers(query(r)) + strconv.Itoa(r.Status)
 	},
-	func(r evidence.Request) string { return exactPath(r) + withoutNumbers(query(r)) },
+	func(r evidence.Request) string { return exactPath(r) + WithoutNumbers(query(r)) },
 	func(r evidence.Request) string {
-		return Endpoint(r) + withoutNumbers(query(r)) + strconv.Itoa(r.Status)
+		return Endpoint(r) + WithoutNumbers(query(r)) + strconv.Itoa(r.Status)
 	},
-	func(r evidence.Request) string { return Endpoint(r) + withoutNumbers(query(r)) },
+	func(r evidence.Request) string { return Endpoint(r) + WithoutNumbers(query(r)) },
 	func(r evidence.Request) string { return Endpoint(r) + strconv.Itoa(r.Status) },
 	Endpoint,
 }

@@ -64,10 +64,10 @@ type stepIdentity struct {
 
 func identify(s evidence.Step) stepIdentity {
 	if s.Line == 0 {
-		return stepIdentity{words: withoutNumbers(s.Title)}
+		return stepIdentity{words: WithoutNumbers(s.Title)}
 	}
 	verb, _, _ := strings.Cut(s.Title, " ")
-	return stepIdentity{s.Place, withoutNumbers(verb)}
+	return stepIdentity{s.Place, WithoutNumbers(verb)}
 }
 
 // lastTries lists the steps without the rounds of a retry loop that failed. Such a round reaches from a failed step

@@ -91,7 +91,7 @@ func isRepeat(a, b evidence.Request) bool {
 }
 
 func isCacheBuster(a, b evidence.Request) bool {
-	return withoutNumbers(query(a)) == withoutNumbers(query(b)) && !strings.Contains(strings.ToLower(query(a)), "id=")
+	return WithoutNumbers(query(a)) == WithoutNumbers(query(b)) && !strings.Contains(strings.ToLower(query(a)), "id=")
 }
 
 // loneRequests finds the requests that only one attempt made.

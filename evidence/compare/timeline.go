@@ -113,9 +113,9 @@ func holds(outer, inner evidence.Step) bool {
 
 var numberedWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w*\d\w*`) })
 
-// withoutNumbers goes further than classify.WithoutIDs: it takes any word with a digit in it for an id, as in
+// WithoutNumbers goes further than classify.WithoutIDs: it takes any word with a digit in it for an id, as in
 // /orders/17 and main.3f9a1c.js.
-func withoutNumbers(text string) string {
+func WithoutNumbers(text string) string {
 	const enough = 500
 	return numberedWord().ReplaceAllString(classify.WithoutIDs(text[:min(len(text), enough)]), "<id>")
 }

@@ -60,7 +60,7 @@ func (c *comparison) weighOrder(late, early Pair) int {
 	}
 	sameEndpoint := c.endpoints[bad][late[bad]] == c.endpoints[bad][early[bad]]
 	// One search after another, as against two items that were asked for together.
-	superseded := sameEndpoint && x.AtMS < y.AtMS && withoutNumbers(query(x)+sent(x)) != withoutNumbers(query(y)+sent(y))
+	superseded := sameEndpoint && x.AtMS < y.AtMS && WithoutNumbers(query(x)+sent(x)) != WithoutNumbers(query(y)+sent(y))
 	switch {
 	case sameEndpoint && c.clues.shows(received(x), received(y)):
 		return c.weigh(weightShown, bad, x)

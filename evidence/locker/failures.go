@@ -16,11 +16,11 @@ const (
 )
 
 type failuresPage struct {
-	Filter    filter
-	Runs      int // how many were searched
-	Groups    []*failureGroup
-	Sightings []sighting // of the one signature that was asked for
-	Pager     pager
+	Filter      filter
+	Runs        int // how many were searched
+	Groups      []*failureGroup
+	Occurrences []occurrence // of the one signature that was asked for
+	Pager       pager
 }
 
 // failureGroup is one signature over several runs. Its message and verdict are those of its latest run.
@@ -33,7 +33,7 @@ type failureGroup struct {
 	Runs                     map[string]bool
 }
 
-type sighting struct {
+type occurrence struct {
 	named
 	history.Outcome
 	Run *history.Run
@@ -45,7 +45,7 @@ func failuresView(v *visit) (view, error) {
 	p.Runs = v.eachFailure(p.Filter, func(run *history.Run, r history.Result) {
 		t := testOf(r.Test, r.Repeat)
 		if p.Filter.Signature != "" {
-			p.Sightings = append(p.Sightings, sighting{nameOf(t, resultHref(run.ID, t)), r.Outcome, run})
+			p.Occurrences = append(p.Occurrences, occurrence{nameOf(t, resultHref(run.ID, t)), r.Outcome, run})
 			return
 		}
 		g := groups[r.Signature]
@@ -59,9 +59,9 @@ func failuresView(v *visit) (view, error) {
 	slices.SortStableFunc(p.Groups, func(a, b *failureGroup) int {
 		return cmp.Or(b.LastSeen.Compare(a.LastSeen), classify.WorstFirst(a.Verdict, b.Verdict), len(b.Tests)-len(a.Tests))
 	})
-	p.Pager = newPager(v.query, pageSize, len(p.Groups)+len(p.Sightings))
+	p.Pager = newPager(v.query, pageSize, len(p.Groups)+len(p.Occurrences))
 	if p.Filter.Signature != "" {
-		p.Sightings = pageOf(p.Sightings, p.Pager)
+		p.Occurrences = pageOf(p.Occurrences, p.Pager)
 	} else {
 		p.Groups = pageOf(p.Groups, p.Pager)
 	}
@@ -71,7 +71,7 @@ func failuresView(v *visit) (view, error) {
 // eachFailure visits the latest runs' results that have a signature, newest first, and returns the number of runs.
 func (v *visit) eachFailure(f filter, visit func(*history.Run, history.Result)) (searched int) {
 	latest, _ := ask(v, func(db *history.DB) (history.RunPage, error) { return db.Runs(history.Page{Limit: failureRuns}) })
-	q := history.ResultQuery{Filter: history.Filter{Search: f.Query}, Signature: f.Signature}
+	q := history.ResultQuery{Signature: f.Signature}
 	read := 0
 	for _, run := range latest.Runs {
 		if read >= failureResults {
@@ -79,8 +79,18 @@ func (v *visit) eachFailure(f filter, visit func(*history.Run, history.Result)) 
 		}
 		searched, read = searched+1, read+run.Total
 		page, _ := ask(v, func(db *history.DB) (history.ResultPage, error) { return db.Results(run.ID, q) })
-		for _, r := range page.Results {
-			if r.Signature != "" {
+		failures := slices.DeleteFunc(page.Results, func(r history.Result) bool { return r.Signature == "" })
+		// The history keeps no requests, so a search looks in the run's folder too.
+		fromFolder := map[string]string{}
+		if f.Query != "" && len(failures) > 0 {
+			stored, _ := v.runByID(run.ID)
+			for i, r := range stored.Results {
+				fromFolder[r.Key()] = alsoFoundBy(&stored.Results[i])
+			}
+		}
+		for _, r := range failures {
+			t := testOf(r.Test, r.Repeat)
+			if hasWords(f.Query, title(t), t.File, target(t), r.Message, r.Signature, fromFolder[t.Key()]) {
 				visit(&run, r)
 			}
 		}

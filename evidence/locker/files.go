@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"retrial/evidence"
@@ -16,16 +17,20 @@ import (
 var inertTypes = map[string]string{
 	".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp",
 	".webm": "video/webm", ".json": "application/json",
-	".md": "text/plain; charset=utf-8", ".txt": "text/plain; charset=utf-8", ".log": "text/plain; charset=utf-8",
+	".yaml": "text/plain; charset=utf-8", ".md": "text/plain; charset=utf-8", ".txt": "text/plain; charset=utf-8", ".log": "text/plain; charset=utf-8",
 }
 
 // A sandbox gives a file an origin of its own. Only the video player may run a script, and it can reach nothing.
 const (
 	filePolicy   = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 	videoPolicy  = "default-src 'none'; media-src 'self'; frame-ancestors 'none'"
+	copyPolicy   = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; frame-ancestors 'self'"
 	playerPolicy = "sandbox allow-scripts; default-src 'none'; img-src data:; style-src 'unsafe-inline'; " +
 		"script-src 'unsafe-inline'; frame-ancestors 'self'"
 )
+
+// isPageCopy reports whether a file's name is that of a snapshot.
+var isPageCopy = regexp.MustCompile(`^page(-\d+)?\.html$`).MatchString
 
 func (s *server) runsDir() string { return filepath.Dir(evidence.RunDir(s.stateDir, "any")) }
 
@@ -44,6 +49,8 @@ func (s *server) serveFile(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case path.Base(name) == "video.html":
 		contentType, policy = "text/html; charset=utf-8", playerPolicy
+	case isPageCopy(path.Base(name)):
+		contentType, policy = "text/html; charset=utf-8", copyPolicy
 	case contentType == "video/webm":
 		policy = videoPolicy // in a sandbox, the browser's own player could not load it
 	case contentType == "":

@@ -48,7 +48,7 @@ func attemptFile(attempt int, name string) string { return fmt.Sprintf("attempt-
 
 const (
 	maxRawData = 64 << 20
-	maxReport  = 1 << 20
+	maxText    = 2 << 20
 )
 
 func (f folder) rawData(attempt int) (raw evidence.RawData, err error) {
@@ -69,12 +69,12 @@ func (f folder) rawData(attempt int) (raw evidence.RawData, err error) {
 	return raw, nil
 }
 
-// report is the text of report.md, or empty.
-func (f folder) report() string {
+// text is the content of a small file, or empty.
+func (f folder) text(name string) string {
 	if f.files == nil {
 		return ""
 	}
-	data, _ := readFile(f.files, "report.md", maxReport)
+	data, _ := readFile(f.files, name, maxText)
 	return string(data)
 }
 

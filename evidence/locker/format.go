@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"html/template"
 	"net/url"
 	"strconv"
 	"strings"
@@ -18,6 +17,7 @@ import (
 // A tone is the colour and icon of a family of verdicts.
 const (
 	toneBug         = "bug"
+	toneBusy        = "busy"
 	toneEnvironment = "env"
 	toneFlaky       = "flaky"
 	toneHealed      = "healed"
@@ -31,7 +31,12 @@ var familyTones = map[classify.Family]string{
 	classify.FamilySetAside: toneQuiet,
 }
 
-func tone(v classify.Verdict) string { return familyTones[v.Family()] }
+func tone(v classify.Verdict) string {
+	if isUnjudged(v) {
+		return toneBusy
+	}
+	return familyTones[v.Family()]
+}
 
 func attemptTone(a evidence.Attempt) string {
 	switch {
@@ -84,13 +89,18 @@ func percent(share float64) string {
 
 func shortCommit(commit string) string { return text.Cut(commit, 7) }
 
-// stamp is a time in UTC, which the page's script turns into the reader's zone.
-func stamp(t time.Time) template.HTML {
+// All times are in the zone of the machine that draws the page, and say so.
+
+// stamp is a time with its year.
+func stamp(t time.Time) string {
 	if t.IsZero() {
 		return "an unknown time"
 	}
-	return template.HTML(t.UTC().Format(`<time datetime="2006-01-02T15:04:05Z">2 Jan 2006, 15:04 UTC</time>`))
+	return t.Local().Format("2 Jan 2006, 15:04 MST")
 }
+
+// shortStamp is a time for a chart or a tooltip.
+func shortStamp(t time.Time) string { return t.Local().Format("2 Jan, 15:04 MST") }
 
 // clip bounds text from a page to about limit bytes, and spells out its control characters.
 func clip(limit int, s string) string { return text.Visible(text.Shorten(s, limit)) }

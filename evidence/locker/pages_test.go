@@ -167,7 +167,7 @@ func TestRunsThatAreCopiedInOrStillGoing(t *testing.T) {
 	going.add("done", passing())
 
 	rows := a.page("/").all(".main")
-	a.page(rows[0].one(t, "a").attr("href")).shows(t, "has not ended", "done")
+	a.page(rows[0].one(t, "a").attr("href")).shows(t, "still going", "done")
 	run := a.page(rows[1].one(t, "a").attr("href"))
 	test := a.page(run.one(t, ".main").one(t, "a").attr("href"))
 	a.get(test.one(t, ".attempt").one(t, "img").attr("src"), 200)
@@ -220,7 +220,7 @@ func TestTestPageShowsAllThatIsKnown(t *testing.T) {
 	page.one(t, "aria-label=Why this verdict").shows(t, "harness no the test and its tooling worked crash no", "finding yes")
 	first := page.one(t, "aria-label=Attempt 0")
 	first.shows(t, "Expected $90.00 Received $100.00", "bill.pdf is missing: too large", "Capped: console: 9 lines")
-	first.one(t, ".diverges").shows(t, "500 POST /api/coupon", "← retry-after: 3")
+	first.one(t, ".differs").shows(t, "500 POST /api/coupon", "← retry-after: 3")
 
 	a.must(os.WriteFile(filepath.Join(result.Evidence, "attempt-1/raw-data.json"), []byte("{"), 0o600))
 	a.page(resultHref("run-0001", result.Test)).one(t, "aria-label=Attempt 1").shows(t, "raw-data.json is damaged")

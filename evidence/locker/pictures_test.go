@@ -18,7 +18,7 @@ func TestAFailedVisualCheckGetsASlider(t *testing.T) {
 	run.add("looks right", failed, failed)
 	report := run.end()
 	var page bytes.Buffer
-	if err := writeStatic(&page, os.DirFS(evidence.RunDir(stateDir, report.Run.ID)), report); err != nil {
+	if err := writeStatic(&page, os.DirFS(evidence.RunDir(stateDir, report.Run.ID)), report, afterEachRun); err != nil {
 		t.Fatal(err)
 	}
 	var got []string

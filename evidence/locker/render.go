@@ -67,8 +67,8 @@ type inlineAssets struct {
 }
 
 var inline = sync.OnceValue(func() inlineAssets {
-	style := asset("base.css") + asset("lists.css") + asset("test.css") + asset("pictures.css")
-	script := asset("locker.js") + asset("pictures.js")
+	style := asset("base.css") + asset("lists.css") + asset("test.css") + asset("stepper.css") + asset("pictures.css") + asset("print.css")
+	script := asset("locker.js") + asset("filters.js") + asset("stepper.js") + asset("pictures.js")
 	return inlineAssets{
 		html:   template.HTML("<style>" + style + "</style><script>" + script + "</script>"),
 		hashes: "style-src " + hashSource(style) + "; script-src " + hashSource(script),

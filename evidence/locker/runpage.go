@@ -15,7 +15,10 @@ import (
 type runPage struct {
 	evidence.Report
 	Live              bool
-	Unfinished        bool
+	Unfinished, Going bool
+	ExportHref        string
+	Warnings          []warningGroup
+	MoreWarnings      int
 	Filter            filter
 	Tally             tally
 	Chips             []chip
@@ -30,9 +33,10 @@ type runPage struct {
 
 type resultRow struct {
 	*evidence.Result
-	Href, Title, Target, Problem, Tone string
-	Marks                              []mark
-	Strip                              []mark
+	Href, Title, Target, Problem, AlsoFoundBy string
+	Warned                                    bool
+	Marks                                     []mark
+	Strip                                     []mark
 }
 
 // mark is one cell of a strip: an attempt, or a test's verdict in one run.
@@ -62,48 +66,27 @@ const (
 	testsPerGroup = 3
 )
 
-// filter narrows a run's results. The page's script applies the same rules in a static file.
-type filter struct{ Query, Verdict, Signature, Browser, Device string }
-
-func newFilter(query url.Values) filter {
-	return filter{query.Get("q"), query.Get("verdict"), query.Get("signature"), query.Get("browser"), query.Get("device")}
-}
-
-// Active reports whether the filter hides anything.
-func (f filter) Active() bool { return f != filter{} }
-
-func (f filter) matches(r *evidence.Result) bool {
-	is := func(wanted, value string) bool { return wanted == "" || wanted == value }
-	return is(f.Verdict, string(r.Verdict)) && is(f.Signature, r.Signature) && is(f.Browser, r.Browser) &&
-		is(f.Device, r.Device) && (f.Query == "" || hasWords(f.Query, title(r.Test), r.File, target(r.Test),
-		string(r.Verdict), r.Signature, problem(r), strings.Join(r.Tags, " ")))
-}
-
-// hasWords reports whether each word of the query is in one of the texts, in any letter case.
-func hasWords(query string, texts ...string) bool {
-	all := strings.ToLower(strings.Join(texts, " "))
-	for word := range strings.FieldsSeq(strings.ToLower(query)) {
-		if !strings.Contains(all, word) {
-			return false
-		}
-	}
-	return true
-}
-
 // newRunPage shows one page of the results that the query selects. href links to a result's test page.
 func newRunPage(report evidence.Report, query url.Values, pageSize int, href func(*evidence.Result) string) *runPage {
 	p := &runPage{Report: report, Filter: newFilter(query)}
 	results := worstFirst(report.Results)
-	counts := map[classify.Verdict]int{}
+	// A chip counts what it would show: all that the other filters let through.
+	counts, found, others := map[classify.Verdict]int{}, map[classify.Verdict]int{}, p.Filter
+	others.Verdict = ""
 	browsers, devices := map[string]bool{}, map[string]bool{}
 	for _, r := range results {
-		counts[r.Verdict]++
+		if counts[r.Verdict]++; others.matches(r) {
+			found[r.Verdict]++
+		}
 		browsers[r.Browser], devices[r.Device] = true, true
 	}
 	delete(browsers, "")
 	delete(devices, "")
 	p.Browsers, p.Devices = slices.Sorted(maps.Keys(browsers)), slices.Sorted(maps.Keys(devices))
-	p.Tally, p.Chips = newTally(counts), chips(counts, query)
+	p.Tally, p.Chips = newTally(counts), chips(counts, found, query)
+	p.Warnings = warningsOfRun(results, href)
+	p.MoreWarnings = max(0, len(p.Warnings)-maxGroups)
+	p.Warnings = p.Warnings[:len(p.Warnings)-p.MoreWarnings]
 	p.Groups = bySignature(results, href)
 	p.MoreGroups = max(0, len(p.Groups)-maxGroups)
 	p.Groups = p.Groups[:len(p.Groups)-p.MoreGroups]
@@ -112,7 +95,7 @@ func newRunPage(report evidence.Report, query url.Values, pageSize int, href fun
 	p.Pager = newPager(query, pageSize, len(results))
 	for _, r := range pageOf(results, p.Pager) {
 		row := resultRow{Result: r, Href: href(r), Title: clip(300, title(r.Test)), Target: target(r.Test),
-			Problem: problem(r), Tone: tone(r.Verdict)}
+			Problem: problem(r), AlsoFoundBy: alsoFoundBy(r), Warned: len(warningsOf(r)) > 0}
 		if len(r.AttemptList) > 1 {
 			for _, a := range shownAttempts(*r) {
 				row.Marks = append(row.Marks, mark{Tone: attemptTone(a), Label: attemptOutcome(a)})
@@ -129,7 +112,7 @@ func worstFirst(results []evidence.Result) []*evidence.Result {
 		sorted[i] = &results[i]
 	}
 	slices.SortStableFunc(sorted, func(a, b *evidence.Result) int {
-		if c := classify.WorstFirst(a.Verdict, b.Verdict); c != 0 {
+		if c := inListOrder(a.Verdict, b.Verdict); c != 0 {
 			return c
 		}
 		if a.Latency != b.Latency {
@@ -143,19 +126,19 @@ func worstFirst(results []evidence.Result) []*evidence.Result {
 	return sorted
 }
 
-func chips(counts map[classify.Verdict]int, query url.Values) []chip {
+func chips(counts, found map[classify.Verdict]int, query url.Values) []chip {
 	var all []chip
-	for _, v := range classify.Verdicts() {
+	for _, v := range slices.Concat(unjudged, classify.Verdicts()) {
 		if counts[v] == 0 {
 			continue
 		}
-		c := chip{v, counts[v], with(query, "verdict", string(v)), query.Get("verdict") == string(v)}
+		c := chip{v, found[v], with(query, "verdict", string(v)), query.Get("verdict") == string(v)}
 		if c.Current {
 			c.Href = with(query, "verdict", "")
 		}
 		all = append(all, c)
 	}
-	slices.SortStableFunc(all, func(a, b chip) int { return classify.WorstFirst(a.Verdict, b.Verdict) })
+	slices.SortStableFunc(all, func(a, b chip) int { return inListOrder(a.Verdict, b.Verdict) })
 	return all
 }
 
@@ -182,12 +165,16 @@ func bySignature(results []*evidence.Result, href func(*evidence.Result) string)
 			g.More++
 			continue
 		}
-		g.Tests = append(g.Tests, link{clip(120, r.Name) + parenthesised(target(r.Test)), href(r)})
+		g.Tests = append(g.Tests, testLink(r, href))
 	}
 	slices.SortStableFunc(groups, func(a, b group) int {
 		return cmp.Or(classify.WorstFirst(a.Verdict, b.Verdict), b.Count-a.Count)
 	})
 	return groups
+}
+
+func testLink(r *evidence.Result, href func(*evidence.Result) string) link {
+	return link{clip(120, r.Name) + parenthesised(target(r.Test)), href(r)}
 }
 
 // Shared reports whether a signature joins several tests. Otherwise the groups would only repeat the results.

@@ -37,7 +37,7 @@ func runsView(v *visit) (view, error) {
 	} else {
 		p.Pager = newPager(v.query, pageSize, total)
 		for _, run := range list(history.Page{Offset: p.Pager.First - 1, Limit: pageSize}).Runs {
-			p.Rows = append(p.Rows, newRunRow(fromHistory(run)))
+			p.Rows = append(p.Rows, newRunRow(v.withProgress(fromHistory(run))))
 		}
 		if p.Pager.First > 1 {
 			folders = nil
@@ -49,6 +49,9 @@ func runsView(v *visit) (view, error) {
 	}
 	for _, dir := range folders {
 		run, err := v.folderSummary(dir)
+		if err == nil && v.isListed(run, p.Rows) {
+			continue
+		}
 		row := newRunRow(run)
 		if err != nil {
 			row.ID, row.Status, row.Tone, row.Error = dir, "unreadable", toneEnvironment, err.Error()
@@ -57,6 +60,22 @@ func runsView(v *visit) (view, error) {
 	}
 	slices.SortStableFunc(p.Rows, func(a, b runRow) int { return b.StartedAt.Compare(a.StartedAt) })
 	return view{"Runs", listTemplates(), "runs", p}, nil
+}
+
+// withProgress replaces what the history knows of a run that is still going with what its folder says.
+func (v *visit) withProgress(remembered storedRun) storedRun {
+	if remembered.unfinished {
+		if run, err := v.runByID(remembered.id); err == nil && run.going {
+			return run
+		}
+	}
+	return remembered
+}
+
+// isListed reports whether a folder is a renamed or copied one, of a run that has its row already.
+func (v *visit) isListed(run storedRun, rows []runRow) bool {
+	_, known := ask(v, func(db *history.DB) (history.Run, error) { return db.Run(run.Run.ID) })
+	return known || slices.ContainsFunc(rows, func(row runRow) bool { return row.ID == run.Run.ID })
 }
 
 // runFolders lists the run folders, newest first.
@@ -86,6 +105,8 @@ func (v *visit) strays(folders []string) []string {
 func newRunRow(run storedRun) runRow {
 	row := runRow{Run: run.Run, Href: runHref(run.id), Tally: newTally(run.Summary)}
 	switch {
+	case run.going:
+		row.Status, row.Tone = string(running), toneBusy
 	case run.unfinished:
 		row.Status, row.Tone = "unfinished", toneQuiet
 	case run.ExitCode == classify.ExitOK:
@@ -115,7 +136,10 @@ func runView(v *visit) (view, error) {
 		return view{}, err
 	}
 	p := newRunPage(run.Report, v.query, 2*pageSize, func(r *evidence.Result) string { return resultHref(run.id, r.Test) })
-	p.Live, p.Unfinished = true, run.unfinished
+	p.Live, p.Unfinished, p.Going = true, run.unfinished, run.going
+	if run.exportable() {
+		p.ExportHref = runHref(run.id) + "/export.zip"
+	}
 
 	tests, _ := ask(v, func(db *history.DB) (history.TestPage, error) { return db.Tests(history.TestQuery{Strip: shortStrip}) })
 	strips := map[string][]history.Cell{}
@@ -139,17 +163,14 @@ func runView(v *visit) (view, error) {
 	return view{p.Tally.String(), frameTemplates(), "run", p}, nil
 }
 
-// wholeListRows bounds each list of an attempt where a page has only one test.
-const wholeListRows = 300
-
 func testView(v *visit) (view, error) {
 	run, result, err := v.result()
 	if err != nil {
 		return view{}, err
 	}
-	p := newTestPage(run.Run, result, v.folder(run, result), wholeListRows)
+	p := newTestPage(run.Run, result, v.folder(run, result), wholePage)
 	p.RunHref = runHref(run.id)
-	if p.Absent == "" {
+	if p.Absent == "" && !isUnjudged(result.Verdict) {
 		p.ExportHref = resultHref(run.id, result.Test) + "/export.zip"
 	}
 	if past, ok := v.timeline(result.Test, history.Page{Limit: longStrip}); ok {

@@ -32,7 +32,8 @@ func Handler(stateDir, token string) http.Handler {
 	mux.Handle("/trends", s.page("trends", trendsView))
 	mux.Handle("/risk", s.page("risk", riskView))
 	mux.Handle("/", s.page("", func(*visit) (view, error) { return view{}, notFound("The Locker has no such page.") }))
-	mux.HandleFunc("/runs/{run}/tests/{test}/export.zip", s.serveExport)
+	mux.HandleFunc("/runs/{run}/tests/{test}/export.zip", s.serveTestExport)
+	mux.HandleFunc("/runs/{run}/export.zip", s.serveRunExport)
 	mux.HandleFunc("/files/{path...}", s.serveFile)
 	return guard(token, mux)
 }

@@ -220,13 +220,13 @@ func TestExportHoldsTheFilesAndAPageThatLinksToThem(t *testing.T) {
 		t.Errorf("the zip is offered as %s", got)
 	}
 	files := unzip(t, w.Body.Bytes())
-	want := []string{"attempt-0/bill.pdf", "attempt-0/raw-data.json", "attempt-0/screenshot.png",
+	want := []string{"SHA256SUMS", "attempt-0/bill.pdf", "attempt-0/raw-data.json", "attempt-0/screenshot.png",
 		"index.html", "metadata.json", "raw-data.json", "report.md", "screenshot.png"}
 	if got := slices.Sorted(maps.Keys(files)); !slices.Equal(got, want) {
 		t.Errorf("the zip holds %q, want %q", got, want)
 	}
 	page := parse(t, files["index.html"]).one(t, "main")
-	page.shows(t, "coupon #1 100%", "wrong total", "click Apply")
+	page.shows(t, "coupon #1 100%", "wrong total", "Click Apply")
 	page.one(t, "src=attempt-0/screenshot.png")
 	for _, link := range page.all("a") {
 		if files[link.attr("href")] == nil {

@@ -23,6 +23,7 @@ type storedRun struct {
 	id         string // in links; a folder that was copied in need not be named after its run
 	dir        string // its folder among the runs; empty when there is none
 	unfinished bool
+	going      bool // it is unfinished, and its process is alive
 }
 
 const (
@@ -31,8 +32,9 @@ const (
 )
 
 // run finds the run that the request's path names.
-func (v *visit) run() (storedRun, error) {
-	id := v.request.PathValue("run")
+func (v *visit) run() (storedRun, error) { return v.runByID(v.request.PathValue("run")) }
+
+func (v *visit) runByID(id string) (storedRun, error) {
 	var unreadable error
 	for _, dir := range []string{id, filepath.Base(evidence.RunDir("", id))} {
 		if v.isRunFolder(dir) {
@@ -44,6 +46,9 @@ func (v *visit) run() (storedRun, error) {
 			break
 		}
 	}
+	if run, renamed := v.renamedRun(id); renamed && unreadable == nil {
+		return run, nil
+	}
 	run, ok := v.rememberedRun(id)
 	if !ok {
 		return run, cmp.Or[error](unreadable, notFound(fmt.Sprintf("This state folder has no run %q.", id)))
@@ -52,6 +57,18 @@ func (v *visit) run() (storedRun, error) {
 		run.Errors = append(run.Errors, evidence.RunError{Message: "This is the run as the history has it: " + unreadable.Error()})
 	}
 	return run, nil
+}
+
+// renamedRun finds a run in a folder that is not named after it.
+func (v *visit) renamedRun(id string) (storedRun, bool) {
+	for _, dir := range v.strays(v.runFolders()) {
+		if summary, err := v.folderSummary(dir); err == nil && summary.Run.ID == id {
+			run, err := v.readFolder(dir)
+			run.id = id
+			return run, err == nil
+		}
+	}
+	return storedRun{}, false
 }
 
 // result finds the run and the test that the request's path names.
@@ -105,7 +122,10 @@ func (v *visit) readFolder(dir string) (storedRun, error) {
 		return run, err
 	}
 	if err != nil {
+		// Asked first, so that a test that finishes in between is still called running.
+		finished := evidence.Progress(filepath.Join(v.runsDir(), dir))
 		run.Report, err = evidence.ReadRun(filepath.Join(v.runsDir(), dir))
+		run.showProgress(finished)
 		return run, err
 	}
 	cache := &v.lastRead

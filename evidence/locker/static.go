@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,14 +16,18 @@ import (
 	"retrial/evidence"
 )
 
-// A static file stays small and quick to write. Test pages are whole until they fill fullPagesBytes or have read
+// budget keeps a static file small and quick to write. Test pages are whole until they fill fullPagesBytes or have read
 // timelineEntries; then they lose their timelines, and past allPagesBytes a test has only its row.
-const (
-	staticListRows  = 60
-	staticResults   = 5000
-	fullPagesBytes  = 3 << 20
-	timelineEntries = 30_000
-	allPagesBytes   = 6 << 20
+type budget struct {
+	room
+	results, fullPagesBytes, timelineEntries, allPagesBytes int
+}
+
+var (
+	// afterEachRun is for the file that every run writes.
+	afterEachRun = budget{room{rows: 60, bodyBytes: 64 << 10}, 5000, 3 << 20, 30_000, 6 << 20}
+	// wholeRun is for an export, which leaves no test and no step out.
+	wholeRun = budget{afterEachRun.room, math.MaxInt32, math.MaxInt, math.MaxInt, math.MaxInt}
 )
 
 // WriteStatic writes index.html in a run's folder: the run's page and its tests' pages. The file links to the
@@ -39,7 +44,7 @@ func WriteStatic(runDir string, report evidence.Report) error {
 		return fmt.Errorf("writing %s: %w", filepath.Join(runDir, name), err)
 	}
 	w := bufio.NewWriterSize(file, 64<<10)
-	if err = errors.Join(writeStatic(w, root.FS(), report), w.Flush(), file.Close()); err == nil {
+	if err = errors.Join(writeStatic(w, root.FS(), report, afterEachRun), w.Flush(), file.Close()); err == nil {
 		err = root.Rename(partial, name)
 	}
 	if err != nil {
@@ -49,12 +54,12 @@ func WriteStatic(runDir string, report evidence.Report) error {
 	return nil
 }
 
-func writeStatic(w io.Writer, runFiles fs.FS, report evidence.Report) error {
-	pages, links, err := staticTestPages(runFiles, report)
+func writeStatic(w io.Writer, runFiles fs.FS, report evidence.Report, b budget) error {
+	pages, links, err := staticTestPages(runFiles, report, b)
 	if err != nil {
 		return err
 	}
-	run := newRunPage(report, nil, staticResults, func(r *evidence.Result) string {
+	run := newRunPage(report, nil, b.results, func(r *evidence.Result) string {
 		if link := links[r]; link != "" {
 			return link
 		}
@@ -78,26 +83,26 @@ func isClean(r *evidence.Result) bool {
 		!slices.ContainsFunc(r.AttemptList, func(a evidence.Attempt) bool { return len(a.Warnings)+len(a.Missing) > 0 })
 }
 
-func staticTestPages(runFiles fs.FS, report evidence.Report) ([]byte, map[*evidence.Result]string, error) {
+func staticTestPages(runFiles fs.FS, report evidence.Report, b budget) ([]byte, map[*evidence.Result]string, error) {
 	var pages bytes.Buffer
 	entries := 0
 	links := map[*evidence.Result]string{}
 	for _, r := range byNovelty(slices.DeleteFunc(worstFirst(report.Results), isClean)) {
-		if pages.Len() >= allPagesBytes {
+		if pages.Len() >= b.allPagesBytes {
 			break
 		}
-		rows := staticListRows
-		if pages.Len() >= fullPagesBytes || entries >= timelineEntries {
-			rows = 0
+		shown := b.room
+		if pages.Len() >= b.fullPagesBytes || entries >= b.timelineEntries {
+			shown = room{}
 		}
-		page := newTestPage(report.Run, *r, openFolder(runFiles, folderName(*r), ""), rows)
+		page := newTestPage(report.Run, *r, openFolder(runFiles, folderName(*r), ""), shown)
 		page.RunHref = "#run"
 		if err := testTemplates().ExecuteTemplate(&pages, "test", page); err != nil {
 			return nil, nil, err
 		}
 		links[r] = "#" + page.Anchor
 		for _, c := range page.Columns {
-			entries += c.Steps.Total + c.Requests.Total + c.Messages.Total
+			entries += len(c.Steps) + c.Requests.Total + c.Messages.Total
 		}
 	}
 	return pages.Bytes(), links, nil

@@ -117,7 +117,7 @@ func TestStaticStaysSmallAndKeepsEachSignatureWhole(t *testing.T) {
 		t.Errorf("%d rows, want 1000", len(rows))
 	}
 	viewOf(t, page, "test 0").shows(t, "199 noise", "140 more in raw-data.json")
-	viewOf(t, page, "the odd one").shows(t, "click Apply")
+	viewOf(t, page, "the odd one").shows(t, "Click Apply")
 	viewOf(t, page, "test 200").shows(t, "the shop is down", "left out to keep this file small")
 	page.one(t, "id=results").all("href=#left-out")[0].shows(t, "test")
 }

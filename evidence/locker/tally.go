@@ -1,6 +1,7 @@
 package locker
 
 import (
+	"maps"
 	"strings"
 
 	"retrial/classify"
@@ -24,17 +25,25 @@ const leastShare = 1.5
 
 func newTally(counts map[classify.Verdict]int) tally {
 	var t tally
-	families := classify.CountFamilies(counts)
+	judged := maps.Clone(counts)
+	maps.DeleteFunc(judged, func(v classify.Verdict, _ int) bool { return isUnjudged(v) })
 	for _, n := range counts {
 		t.Total += n
 	}
 	length := 0.0
-	for _, family := range classify.Families() {
-		if n := families[family]; n > 0 {
+	add := func(tone, label string, n int) {
+		if n > 0 {
 			share := max(leastShare, 100*float64(n)/float64(t.Total))
-			t.Parts = append(t.Parts, part{familyTones[family], string(family), n, length, share})
+			t.Parts = append(t.Parts, part{tone, label, n, length, share})
 			length += share
 		}
+	}
+	families := classify.CountFamilies(judged)
+	for _, family := range classify.Families() {
+		add(familyTones[family], string(family), families[family])
+	}
+	for _, v := range unjudged {
+		add(toneBusy, string(v), counts[v])
 	}
 	for i := range t.Parts {
 		t.Parts[i].Start *= 100 / length

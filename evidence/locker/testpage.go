@@ -26,7 +26,7 @@ type testPage struct {
 	Refused        *evidence.Failure
 	Report         string
 	Files          []link
-	Absent         string // why there is no evidence: "pruned", "imported", "clean" or "none"
+	Absent         string // why there is no evidence: "pruned", "unjudged", "imported", "clean" or "none"
 	Brief          bool   // the timelines were left out to keep a static file small
 	Timeline       *timeline
 }
@@ -40,45 +40,85 @@ type repair struct {
 // maxColumns bounds the attempts on a page.
 const maxColumns = 12
 
-// newTestPage reads a test's evidence. Each of an attempt's lists gets at most rows rows; with 0 none is read.
-func newTestPage(run evidence.Run, r evidence.Result, f folder, rows int) *testPage {
+// room says how much of each attempt a page shows. With no rows, its timeline is not read.
+type room struct{ rows, bodyBytes int }
+
+// wholePage is the room where a page has only one test.
+var wholePage = room{rows: 300, bodyBytes: 1 << 20}
+
+// newTestPage reads a test's evidence.
+func newTestPage(run evidence.Run, r evidence.Result, f folder, room room) *testPage {
 	p := &testPage{Result: r, Run: run, Anchor: "t-" + slug(r.Test), Title: title(r.Test), Target: target(r.Test),
-		Absent: absence(run, r, f), Brief: rows == 0}
+		Absent: absence(run, r, f), Brief: room.rows == 0}
 	attempts := shownAttempts(r)
 	p.HiddenAttempts = len(r.AttemptList) - len(attempts)
 	timelines := make([]compare.Timeline, len(attempts))
-	var readable []compare.Timeline
 	for i, a := range attempts {
-		view := attemptView{Attempt: a, Tone: attemptTone(a), Outcome: attemptOutcome(a),
+		view := attemptView{Attempt: a, Tone: attemptTone(a), Outcome: attemptOutcome(a), Grouped: groupWarnings(a.Warnings),
 			Key: a.Number == r.KeyAttempt && len(attempts) > 1}
 		if !p.Brief {
-			raw, err := f.rawData(a.Number)
-			if view.Traced = err == nil; view.Traced {
-				timelines[i] = compare.NewTimeline(a, raw)
-				readable = append(readable, timelines[i])
-			} else if !errors.Is(err, fs.ErrNotExist) {
-				view.Trouble = err.Error()
-			}
+			timelines[i] = view.read(f, room)
 		}
+		view.addFiles(f, timelines[i], max(room.rows, 5))
 		p.Columns = append(p.Columns, view)
 		p.addHealing(a, f)
 	}
-	if a, b, ok := compare.Contrast(readable, r.KeyAttempt); ok {
-		p.Compared, p.Difference = []int{a.Number, b.Number}, compare.First(a, b)
-	}
-	for i := range p.Columns {
-		p.Columns[i].addFiles(f, timelines[i], max(rows, 5))
-		p.Columns[i].addTimeline(f, timelines[i], p.Difference, rows)
-	}
+	p.addTimelines(f, timelines, room)
 	for _, name := range []string{"report.md", "metadata.json"} {
 		if href := f.href(name); href != "" {
 			p.Files = append(p.Files, link{name, href})
 		}
 	}
 	if !p.Brief {
-		p.Report = f.report()
+		p.Report = f.text("report.md")
 	}
 	return p
+}
+
+// read takes in an attempt's raw data, and returns its timeline.
+func (v *attemptView) read(f folder, room room) compare.Timeline {
+	raw, err := f.rawData(v.Number)
+	if v.Traced = err == nil; !v.Traced {
+		if !errors.Is(err, fs.ErrNotExist) {
+			v.Trouble = err.Error()
+		}
+		return compare.Timeline{}
+	}
+	t := compare.NewTimeline(v.Attempt, raw)
+	v.Caps, v.Page, v.ServerOutput = raw.Caps, v.pageCopy(f, raw.Snapshot), messageRows(t, raw.ServerOutput, room.rows, compare.None)
+	v.Aria = clip(room.bodyBytes/8, f.text(attemptFile(v.Number, evidence.FailureAriaFile)))
+	return t
+}
+
+// addTimelines compares the attempts, and fills each column's lists.
+func (p *testPage) addTimelines(f folder, timelines []compare.Timeline, room room) {
+	var readable []compare.Timeline
+	for i, column := range p.Columns {
+		if column.Traced {
+			readable = append(readable, timelines[i])
+		}
+	}
+	if len(readable) == 0 {
+		return
+	}
+	a, b, compared := compare.Contrast(readable, p.KeyAttempt)
+	if compared {
+		p.Compared, p.Difference = []int{a.Number, b.Number}, compare.First(a, b)
+	}
+	longest := slices.MaxFunc(readable, func(x, y compare.Timeline) int { return len(x.Steps) - len(y.Steps) })
+	for i, t := range timelines {
+		v := &p.Columns[i]
+		var other *compare.Timeline
+		if compared {
+			if other = &b; t.Number == b.Number {
+				other = &a
+			}
+		}
+		v.addSteps(f, t, longest, p.Difference)
+		v.Messages = messageRows(t, t.Messages, room.rows, v.marked(p.Difference, compare.LoneError))
+		v.addRequests(t, p.Difference, room.rows)
+		v.addBodies(t, other, room.bodyBytes)
+	}
 }
 
 func (p *testPage) addHealing(a evidence.Attempt, f folder) {
@@ -102,6 +142,8 @@ func absence(run evidence.Run, r evidence.Result, f folder) string {
 	switch {
 	case f.files != nil:
 		return ""
+	case isUnjudged(r.Verdict):
+		return "unjudged"
 	case run.Kind == "import":
 		return "imported"
 	case r.Evidence != "":
@@ -135,8 +177,10 @@ func (p *testPage) Has(part string) bool {
 			return v.Screenshot != ""
 		case "video":
 			return v.Video != "" || v.Player != ""
-		case "checks":
-			return len(v.Checks) > 0
+		case "page":
+			return v.Page != nil || slices.ContainsFunc(v.Steps, func(s stepRow) bool { return s.Page != nil })
+		case "server":
+			return v.ServerOutput.Total > 0
 		}
 		return v.Traced
 	})

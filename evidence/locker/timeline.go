@@ -3,7 +3,6 @@ package locker
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"retrial/classify"
 	"retrial/evidence"
@@ -21,13 +20,10 @@ func (v *visit) timeline(t evidence.Test, page history.Page) (history.Timeline, 
 	return ask(v, func(db *history.DB) (history.Timeline, error) { return db.Timeline(t.ID, t.Browser, t.Device, page) })
 }
 
-// moment is a time where the page's script can't reach it. The Locker runs on the reader's own machine.
-func moment(t time.Time) string { return t.Local().Format("2 Jan, 15:04") }
-
 func stripOf(t evidence.Test, cells []history.Cell, currentRun string) []mark {
 	marks := make([]mark, len(cells))
 	for i, c := range cells {
-		marks[i] = mark{tone(c.Verdict), fmt.Sprintf("%s, %s", c.Verdict, moment(c.StartedAt)), resultHref(c.Run, t), c.Run == currentRun}
+		marks[i] = mark{tone(c.Verdict), fmt.Sprintf("%s, %s", c.Verdict, shortStamp(c.StartedAt)), resultHref(c.Run, t), c.Run == currentRun}
 	}
 	return marks
 }
@@ -81,7 +77,7 @@ func timelineView(v *visit) (view, error) {
 	}
 	var columns []column
 	for _, row := range slices.Backward(p.Rows[:min(len(p.Rows), pageSize)]) {
-		columns = append(columns, column{When: moment(row.StartedAt), Href: row.Href,
+		columns = append(columns, column{When: shortStamp(row.StartedAt), Href: row.Href,
 			Says:   fmt.Sprintf("%s in %s", row.Verdict, text.Duration(row.DurationMS)),
 			Blocks: []block{{family: row.Verdict.Family(), Tone: tone(row.Verdict), value: row.DurationMS}}})
 	}

@@ -52,7 +52,7 @@ func changeRows(changes []history.Change) []changeRow {
 		case c.Kind == history.Slower:
 			row.Detail = fmt.Sprintf("took %s, usually %s", text.Duration(c.DurationMS), text.Duration(c.UsualMS))
 		case c.Kind == history.StillBroken && c.Since.ID != "":
-			row.Detail = fmt.Sprintf("since %s%s: %s", moment(c.Since.StartedAt), parenthesised(shortCommit(c.Since.Commit)), row.Detail)
+			row.Detail = fmt.Sprintf("since %s%s: %s", shortStamp(c.Since.StartedAt), parenthesised(shortCommit(c.Since.Commit)), row.Detail)
 		}
 		rows = append(rows, row)
 	}
@@ -82,7 +82,7 @@ func trendsView(v *visit) (view, error) {
 		}
 		return b.Start.Format("2006-01-02")
 	}
-	href := func(b history.Bucket) string { return with(v.query, "at", name(b)) }
+	href := func(b history.Bucket) string { return with(v.query, "at", name(b)) + "#changes-title" }
 	buckets := v.trends(history.TrendQuery{By: by, Branch: p.Branch, MaxChanges: changesOfAKind})
 	p.Charts = trendCharts(buckets, by, href)
 	slices.Reverse(buckets)
@@ -106,7 +106,7 @@ func periodName(b history.Bucket, by history.Period) string {
 	case history.ByWeek:
 		return b.Start.Format("Week of 2 Jan")
 	}
-	return moment(b.Start)
+	return shortStamp(b.Start)
 }
 
 // trendCharts leaves passes out of the verdicts' chart, where they would dwarf what matters.

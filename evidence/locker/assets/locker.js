@@ -1,5 +1,4 @@
-// The pages are whole without this script. It adds the keyboard, the theme, zoom and copying, and in a static
-// file the filters that the server would otherwise apply.
+// The pages are whole without scripts. This one adds the keyboard, the theme, zoom and copying.
 (() => {
   const root = document.documentElement;
   const isStatic = root.hasAttribute("data-static");
@@ -66,7 +65,7 @@
 
   /** Goes to the next picture of the same kind, so that attempts can be compared in place. @param {number} by */
   function flip(by) {
-    const links = visible("[data-zoom]").filter((link) => link.className === zoomed?.className);
+    const links = visible("[data-zoom]").filter((link) => link.classList[0] === zoomed?.classList[0]);
     if (zoomed) zoom(links[(links.indexOf(zoomed) + by + links.length) % links.length]);
   }
 
@@ -101,7 +100,7 @@
     } else if (target.matches("input, select")) {
       if (event.key === "Escape") target.blur();
     } else if (event.key === "Enter" && target.matches(".attempt")) {
-      /** @type {HTMLElement | null} */ (target.querySelector("[data-zoom]"))?.click();
+      /** @type {HTMLElement | null} */ (target.querySelector("[data-zoom][href]"))?.click();
       event.preventDefault();
     } else if (Object.hasOwn(keys, event.key) && !dialog("keys").open) {
       keys[event.key]();
@@ -117,7 +116,6 @@
     ["[data-zoom]", zoom],
     ["[data-flip]", (button) => flip(Number(button.dataset.flip))],
     ["#actual-size, .stage img", toggleSize],
-    ["[data-static] .chip", (chip) => setFilter("verdict", chip.hasAttribute("aria-current") ? "" : (chip.dataset.verdict ?? ""))],
   ];
 
   /** @param {MouseEvent} event */
@@ -132,70 +130,19 @@
     }
   }
 
-  /** @param {string} name @param {string} value */
-  function setFilter(name, value) {
-    const address = new URL(location.href);
-    if (value) address.searchParams.set(name, value);
-    else address.searchParams.delete(name);
-    history.replaceState(null, "", address);
-    applyFilters();
-  }
-
-  function applyFilters() {
-    const query = new URLSearchParams(location.search);
-    const words = (query.get("q") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
-    const wanted = ["verdict", "signature", "browser", "device"].filter((name) => query.get(name));
-    const rows = /** @type {HTMLTableRowElement[]} */ (all("#results tbody tr"));
-    if (rows.length === 0) return;
-    for (const row of rows) {
-      /** @type {Record<string, string | null | undefined>} */
-      const has = { ...row.dataset, verdict: row.cells[0].textContent };
-      const text = [has.verdict, has.signature, row.cells[1].textContent, row.cells[2].textContent].join(" ").toLowerCase();
-      row.hidden = !wanted.every((name) => has[name] === query.get(name)) || !words.every((word) => text.includes(word));
-    }
-    for (const chip of all(".chip")) chip.ariaCurrent = chip.dataset.verdict === query.get("verdict") ? "true" : null;
-    const shown = rows.filter((row) => !row.hidden).length;
-    const signature = query.get("signature") ? ` with signature ${query.get("signature")}` : "";
-    all("#filtered span")[0].textContent = `${shown} of ${rows.length}${signature}`;
-    byId("overview").hidden = words.length + wanted.length > 0;
-    byId("filtered").hidden = !byId("overview").hidden;
-    byId("results").hidden = shown === 0;
-    byId("no-match").hidden = shown > 0;
-  }
-
-  /** @param {HTMLFormElement} form */
-  function watchFilters(form) {
-    if (!isStatic) {
-      form.addEventListener("change", (event) => event.target instanceof HTMLSelectElement && form.requestSubmit());
-      form.addEventListener("formdata", ({ formData }) => {
-        for (const [name, value] of Array.from(formData)) if (value === "") formData.delete(name);
-      });
-      return;
-    }
-    for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]"))) {
-      field.value = new URLSearchParams(location.search).get(field.name) ?? "";
-      field.addEventListener("input", () => setFilter(field.name, field.value));
-    }
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      move(1);
-    });
-    applyFilters();
-  }
-
-  const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+  /** @param {Element} element */
+  const isInView = (element) => /** @type {HTMLElement} */ (element.closest(".view")).offsetParent !== null;
 
   /** A static file may hold hundreds of views, so each is prepared only when it is shown. */
   function showView() {
     for (const video of document.querySelectorAll("video")) {
-      if (video.offsetParent) Object.assign(video, { preload: "metadata", poster: video.dataset.still });
+      if (isInView(video)) Object.assign(video, { preload: "metadata", poster: video.dataset.still });
       else video.pause();
     }
-    for (const player of visible("iframe:not([src])")) player.setAttribute("src", player.dataset.src ?? "");
-    for (const time of visible("time")) time.textContent = dates.format(new Date(time.getAttribute("datetime") ?? ""));
-    for (const row of visible(".scroll .diverges")) {
+    for (const player of all("iframe[data-src]:not([src])").filter(isInView)) player.setAttribute("src", player.dataset.src ?? "");
+    for (const row of visible(".scroll .differs")) {
       const list = /** @type {HTMLElement} */ (row.parentElement);
-      list.scrollTop = row.offsetTop - list.offsetTop - list.clientHeight / 2;
+      list.scrollTop += row.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 4;
     }
     const heading = visible("h1")[0];
     if (isStatic && heading) document.title = `${heading.textContent} · retrial`;
@@ -230,7 +177,7 @@
     addEventListener("hashchange", onViewChange);
     // The fragment takes effect, and so picks the view, only once the document is parsed.
     addEventListener("load", showView);
-    for (const form of all("form.filters")) watchFilters(/** @type {HTMLFormElement} */ (form));
+    addEventListener("beforeprint", () => all("img[loading]").forEach((image) => image.removeAttribute("loading")));
     showView();
   });
 })();
