@@ -87,15 +87,11 @@ func IsError(m evidence.Message) bool {
 	return m.Kind == PageError || m.Kind == "error" || m.Kind == "crash"
 }
 
-// Cancelled reports whether the page or the browser gave a request up. That says nothing about the server.
-func Cancelled(r evidence.Request) bool {
-	return r.Status < 400 && (r.Error == "cancelled" || strings.HasSuffix(r.Error, "_ABORTED"))
-}
+// Cancelled is evidence.Request.Cancelled.
+func Cancelled(r evidence.Request) bool { return r.Cancelled() }
 
-// WentWrong reports whether a request got an error status, failed in the network or was never answered.
-func WentWrong(r evidence.Request) bool {
-	return r.Status >= 400 || r.Pending && r.Type != "websocket" || r.Error != "" && !Cancelled(r)
-}
+// WentWrong is evidence.Request.WentWrong.
+func WentWrong(r evidence.Request) bool { return r.WentWrong() }
 
 // End is when a request ended, or when the attempt did if the request was still open.
 func End(r evidence.Request) int64 { return r.AtMS + r.DurationMS }

@@ -25,7 +25,7 @@ func (f folder) diagnosis() *diagnosisView {
 		return nil
 	}
 	var v diagnosisView
-	if data, err := readFile(f.files, evidence.DiagnosisFile, maxReport); err != nil || json.Unmarshal(data, &v.Diagnosis) != nil {
+	if data, err := readFile(f.files, evidence.DiagnosisFile, maxText); err != nil || json.Unmarshal(data, &v.Diagnosis) != nil {
 		return nil
 	}
 	v.Rows = max(len(v.Failing), len(v.Passing))

@@ -123,7 +123,7 @@ func TestWarningsAreGrouped(t *testing.T) {
 	r := record(t.TempDir(), 1)
 	for i := range 40 {
 		noisy := passing()
-		noisy.Warnings = []string{fmt.Sprint("widget ", i, " threw"), fmt.Sprint("widget ", i+100, " threw")}
+		noisy.PageErrors = []string{fmt.Sprint("widget ", i, " threw"), fmt.Sprint("widget ", i+100, " threw")}
 		r.add(fmt.Sprint("test ", i), noisy)
 	}
 	page := parse(t, static(t, r))

@@ -275,6 +275,7 @@ func TestEveryLinkWorksAndTextStaysText(t *testing.T) {
 			if err != nil || next.IsAbs() {
 				t.Fatalf("%s links to %s", at, link.attr("href"))
 			}
+			next.Fragment = ""
 			queue = append(queue, next)
 		}
 	}

@@ -80,7 +80,7 @@ func writeStatic(w io.Writer, runFiles fs.FS, report evidence.Report, b budget) 
 // isClean reports whether a result is a pass of which there is nothing to tell.
 func isClean(r *evidence.Result) bool {
 	return tone(r.Verdict) == tonePass && r.Evidence == "" && !r.Latency && r.Quarantine == nil &&
-		!slices.ContainsFunc(r.AttemptList, func(a evidence.Attempt) bool { return len(a.Warnings)+len(a.Missing) > 0 })
+		!slices.ContainsFunc(r.AttemptList, func(a evidence.Attempt) bool { return len(attemptWarnings(a))+len(a.Missing) > 0 })
 }
 
 func staticTestPages(runFiles fs.FS, report evidence.Report, b budget) ([]byte, map[*evidence.Result]string, error) {

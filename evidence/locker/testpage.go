@@ -54,7 +54,7 @@ func newTestPage(run evidence.Run, r evidence.Result, f folder, room room) *test
 	p.HiddenAttempts = len(r.AttemptList) - len(attempts)
 	timelines := make([]compare.Timeline, len(attempts))
 	for i, a := range attempts {
-		view := attemptView{Attempt: a, Tone: attemptTone(a), Outcome: attemptOutcome(a), Grouped: groupWarnings(a.Warnings),
+		view := attemptView{Attempt: a, Tone: attemptTone(a), Outcome: attemptOutcome(a), Grouped: groupWarnings(attemptWarnings(a)),
 			Key: a.Number == r.KeyAttempt && len(attempts) > 1}
 		if !p.Brief {
 			timelines[i] = view.read(f, room)

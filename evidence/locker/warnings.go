@@ -58,7 +58,16 @@ func warningsOfRun(results []*evidence.Result, href func(*evidence.Result) strin
 
 func warningsOf(r *evidence.Result) (warnings []string) {
 	for _, a := range r.AttemptList {
-		warnings = append(warnings, a.Warnings...)
+		warnings = append(warnings, attemptWarnings(a)...)
+	}
+	return warnings
+}
+
+// attemptWarnings includes the errors that an attempt passed beside.
+func attemptWarnings(a evidence.Attempt) []string {
+	warnings := slices.Clone(a.Warnings)
+	for _, text := range a.PageErrors {
+		warnings = append(warnings, "passed beside an error: "+text)
 	}
 	return warnings
 }
