@@ -172,9 +172,9 @@ func TestNothingOutsideTheRunsIsServed(t *testing.T) {
 }
 
 func TestFilesFromPagesStayInert(t *testing.T) {
-	a, attemptDir, link := withFiles(t, "page.html", "logo.SVG", "feed.xml", "code.js", "no-extension", "fake.png", "notes.txt")
+	a, attemptDir, link := withFiles(t, "bill.html", "logo.SVG", "feed.xml", "code.js", "no-extension", "fake.png", "notes.txt")
 	for name, contentType := range map[string]string{
-		"page.html": "", "logo.SVG": "", "feed.xml": "", "code.js": "", "no-extension": "",
+		"bill.html": "", "logo.SVG": "", "feed.xml": "", "code.js": "", "no-extension": "",
 		"fake.png": "image/png", "notes.txt": "text/plain; charset=utf-8",
 	} {
 		h := a.do("GET", link+name).Header()
@@ -215,12 +215,12 @@ func unzip(t *testing.T, data []byte) map[string][]byte {
 
 func TestExportHoldsTheFilesAndAPageThatLinksToThem(t *testing.T) {
 	a, _, _ := withFiles(t, "bill.pdf")
-	w := a.do("GET", a.page(resultHref("run-0001", testNamed("coupon #1 100%"))).one(t, ".actions").one(t, "a").attr("href"))
+	w := a.do("GET", a.page(resultHref("run-0001", testNamed("coupon #1 100%"))).one(t, ".title").one(t, "a").attr("href"))
 	if got := w.Header().Get("Content-Disposition"); !strings.HasSuffix(strings.Trim(got, `"`), "-chromium-desktop-BREACHED.zip") {
 		t.Errorf("the zip is offered as %s", got)
 	}
 	files := unzip(t, w.Body.Bytes())
-	want := []string{"SHA256SUMS", "attempt-0/bill.pdf", "attempt-0/raw-data.json", "attempt-0/screenshot.png",
+	want := []string{"SHA256SUMS", "attempt-0/bill.pdf", "attempt-0/network.har", "attempt-0/raw-data.json", "attempt-0/screenshot.png",
 		"index.html", "metadata.json", "raw-data.json", "report.md", "screenshot.png"}
 	if got := slices.Sorted(maps.Keys(files)); !slices.Equal(got, want) {
 		t.Errorf("the zip holds %q, want %q", got, want)

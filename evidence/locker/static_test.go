@@ -75,8 +75,8 @@ func TestStaticLinksWorkAfterAMove(t *testing.T) {
 			page.one(t, "id="+address.Fragment)
 		}
 	}
-	// Each test has two top files, and each attempt a linked screenshot, its raw data and the attachment.
-	if want := 5 * (2 + 2*4); files != want {
+	// Each test has two top files, and each attempt a linked screenshot, its raw data, its HAR and the attachment.
+	if want := 5 * (2 + 2*5); files != want {
 		t.Errorf("%d links to files, want %d", files, want)
 	}
 }
