@@ -37,7 +37,7 @@ func templates(names ...string) func() *template.Template {
 
 var (
 	frameTemplates = templates("frame", "run")
-	testTemplates  = templates("test", "attempt", "pictures")
+	testTemplates  = templates("test", "diagnosis", "attempt", "pictures")
 )
 
 // frame is what surrounds a page. The style and the script are inline, so a static file needs nothing beside it.
@@ -67,7 +67,7 @@ type inlineAssets struct {
 }
 
 var inline = sync.OnceValue(func() inlineAssets {
-	style := asset("base.css") + asset("lists.css") + asset("test.css") + asset("stepper.css") + asset("pictures.css") + asset("print.css")
+	style := asset("base.css") + asset("lists.css") + asset("test.css") + asset("diagnosis.css") + asset("stepper.css") + asset("pictures.css") + asset("print.css")
 	script := asset("locker.js") + asset("filters.js") + asset("stepper.js") + asset("pictures.js")
 	return inlineAssets{
 		html:   template.HTML("<style>" + style + "</style><script>" + script + "</script>"),

@@ -22,6 +22,7 @@ type testPage struct {
 	HiddenAttempts int
 	Compared       []int // the two attempts that Difference is about
 	Difference     *compare.Difference
+	Diagnosis      *diagnosisView
 	Repairs        []repair
 	Refused        *evidence.Failure
 	Report         string
@@ -50,6 +51,7 @@ var wholePage = room{rows: 300, bodyBytes: 1 << 20}
 func newTestPage(run evidence.Run, r evidence.Result, f folder, room room) *testPage {
 	p := &testPage{Result: r, Run: run, Anchor: "t-" + slug(r.Test), Title: title(r.Test), Target: target(r.Test),
 		Absent: absence(run, r, f), Brief: room.rows == 0}
+	p.Diagnosis = f.diagnosis()
 	attempts := shownAttempts(r)
 	p.HiddenAttempts = len(r.AttemptList) - len(attempts)
 	timelines := make([]compare.Timeline, len(attempts))

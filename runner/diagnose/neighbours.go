@@ -129,9 +129,9 @@ func (s *search) parallelTests(f *attempt) bool {
 }
 
 // gaps lists the steps before which another test could matter: those that ask the server for something. The ones that
-// got an unusual reply come first, and then the latest.
+// got an unusual reply come first, then the other actions, and among equals the latest.
 func (s *search) gaps(f *attempt, n *namer) []*event {
-	asks, unusual := map[int]bool{f.FailingStep(): true}, map[int]bool{}
+	asks, unusual := map[int]bool{f.FailingStep(): true}, map[int]bool{} // the page may poll during the failing step
 	for _, e := range f.filter(func(e *event) bool { return e.kind == specs.RequestEvent }) {
 		// A request that is sent during a check was set off by the action before it.
 		step := f.StepAt(e.start)
@@ -146,8 +146,8 @@ func (s *search) gaps(f *attempt, n *namer) []*event {
 	}
 	steps := filter(f.steps(), func(step *event) bool { return step.index > 0 && asks[step.index] && kindOf(step) != offPage })
 	slices.Reverse(steps)
-	steps = slices.Concat(filter(steps, func(step *event) bool { return unusual[step.index] }),
-		filter(steps, func(step *event) bool { return !unusual[step.index] }))
+	rank := func(step *event) int { return slices.Index([]bool{unusual[step.index], doesNotWait(step), true}, true) }
+	slices.SortStableFunc(steps, func(a, b *event) int { return rank(a) - rank(b) })
 	const enough = 6
 	return firstOf(steps, enough)
 }

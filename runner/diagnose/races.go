@@ -10,7 +10,7 @@ import (
 	"retrial/specs"
 )
 
-// holding is the condition of one hold, which also lasts until an event if that is named.
+// holding is the condition of one hold, with until in place of its own.
 func (s *search) holding(h specs.Hold, until specs.Event) condition {
 	c := condition{Experiment: s.base}
 	h.Until = until
@@ -35,7 +35,7 @@ func (s *search) earlyStep(f *attempt, e lateEvent, hold specs.Hold, steps []*ev
 	if f.ranOutWaiting(e.event) {
 		slack = min(slack, f.failingStep().length()/4)
 	}
-	hold.For = min(hold.For, milliseconds(max(last.end-e.start, 0)+slack))
+	hold.For = min(hold.For, roundedUp(max(last.end-e.start, 0)+slack))
 	h := s.firstTooEarly(hold, e.namer.nameAll(steps))
 	h.failure = f
 	return h

@@ -2,7 +2,9 @@ package diagnose
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"time"
 
 	"retrial/specs"
 )
@@ -25,15 +27,56 @@ const noticeable = 100
 // standsOut tells an event that was late from one that was as late as much is on a busy machine.
 func (e lateEvent) standsOut() bool { return len(e.before) > 0 || e.excess() >= noticeable }
 
+// steps are those that may have come too early for the event.
+func (e lateEvent) steps() []*event {
+	if len(e.before) == 0 && e.during != nil {
+		return []*event{e.during}
+	}
+	return e.before
+}
+
+// asInFailure is the hold that makes the event as late as it was, and late for the same steps.
+func (e lateEvent) asInFailure(beforeSending bool) specs.Hold {
+	f, length := e.namer.of, e.length()
+	if f.ranOutWaiting(e.event) {
+		length = max(length, f.failedAt()-e.start+1000)
+	}
+	hold := specs.Hold{Event: e.name, For: roundedUp(length), BeforeSending: beforeSending}
+	if steps := e.steps(); len(steps) > 0 {
+		hold.Until = e.namer.name(steps[len(steps)-1])
+	}
+	return hold
+}
+
+// roundedUp keeps false precision out of an experiment.
+func roundedUp(ms int64) time.Duration { return milliseconds((ms + 9) / 10 * 10) }
+
 // lateEvents tries the events of some kinds that were late in a failure, the latest first.
 func (s *search) lateEvents(f *attempt, kinds ...specs.EventKind) bool {
-	const enough = 6
-	for _, e := range firstOf(filter(s.findLate(f, kinds...), lateEvent.standsOut), enough) {
+	const enough = 12
+	suspects := firstOf(filter(s.findLate(f, kinds...), lateEvent.standsOut), enough)
+	for i, e := range suspects {
+		// A machine that stalls makes much late at once. After the likeliest, one run can clear all the others.
+		if i == 1 && len(suspects) > 2 && s.clearedTogether(f, suspects[1:]) {
+			break
+		}
 		if s.tryLate(f, e, isWrite(f, e.event)) {
 			return true
 		}
 	}
-	return false
+	return s.over()
+}
+
+func (s *search) clearedTogether(f *attempt, suspects []lateEvent) bool {
+	c := condition{s.base, fmt.Sprintf("with %s and %d more as late as in the failure", mention(suspects[0].name), len(suspects)-1)}
+	for _, e := range suspects {
+		c.Holds = append(c.Holds, e.asInFailure(isWrite(f, e.event)))
+	}
+	if s.peek(c) != passed {
+		return false
+	}
+	s.ruleOut("%s and %d more being late", mention(suspects[0].name), len(suspects)-1)
+	return true
 }
 
 // longShots tries events that were only a little late, and late requests at their other end: a read that reaches the
@@ -157,28 +200,18 @@ func (s *search) overtakers(f *attempt, e lateEvent) []*event {
 
 // tryLate finds out whether an event's lateness is the cause, and what it is about it that matters.
 func (s *search) tryLate(f *attempt, e lateEvent, beforeSending bool) bool {
-	hold := specs.Hold{Event: e.name, For: milliseconds(e.length()), BeforeSending: beforeSending}
-	ranOut := f.ranOutWaiting(e.event)
-	if ranOut {
-		hold.For = max(hold.For, milliseconds(f.failedAt()-e.start+1000))
-	}
-	steps := e.before
-	if len(steps) == 0 && e.during != nil {
-		steps = []*event{e.during}
-	}
+	hold, steps := e.asInFailure(beforeSending), e.steps()
 	// One run with all that the failure shows clears most suspects.
-	screen := s.holding(hold, specs.Event{})
-	if len(steps) > 0 {
-		screen = s.holding(hold, e.namer.name(steps[len(steps)-1]))
-	}
-	if s.passedUnder(screen.Holds[0]) || !s.failsDespiteNoise(screen) {
+	screen, ranOut := s.holding(hold, hold.Until), f.ranOutWaiting(e.event)
+	if s.passedUnder(hold) || !s.failsDespiteNoise(screen) {
 		s.ruleOut("%s being late", mention(e.name))
 		return s.over()
 	}
 
-	// A request that a later step sent is tried before that step: making the step wait would restore both orders.
+	// Making a step wait also keeps the requests that are sent from then on behind this one, so the control for a step
+	// that comes too early cannot tell the two apart. Those requests are tried first.
 	overtakers := s.overtakers(f, e)
-	sentLater := func(other *event) bool { return f.StepAt(other.start) > f.StepAt(e.start) }
+	sentLater := func(other *event) bool { return len(steps) > 0 && other.start >= steps[0].start }
 	if !ranOut {
 		s.requestOrder(f, e, hold, filter(overtakers, sentLater))
 	}

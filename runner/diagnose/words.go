@@ -27,7 +27,7 @@ var adviceByCause = map[evidence.FlakeCause]advice{
 		"keep the control disabled until the page is ready for it, and do not overwrite what was entered meanwhile", "",
 	},
 	evidence.LateStep: {
-		"the test is too late", "the test's, because it counts on being quicker than the page",
+		"a step that comes too late", "the test's, because it counts on being quicker than the page",
 		"check what is short-lived right after the action that shows it, or wait for the page to settle and check that", "",
 	},
 	evidence.RequestOrder: {
@@ -35,47 +35,47 @@ var adviceByCause = map[evidence.FlakeCause]advice{
 		"drop or cancel a reply that a later request has superseded, or send the second request only when the first has ended", "",
 	},
 	evidence.SlowReply: {
-		"the app is sometimes too slow", "the app's if that wait is too long for a user, and otherwise the test's",
+		"an app that is sometimes too slow", "the app's if that wait is too long for a user, and otherwise the test's",
 		"make the slow case quicker, or give the step a longer timeout",
 		serversFix + "it passes only once the test waits long enough",
 	},
 	evidence.ErrorReply: {
-		"a request sometimes fails", "the app's, because its server fails and its page does not recover",
+		"a request that sometimes fails", "the app's, because its server fails and its page does not recover",
 		"find the error in the server's log at that time; have the page try again where that is safe",
 		serversFix + "it passes only once the page recovers from the error",
 	},
 	evidence.VaryingReply: {
-		"the server's reply varies", "the app's if the reply should always be the same, and otherwise the test's",
+		"a reply that varies", "the app's if the reply should always be the same, and otherwise the test's",
 		"make the reply deterministic, for example by sorting it, or have the test accept each reply that is right",
 		serversFix + "it passes only once the page or the test copes with that reply",
 	},
 	evidence.Randomness: {
-		"the page is random", "the test's if each outcome is intended, and otherwise the app's",
+		"randomness in the page", "the test's if each outcome is intended, and otherwise the app's",
 		"let the test fix the choice, with a flag or a seed, or have it accept each outcome",
 		"a seed gives the same numbers only while the page draws them in the same order, so repeat the test too after a fix",
 	},
 	evidence.Clock: {
-		"it depends on the time", "the test's if the page is meant to change with the time, and otherwise the app's",
+		"the time of the run", "the test's if the page is meant to change with the time, and otherwise the app's",
 		"set the clock in the test, or have the page handle that moment",
 		"the experiment shifts the page's clock, and not the server's or the test's",
 	},
 	evidence.SlowCPU: {
-		"it fails on a slow CPU", "the app's if it takes some work to be done after a fixed time, and the test's if the test does",
+		"a slow CPU", "the app's if it takes some work to be done after a fixed time, and the test's if the test does",
 		"wait for the work itself, and not for a length of time; or run fewer workers on that machine",
 		"how slow the experiment is depends on the machine, so a pass elsewhere does not prove a fix",
 	},
 	evidence.TestOrder: {
-		"it depends on an earlier test", "the tests', because they share data",
+		"the order of tests", "the tests', because they share data",
 		"have each test set up data of its own, such as its own user", "",
 	},
 	evidence.Collision: {
-		"it collides with a parallel test", "the tests', because they share data",
+		"a collision with a parallel test", "the tests', because they share data",
 		"have each test set up data of its own, such as its own user", "",
 	},
 }
 
 var earlyReadAdvice = advice{
-	"the test does not wait", "the test's, because it reads once what the page shows only later",
+	"a test that does not wait", "the test's, because it reads once what the page shows only later",
 	"use an assertion that waits, such as toHaveText, in place of a sleep or a single read", "",
 }
 
