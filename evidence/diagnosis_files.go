@@ -70,7 +70,7 @@ func (d Diagnosis) markdown() string {
 		points = append(points, strings.ToUpper(point[0][:1])+point[0][1:], prose(point[1]))
 	}
 	var out document
-	out.add(fmt.Sprintf("**%s.** %s", prose(d.Finding()), prose(d.Explanation)), bullets(points...), block("sh", text.Line(d.Reproduce)))
+	out.add(fmt.Sprintf("Cause: **%s**. %s", prose(d.Finding()), prose(d.Explanation)), bullets(points...), block("sh", text.Line(d.Reproduce)))
 	if len(d.Failing) > 0 {
 		rows := [][]string{{"When it fails", "When it passes"}}
 		for i := range max(len(d.Failing), len(d.Passing)) {

@@ -43,16 +43,17 @@ const (
 	RequestEvent   EventKind = "request"
 	TimerEvent     EventKind = "timer"
 	AnimationEvent EventKind = "animation"
+	MessageEvent   EventKind = "message" // of a WebSocket or an event stream
 )
 
-// Event names a step, a request, a timer or an animation by its text. The zero Event names nothing.
+// Event names something that happens in an attempt by its text. The zero Event names nothing.
 type Event struct {
 	Kind EventKind
 	Text string // in which * stands for any run of characters
 	Skip int    // how many earlier events have the same text
 }
 
-// Hold makes a request, a timer or an animation end late.
+// Hold makes a request, a timer, an animation or a message end late.
 type Hold struct {
 	Event
 	For   time.Duration // at least this long, from when it began
@@ -167,10 +168,10 @@ func (r *reader) testName(v value) TestName {
 	return name
 }
 
-var eventExamples = map[EventKind]string{
-	StepEvent: `step: "goto /cart"`, RequestEvent: "request: GET /api/cart",
-	TimerEvent: "timer: setTimeout 300 ms at /app.js", AnimationEvent: "animation: opacity on dialog",
-}
+const (
+	stepExample    = `step: "goto /cart"`
+	requestExample = "request: GET /api/cart"
+)
 
 // event takes the keys that name one event, which is of one of the kinds.
 func (f *fields) event(kinds ...EventKind) Event {
@@ -187,10 +188,14 @@ func (f *fields) event(kinds ...EventKind) Event {
 		}
 	}
 	if first == nil {
-		f.lacks(f.of.key+" does not say what it is about", "write: "+eventExamples[kinds[0]])
+		example := requestExample
+		if kinds[0] == StepEvent {
+			example = stepExample
+		}
+		f.lacks(f.of.key+" does not say what it is about", "write: "+example)
 	}
 	if _, address, _ := strings.Cut(e.Text, " "); e.Kind == RequestEvent && e.Text != "" && !strings.HasPrefix(address, "/") {
-		f.fail(first, mention(e.Text)+" is not a method and a path", "leave the host out, and write: "+eventExamples[RequestEvent])
+		f.fail(first, mention(e.Text)+" is not a method and a path", "leave the host out, and write: "+requestExample)
 	}
 	e.Skip = max(f.number(f.take("occurrence"), 1, unbounded)-1, 0)
 	return e
@@ -205,14 +210,14 @@ func (r *reader) eventIn(v value, kinds ...EventKind) Event {
 
 func (r *reader) hold(v value) Hold {
 	f := r.fields(v)
-	h := Hold{Event: f.event(RequestEvent, TimerEvent, AnimationEvent)}
+	h := Hold{Event: f.event(RequestEvent, TimerEvent, AnimationEvent, MessageEvent)}
 	length, until, beforeSending := f.take("for"), f.take("until"), f.take("beforeSending")
-	h.For, h.Until = r.limit(length), r.eventIn(until, StepEvent, RequestEvent, TimerEvent, AnimationEvent)
+	h.For, h.Until = r.limit(length), r.eventIn(until, StepEvent, RequestEvent, TimerEvent, AnimationEvent, MessageEvent)
 	if h.BeforeSending = r.flag(beforeSending); h.BeforeSending && h.Kind != RequestEvent && h.Kind != "" {
 		r.fail(beforeSending.Node, "only a request can be held before sending", "take the key out")
 	}
 	if length.absent() && until.absent() {
-		f.lacks("this hold does not say how long it lasts", "write for: 1s, or until: {"+eventExamples[StepEvent]+"}")
+		f.lacks("this hold does not say how long it lasts", "write for: 1s, or until: {"+stepExample+"}")
 	}
 	f.done()
 	return h
@@ -222,9 +227,9 @@ func (r *reader) pause(v value) Pause {
 	f := r.fields(v)
 	p := Pause{Step: f.event(StepEvent)}
 	length, until, tests := f.take("for"), f.take("until"), f.take("run")
-	p.For, p.Until, p.Run = r.limit(length), r.eventIn(until, RequestEvent, TimerEvent, AnimationEvent), r.testNames(tests)
+	p.For, p.Until, p.Run = r.limit(length), r.eventIn(until, RequestEvent, TimerEvent, AnimationEvent, MessageEvent), r.testNames(tests)
 	if length.absent() && until.absent() && tests.absent() {
-		f.lacks("this pause does not say how long it lasts", "write for: 1s, or until: {"+eventExamples[RequestEvent]+"}")
+		f.lacks("this pause does not say how long it lasts", "write for: 1s, or until: {"+requestExample+"}")
 	}
 	f.done()
 	return p

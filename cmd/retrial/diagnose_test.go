@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/coder/websocket"
+
 	"retrial/classify"
 	"retrial/evidence"
 )
@@ -26,6 +28,7 @@ document.querySelector('button').onclick = () => note('click');
   reply: () => ask('/echo?a').then(() => note('reply')),
   timer: () => setTimeout(function tick() { note('timer'); }, 1),
   animation: () => { facts.onanimationend = () => note('animation'); facts.style.animation = 'fade 200ms'; },
+  message: () => new WebSocket('ws://' + location.host + '/socket').onmessage = ({data}) => note(JSON.parse(data).n),
   swap: () => { ask('/count', 'POST').then(note); ask('/count').then(note); },
   replies: async () => { note(await ask('/count', 'POST')); note(await ask('/echo?a')); note(await ask('/count')); },
   chance: () => note([new Date().toISOString().slice(0, 13), Math.random().toFixed(6), crypto.randomUUID().slice(0, 8)].join()),
@@ -45,6 +48,13 @@ func racyApp(t *testing.T) string {
 			fmt.Fprint(w, "w", count.Add(1))
 		case "GET /count":
 			fmt.Fprint(w, "r", count.Load())
+		case "GET /socket":
+			if socket, err := websocket.Accept(w, r, nil); err == nil {
+				for _, message := range []string{`{"type": "first", "n": "one"}`, `{"n": "two"}`} {
+					_ = socket.Write(r.Context(), websocket.MessageText, []byte(message))
+				}
+				<-socket.CloseRead(r.Context()).Done()
+			}
 		default:
 			fmt.Fprint(w, r.URL.RawQuery)
 		}
@@ -61,9 +71,10 @@ func TestAnExperimentsConditionsAreCarriedOutInBothKindsOfSuite(t *testing.T) {
 		page, log, conditions string
 		inPlaywright          bool
 	}{
-		"a reply is held":      {"reply", "click reply", "hold: {request: GET /echo?*, for: 2s, " + held + "}", true},
-		"a timer is held":      {"timer", "click timer", `hold: {timer: "setTimeout 1 ms in timer at /:*", for: 2s, ` + held + "}", false},
-		"an animation is held": {"animation", "click animation", "hold: {animation: fade on p#facts, for: 2s, " + held + "}", false},
+		"a reply is held":      {"reply", "click reply", "hold: {request: GET /echo?*, for: 1s, " + held + "}", true},
+		"a timer is held":      {"timer", "click timer", `hold: {timer: "setTimeout 1 ms in timer at /:*", for: 1s, ` + held + "}", false},
+		"an animation is held": {"animation", "click animation", "hold: {animation: fade on p#facts, for: 1s, " + held + "}", false},
+		"a message is held":    {"message", "click one two", "hold: {message: first on WebSocket /socket, for: 1s, " + held + "}", false},
 		"a step waits":         {"reply", "reply click", `hold: {request: GET /echo?a, for: 500ms}` + "\n" + `pause: {step: "click *", until: {request: GET /echo?a}}`, false},
 		"a write is held":      {"swap", "200:r0 200:w1 click", "hold: {request: POST /count, beforeSending: true, until: {request: GET /count}}", false},
 		"replies are replaced": {"replies", "500:no 200:b 200:r0 click", "reply: [{request: POST /count, status: 500, body: 'no', beforeSending: true}, " +

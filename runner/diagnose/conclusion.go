@@ -191,6 +191,8 @@ func (a *attempt) phrases(e *event) (began, ended string) {
 		}
 	case specs.TimerEvent:
 		began, ended = " is set", " fires"
+	case specs.MessageEvent:
+		began, ended = " is awaited", " arrives"
 	default:
 		began, ended = " starts", " ends"
 	}

@@ -128,7 +128,7 @@ func (s *search) explainTraced(f *attempt) bool {
 	}
 	return len(s.tracedPasses()) > 0 && (s.slowCPU(f) ||
 		f != s.failures[0] && s.lateEvents(f, specs.RequestEvent) ||
-		s.lateEvents(f, specs.TimerEvent, specs.AnimationEvent) || s.outrunEvents(f, specs.TimerEvent, specs.AnimationEvent) ||
+		s.lateEvents(f, conditions.InPage()...) || s.outrunEvents(f, conditions.InPage()...) ||
 		s.randomness(f) || s.clock(f))
 }
 

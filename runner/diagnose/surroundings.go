@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"retrial/evidence"
+	"retrial/runner/internal/conditions"
 	"retrial/specs"
 )
 
@@ -133,7 +134,7 @@ func (s *search) guess(f *attempt) {
 	steps := filter(pass.steps(), func(step *event) bool {
 		return kindOf(step) != offPage && slices.Contains(f.steps(), f.find(n.name(step)))
 	})
-	for _, e := range pass.filter(func(e *event) bool { return e.kind == specs.TimerEvent || e.kind == specs.AnimationEvent }) {
+	for _, e := range pass.filter(func(e *event) bool { return slices.Contains(conditions.InPage(), e.kind) }) {
 		name, length := n.name(e), milliseconds(e.length())
 		const nearSteps, longestPause = 3, 10_000
 		if next := filter(steps, func(step *event) bool { return doesNotWait(step) && step.start >= e.end && !e.open }); len(next) > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"retrial/runner/internal/conditions"
 	"retrial/specs"
 )
 
@@ -88,7 +89,7 @@ func (s *search) longShots(f *attempt) bool {
 			return true
 		}
 	}
-	all := s.findLate(f, specs.RequestEvent, specs.TimerEvent, specs.AnimationEvent)
+	all := s.findLate(f, append(conditions.InPage(), specs.RequestEvent)...)
 	for _, e := range firstOf(filter(all, func(e lateEvent) bool { return !e.standsOut() }), enough+1) {
 		if s.tryLate(f, e, isWrite(f, e.event)) {
 			return true

@@ -2,12 +2,14 @@ package diagnose
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"retrial/evidence"
+	"retrial/runner/internal/conditions"
 	"retrial/specs"
 )
 
@@ -93,8 +95,8 @@ func mention(e specs.Event) string {
 	if e.Kind == specs.TimerEvent {
 		e.Text = strings.Replace(loosePosition.ReplaceAllString(e.Text, ""), " * ms", "", 1)
 	}
-	if e.Kind == specs.TimerEvent || e.Kind == specs.AnimationEvent {
-		return "the " + string(e.Kind) + " " + e.String()
+	if slices.Contains(conditions.InPage(), e.Kind) {
+		return "the " + string(e.Kind) + " " + strings.TrimPrefix(e.String(), string(e.Kind)+" ")
 	}
 	return e.String()
 }
@@ -103,6 +105,7 @@ func mention(e specs.Event) string {
 func hasEnded(e specs.Event) string {
 	return mention(e) + map[specs.EventKind]string{
 		specs.RequestEvent: " has been answered", specs.TimerEvent: " has fired", specs.AnimationEvent: " has ended",
+		specs.MessageEvent: " has arrived",
 	}[e.Kind]
 }
 

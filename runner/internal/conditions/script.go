@@ -14,6 +14,8 @@ import (
 var (
 	//go:embed inpage/timers.js
 	timersScript string
+	//go:embed inpage/messages.js
+	messagesScript string
 	//go:embed inpage/chance.js
 	chanceScript string
 	//go:embed inpage/install.js
@@ -48,7 +50,7 @@ func (p *page) installScript(ctx context.Context, atOnce bool) error {
 		settings.Clock = new(p.run.Clock.UnixMilli())
 	}
 	for e := range p.watches {
-		if e.Kind == specs.TimerEvent || e.Kind == specs.AnimationEvent {
+		if slices.Contains(InPage(), e.Kind) {
 			settings.Watched = append(settings.Watched, e.Pattern())
 		}
 	}
@@ -56,8 +58,8 @@ func (p *page) installScript(ctx context.Context, atOnce bool) error {
 	settings.scriptState = p.scripts
 	p.mu.Unlock()
 	argument, _ := json.Marshal(settings)
-	source := fmt.Sprintf("{\n%s\n%s\n%s\ninstall(%s);\n}", timersScript, chanceScript, entryScript, argument)
-	data, err := p.tools.Call(ctx, "Page.addScriptToEvaluateOnNewDocument", params{"source": "(() => " + source + ")()", "runImmediately": atOnce})
+	source := fmt.Sprintf("(() => {\n%s\ninstall(%s);\n})()", timersScript+messagesScript+chanceScript+entryScript, argument)
+	data, err := p.tools.Call(ctx, "Page.addScriptToEvaluateOnNewDocument", params{"source": source, "runImmediately": atOnce})
 	if err != nil {
 		return err
 	}

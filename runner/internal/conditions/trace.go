@@ -21,7 +21,13 @@ type Trace struct {
 	Clock      time.Time `json:"clock,omitzero"` // what a page read when it first asked for the time
 }
 
-// Timer is a timer that fired, an animation that ended, or either one still pending when the attempt ended.
+// InPage lists the kinds of event that only a trace records.
+func InPage() []specs.EventKind {
+	return []specs.EventKind{specs.TimerEvent, specs.AnimationEvent, specs.MessageEvent}
+}
+
+// Timer is a timer that fired, an animation that ended or a message that arrived, or one that was still pending when the
+// attempt ended.
 type Timer struct {
 	Kind    specs.EventKind `json:"kind"`
 	Text    string          `json:"text"`

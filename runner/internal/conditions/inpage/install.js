@@ -1,9 +1,9 @@
-// Runs before a document's own scripts, during an experiment only. timers.js and chance.js are put in front of it.
+// Runs before a document's own scripts, during an experiment only. The other scripts of this folder are put in front of it.
 
 /**
  * @typedef {object} Settings
  * @property {string} binding the global function that reaches retrial
- * @property {string[]} [watched] patterns for the timers and animations that may end only when retrial says so
+ * @property {string[]} [watched] patterns for the timers, animations and messages that may end only when retrial says so
  * @property {number} document how many documents the attempt has shown before this one
  * @property {number} mathSeed 0 leaves Math.random alone
  * @property {number} cryptoSeed 0 leaves the crypto API alone
@@ -15,7 +15,7 @@
  * Tells retrial one of these:
  * - document: a page shows a new one;
  * - clock, math, crypto: this document has used it for the first time;
- * - set, cleared, ended: the life of a timer or an animation;
+ * - set, cleared, ended: the life of a timer, an animation or a message;
  * - due: a watched one waits to be released.
  * @typedef {(what: string, details?: object) => void} Report
  */
@@ -34,8 +34,11 @@ function install(settings) {
 
   const isPage = window === window.top;
   if (isPage && location.href !== 'about:blank') report('document');
-  const watched = (settings.watched ?? []).map(source => new RegExp(source));
-  Object.defineProperty(global, release, { value: followTimers(report, watched) });
+  const waits = new Waits(report, (settings.watched ?? []).map(source => new RegExp(source)));
+  Object.defineProperty(global, release, { value: waits.release.bind(waits) });
+  followTimers(waits);
+  followAnimations(waits);
+  followMessages(waits);
   // A frame may load before or after its page has been counted.
   const salt = isPage ? settings.document : -1;
   if (settings.mathSeed) seedMath(report, generator(settings.mathSeed, salt));

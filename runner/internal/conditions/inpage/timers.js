@@ -2,7 +2,7 @@
 /* oxlint-disable no-unused-vars -- install.js uses them */
 
 /**
- * One wait for a timer, or one play of an animation.
+ * One wait for a timer or a message, or one play of an animation.
  * @typedef {{id: number, kind: string, text: string, since: number, watched: boolean}} Wait
  */
 
@@ -65,19 +65,12 @@ class Waits {
   }
 }
 
-/**
- * Returns the function that releases a held timer or animation.
- * @param {Report} report
- * @param {RegExp[]} watched
- */
-function followTimers(report, watched) {
-  const waits = new Waits(report, watched);
+/** @param {Waits} waits */
+function followTimers(waits) {
   const soon = setTimeout.bind(window);
   followScheduler(waits, soon, ['setTimeout', 'setInterval'], ['clearTimeout', 'clearInterval']);
   followScheduler(waits, soon, ['requestAnimationFrame'], ['cancelAnimationFrame']);
   followScheduler(waits, soon, ['requestIdleCallback'], ['cancelIdleCallback']);
-  followAnimations(waits);
-  return (/** @type {number} */ id) => waits.release(id);
 }
 
 /**
