@@ -15,6 +15,9 @@ import (
 // DiagnosisFile holds a test's diagnosis, in the test's folder.
 const DiagnosisFile = "diagnosis.json"
 
+// ExperimentsDir is the folder of a state folder's experiments. Their runs have it as their own state folder.
+func ExperimentsDir(stateDir string) string { return filepath.Join(stateDir, "experiments") }
+
 // AttemptFile is the path of one of an attempt's files. It is empty when the result has no evidence.
 func (r Result) AttemptFile(attempt int, name string) string {
 	if r.Evidence == "" {

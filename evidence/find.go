@@ -94,6 +94,8 @@ func search(root string) (parents, files []string) {
 			if strings.HasSuffix(name, ".json") {
 				files = append(files, path)
 			}
+		case path == runsDir(ExperimentsDir(filepath.Dir(filepath.Dir(path)))):
+			return fs.SkipDir // the runs of experiments are no part of a suite's
 		case isOurs(path):
 			if !slices.Contains(parents, filepath.Dir(path)) {
 				parents = append(parents, filepath.Dir(path))

@@ -237,6 +237,6 @@ func useExperiment(s *runner.Settings, file string) error {
 func (a *app) forExperiments() *app {
 	keepOutOfGit(a.stateDir)
 	apart := *a
-	apart.stateDir = diagnose.ExperimentsDir(a.stateDir)
+	apart.stateDir = evidence.ExperimentsDir(a.stateDir)
 	return &apart
 }

@@ -125,6 +125,7 @@ func TestAnExperimentThatWasNotAppliedIsNoPassAndLeavesNoTrace(t *testing.T) {
 			t.Errorf("an experiment wrote %s", path)
 		}
 	}
+	w.retrial(2, "merge", ".retrial").prints("no run found")
 }
 
 func TestADiagnosisThatIsInterruptedKeepsWhatItKnows(t *testing.T) {

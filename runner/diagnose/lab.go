@@ -42,9 +42,6 @@ type Progress struct {
 	Outcome     string
 }
 
-// ExperimentsDir is the folder of a state folder's experiments. Their runs have it as their own state folder.
-func ExperimentsDir(stateDir string) string { return filepath.Join(stateDir, "experiments") }
-
 // Diagnose searches for the cause of a test's failures, and saves the experiment that brings it about. The diagnosis
 // holds what is known also when there is an error, which says that the suite could not be run or ctx has ended.
 func (l Lab) Diagnose(ctx context.Context, c Case) (evidence.Diagnosis, error) {
@@ -59,6 +56,9 @@ func (l Lab) Diagnose(ctx context.Context, c Case) (evidence.Diagnosis, error) {
 	}
 	d := s.diagnose()
 	d.Test, d.Verdict = c.Test, c.Verdict
+	if errors.Is(s.stopped, errFailsOtherwise) {
+		trouble = s.stopped
+	}
 	if e, found := s.experiment(d); found {
 		var err error
 		if d.Experiment, err = l.save(e); err != nil {
@@ -71,7 +71,7 @@ func (l Lab) Diagnose(ctx context.Context, c Case) (evidence.Diagnosis, error) {
 // run makes one run of the suite, and reads the attempt back from its evidence, as that of any run is read.
 func (l Lab) run(ctx context.Context, e specs.Experiment) (*attempt, error) {
 	settings := l.Settings
-	settings.StateDir = filepath.Join(ExperimentsDir(l.Settings.StateDir), fmt.Sprintf("scratch-%x", rand.Uint32()))
+	settings.StateDir = filepath.Join(evidence.ExperimentsDir(l.Settings.StateDir), fmt.Sprintf("scratch-%x", rand.Uint32()))
 	defer os.RemoveAll(settings.StateDir)
 	settings.Experiment, settings.Run.StartedAt = &e, time.Now()
 	settings.Evidence.All, settings.Evidence.Video = false, "off"
@@ -115,7 +115,7 @@ var notInFileName = regexp.MustCompile(`[^\pL\pN]+`)
 
 // save names an experiment after its test. It replaces only an earlier experiment with the same test.
 func (l Lab) save(e specs.Experiment) (string, error) {
-	dir := ExperimentsDir(l.Settings.StateDir)
+	dir := evidence.ExperimentsDir(l.Settings.StateDir)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}

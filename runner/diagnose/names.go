@@ -60,6 +60,7 @@ func (n *namer) pair(other *attempt, kind specs.EventKind, pairs []compare.Pair)
 }
 
 var (
+	port          = regexp.MustCompile(`(://[^/\s:]+):\d+`)
 	timerDelay    = regexp.MustCompile(` \d+ ms`)
 	timerPosition = regexp.MustCompile(`(:\d+:\d+)$`)
 )
@@ -73,6 +74,7 @@ func (n *namer) name(e *event) specs.Event {
 	if e.kind != specs.StepEvent || len(n.twins[e]) == 0 {
 		name.Text = withoutGenerated(e.text)
 	}
+	name.Text = port.ReplaceAllString(name.Text, "$1:*")
 	for _, twin := range n.twins[e] {
 		name.Text = covering(name.Text, twin)
 	}

@@ -53,7 +53,10 @@ type trialRun struct {
 	number int
 }
 
-var errBudget = errors.New("the budget is used up")
+var (
+	errBudget         = errors.New("the budget is used up")
+	errFailsOtherwise = errors.New("here the test keeps failing in another way")
+)
 
 // How many plain runs are made before a test is called steady or not flaky.
 const (
@@ -183,7 +186,7 @@ func (s *search) run(e specs.Experiment, trying string, forced bool) *attempt {
 	case failedOtherwise:
 		const hopeless = 4
 		if s.strays = append(s.strays, a); len(s.strays) == hopeless && s.runs == hopeless && (len(s.passes) > 0 || !isOfTheApp(a)) {
-			s.stopped = fmt.Errorf("run by itself, it fails in another way: %s", a.Failure.Message)
+			s.stopped = fmt.Errorf("%w: %s", errFailsOtherwise, a.Failure.Message)
 		}
 	default:
 	}
