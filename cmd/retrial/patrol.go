@@ -57,7 +57,7 @@ func (p *patrolFlags) borrowRunFlags(a *app, cmd *cobra.Command) {
 	p.run.addFlags(a, &run)
 	cmd.Flags().SortFlags = false
 	run.Flags().VisitAll(func(flag *pflag.Flag) {
-		if slices.Contains([]string{"list", "watch", "pause-on-failure", "last-failed", "order", "seed"}, flag.Name) {
+		if slices.Contains([]string{"list", "watch", "pause-on-failure", "last-failed", "order", "seed", "experiment"}, flag.Name) {
 			return
 		}
 		if flag.Name != "json" { // a round's JSON comes to the patrol, which writes the file
