@@ -12,6 +12,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/dustin/go-humanize"
 
+	"retrial/classify"
 	"retrial/evidence"
 	"retrial/evidence/compare"
 	"retrial/evidence/internal/text"
@@ -23,14 +24,15 @@ type bodyPart struct {
 	Text, Note string
 	// Changes turn the other attempt's text into this one's. There are none when the two are the same.
 	Changes []changedLine
-	Other   int // that attempt's number
+	Other   int  // that attempt's number
+	OnlyIDs bool // they differ only in times and generated ids
 }
 
 type changedLine struct{ Class, Text string }
 
 // HasChanges reports whether a body is not as it was in the other attempt.
 func (r requestRow) HasChanges() bool {
-	return slices.ContainsFunc(r.Parts, func(p bodyPart) bool { return len(p.Changes) > 0 })
+	return slices.ContainsFunc(r.Parts, func(p bodyPart) bool { return len(p.Changes) > 0 && !p.OnlyIDs })
 }
 
 // addBodies gives the rows their bodies, each compared with its counterpart in other, which may be nil. They get room
@@ -60,6 +62,7 @@ func (v *attemptView) addBodies(t compare.Timeline, other *compare.Timeline, roo
 			if paired && room > 0 && part.Text != "" {
 				if theirs, has := read(other.Requests[partner]); has && theirs.Text != "" {
 					part.Changes, part.Other = changedLines(theirs.Text, part.Text), other.Number
+					part.OnlyIDs = classify.WithoutIDs(theirs.Text) == classify.WithoutIDs(part.Text)
 				}
 			}
 			if most := max(0, room/2); len(part.Text) > most {
@@ -75,8 +78,8 @@ func (v *attemptView) addBodies(t compare.Timeline, other *compare.Timeline, roo
 }
 
 var bodyReaders = []func(evidence.Request) (bodyPart, bool){
-	func(r evidence.Request) (bodyPart, bool) { return readBody("Sent", r.RequestBody, r.RequestHeaders) },
 	func(r evidence.Request) (bodyPart, bool) { return readBody("Reply", r.ResponseBody, r.ResponseHeaders) },
+	func(r evidence.Request) (bodyPart, bool) { return readBody("Sent", r.RequestBody, r.RequestHeaders) },
 	readFrames,
 }
 

@@ -34,10 +34,10 @@ func TestBodiesAreReadableAndCompared(t *testing.T) {
 	page.inert(t)
 	page.one(t, "aria-label=First difference").shows(t, "got sum: 100", "got sum: 90")
 	first := page.one(t, "aria-label=Attempt 0")
-	first.one(t, ".differs").shows(t, "another body", "coupon=HALF OFF note=<script>", `"currency": "USD",`, "− attempt 1")
+	first.one(t, ".differs").shows(t, "another body", "coupon=HALF OFF note=<script>", `"currency": "USD",`, "Compared with attempt 1")
 	first.one(t, ".theirs").shows(t, `- "sum": 90`)
 	first.one(t, ".ours").shows(t, `+ "sum": 100`)
-	first.shows(t, "→ hello ← (2 B: it is not text)", "shop coupon table is locked", "test-results/coupon/trace.zip")
+	first.shows(t, "→ hello ← (2 B: it is not text)", "server coupon table is locked", "test-results/coupon/trace.zip")
 }
 
 func TestStepsPairAcrossAttemptsAndNoneIsCut(t *testing.T) {

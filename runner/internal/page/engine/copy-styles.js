@@ -55,7 +55,7 @@ class StyleCopier {
     let text = "";
     for (const rule of rules) {
       if (rule instanceof CSSStyleRule) {
-        if (this.#mayMatch(rule.selectorText)) text += rule.cssText + "\n";
+        if (this.#mayMatch(rule.selectorText)) text += rule.cssText + "\n" + iconRule(rule);
       } else if (rule instanceof CSSMediaRule) {
         if (mediaApplies(rule.media)) text += this.#rules(rule.cssRules);
       } else if (rule instanceof CSSImportRule) {
@@ -101,6 +101,31 @@ class StyleCopier {
     if (!this.#computed.has(text)) this.#computed.set(text, String(this.#computed.size));
     return { "data-retrial-style": this.#computed.get(text) ?? "" };
   }
+}
+
+/** @type {Map<string, string>} Masks in the shape of icons, by font and character. */
+const drawnIcons = new Map();
+
+/**
+ * A copy cannot load an icon font. For a rule that writes one of its characters, this gives a rule that paints the shape.
+ * @param {CSSStyleRule} rule
+ */
+function iconRule({ selectorText, style }) {
+  const character = /^"([\ue000-\uf8ff])"$/.exec(style.content)?.[1];
+  const part = character && /::(before|after)$/.exec(selectorText)?.[0];
+  const element = part && selectDeep(document, selectorText.replaceAll(/::(before|after)/g, ":is(*)"))[0];
+  if (!element) return "";
+  const { fontFamily, fontWeight } = getComputedStyle(element, part);
+  const font = `${fontWeight} 40px ${fontFamily}`;
+  // Drawing with a font that the page has not loaded would fetch it.
+  if (!drawnIcons.has(font + character) && document.fonts.check(font, character)) {
+    const canvas = Object.assign(document.createElement("canvas"), { width: 48, height: 48 });
+    const context = Object.assign(canvas.getContext("2d") ?? {}, { font, textAlign: "center", textBaseline: "middle" });
+    /** @type {CanvasRenderingContext2D} */ (context).fillText(character, 24, 24);
+    drawnIcons.set(font + character, canvas.toDataURL());
+  }
+  const shape = drawnIcons.get(font + character);
+  return shape ? `${selectorText}{content:"\\2003";background:currentColor;mask:url(${shape}) center/1.2em no-repeat}\n` : "";
 }
 
 /** @param {Element} element */
