@@ -1,10 +1,13 @@
 package evidence
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -36,15 +39,72 @@ func prune(current string, settings Settings, now time.Time) {
 	}
 }
 
-// removeRun takes run.json last, so that a removal that is cut short is finished by the next run.
+// The names that retrial gives to the files of each kind of folder. Pruning deletes no others.
+var (
+	runFiles     = []string{journalFile, lockFile, resultsFile, "index.html"}
+	attemptFiles = []string{rawDataFile, screenshotFile, videoFile, playerFile, framesFile, harFile}
+	testFiles    = append([]string{reportFile, DiagnosisFile, metadataFile}, attemptFiles...)
+
+	testFolderName    = regexp.MustCompile(` \[[A-Z_]+\]$`)
+	attemptFolderName = regexp.MustCompile(`^attempt-\d+$`)
+	// halfWritten matches the name under which a file is written, before it gets its own.
+	halfWritten = regexp.MustCompile(`^\.(.+?)\d+$|^(.+)` + regexp.QuoteMeta(partial) + `$`)
+)
+
+// removeRun deletes what retrial wrote in a run's folder, and leaves whatever someone has put beside it.
+// It takes run.json last, so that a removal that is cut short is finished by the next run.
 func removeRun(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if entry.Name() != planFile && os.RemoveAll(filepath.Join(dir, entry.Name())) != nil {
-			return
+	var failures []error
+	for _, test := range subfolders(dir, testFolderName) {
+		failures = append(failures, removeTest(test))
+	}
+	if errors.Join(append(failures, removeFiles(dir, runFiles))...) == nil {
+		_ = removeFiles(dir, []string{planFile})
+	}
+}
+
+func removeTest(dir string) error {
+	if strings.HasSuffix(dir, "["+unfinished+"]") { // its run was killed, perhaps before it had listed its files
+		for _, attempt := range subfolders(dir, attemptFolderName) {
+			_ = os.RemoveAll(attempt)
 		}
 	}
-	_ = os.RemoveAll(dir)
+	var m metadata
+	_ = readJSON(filepath.Join(dir, metadataFile), &m)
+	names := slices.Clone(attemptFiles)
+	for _, a := range m.AttemptList {
+		names = append(names, a.Files...)
+	}
+	for _, attempt := range subfolders(dir, attemptFolderName) {
+		if err := removeFiles(attempt, names); err != nil {
+			return err
+		}
+	}
+	return removeFiles(dir, testFiles)
+}
+
+// subfolders follows no link.
+func subfolders(dir string, name *regexp.Regexp) (paths []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.IsDir() && name.MatchString(entry.Name()) {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
+}
+
+// removeFiles deletes the files with these names, and then the folder if that has emptied it.
+func removeFiles(dir string, names []string) error {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		meant := halfWritten.ReplaceAllString(entry.Name(), "$1$2")
+		if !entry.IsDir() && (slices.Contains(names, entry.Name()) || slices.Contains(names, meant)) {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
+		}
+	}
+	_ = os.Remove(dir)
+	return err
 }
 
 // folderSize counts a linked file under each of its names, as an upload or a copy would.

@@ -1,8 +1,10 @@
 package evidence
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 )
@@ -11,7 +13,7 @@ import (
 func pastRun(t testing.TB, state string, age time.Duration) *bench {
 	at := time.Now().Add(-age)
 	b := openRun(t, state, Run{ID: runID(at, 1), StartedAt: at}, Settings{MaxAge: 10_000 * time.Hour})
-	must(t, os.WriteFile(filepath.Join(b.Dir(), "bulk"), make([]byte, 100_000), 0o666))
+	must(t, os.WriteFile(filepath.Join(b.Dir(), "index.html"), make([]byte, 100_000), 0o666))
 	return b
 }
 
@@ -56,6 +58,31 @@ func TestPruning(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestPruningLeavesWhatRetrialDidNotWrite(t *testing.T) {
+	state := t.TempDir()
+	b := pastRun(t, state, 200*24*time.Hour)
+	result := b.play(named("t"), finding())
+	b.end(result)
+	test, _ := filepath.Rel(b.Dir(), result.Evidence)
+	added := []string{filepath.Join(test, "attempt-0", "marked up.png"), filepath.Join(test, "notes.md"), filepath.Join("for QA", reportFile), "ticket.zip"}
+	for _, name := range append(added, ".results.json123") { // the last is what a kill leaves of a write
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(b.Dir(), name)), 0o777))
+		must(t, os.WriteFile(filepath.Join(b.Dir(), name), nil, 0o666))
+	}
+	openRun(t, state, NewRun("specs", "1", state), Settings{}).end()
+	var left []string
+	must(t, fs.WalkDir(os.DirFS(b.Dir()), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			left = append(left, filepath.FromSlash(name))
+		}
+		return err
+	}))
+	slices.Sort(added)
+	if slices.Sort(left); !slices.Equal(left, added) {
+		t.Errorf("left %q, want %q", left, added)
 	}
 }
 

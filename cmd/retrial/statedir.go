@@ -22,7 +22,7 @@ func keepOutOfGit(stateDir string) {
 var runFolderName = regexp.MustCompile(`^\d{8}-\d{6}-[0-9a-f]+$`)
 
 func isStateEntry(name string) bool {
-	return name == "runs" || name == "experiments" || strings.HasPrefix(name, history.FileName) || strings.HasPrefix(name, "patrol.")
+	return name == "runs" || name == "last-passes.json" || name == "experiments" || strings.HasPrefix(name, history.FileName) || strings.HasPrefix(name, "patrol.")
 }
 
 // holdsOnly is also true of a folder that does not exist yet.

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -50,7 +51,7 @@ func TestVersion1FingerprintsQuarantineAndPatrolStateStillWork(t *testing.T) {
 	defer shop.Close()
 
 	hook := newMockWebhook(t, 0)
-	patrol := w.retrial(0, "patrol", "--rounds=1", "--base-url", shop.URL, "--webhook", hook.url, "--json=results.json")
+	patrol := w.retrial(0, "patrol", "--rounds=1", "--base-url", shop.URL, "--webhook", hook.url, "--json=results.json", "--evidence=all")
 	hook.received(t, "New and broken: shop.spec.yaml › shows the total") // what it still owed, and nothing again
 	patrol.result("applies a coupon", classify.AutoRecover)
 	if total := patrol.result("shows the total", classify.Breached); total.ExitCode != 0 {
@@ -62,5 +63,13 @@ func TestVersion1FingerprintsQuarantineAndPatrolStateStillWork(t *testing.T) {
 		t.Fatal(err)
 	}
 	w.env = []string{"SHOP_URL=" + shop.URL}
-	w.retrial(0, "playwright", "--json=results.json", "test").result("adds up", classify.Breached)
+	w.write("retrial.yaml", "stateDir: state\nevidence: {maxSize: 1kB}\n")
+	last := w.retrial(0, "playwright", "--json=results.json", "test")
+	last.result("adds up", classify.Breached)
+
+	// Pruning knows every file of version 1, and of the patrol's round above.
+	left, _ := filepath.Glob(w.path("state", "runs", "2*"))
+	if len(left) != 1 || filepath.Base(left[0]) != last.report().Run.ID {
+		t.Errorf("pruning left %v", left)
+	}
 }

@@ -14,6 +14,9 @@ import (
 	"retrial/runner/internal/trial"
 )
 
+// unnamedProject is the device of a test whose project has no name.
+const unnamedProject = "desktop"
+
 // test is one test of the suite on its way to a verdict.
 type test struct {
 	plannedTest
@@ -53,6 +56,9 @@ func (r *run) begin(p plan) {
 		r.groups[planned.Group] = append(r.groups[planned.Group], planned)
 		r.projects[planned.Project] = append(r.projects[planned.Project], planned)
 	}
+	if err := r.checkQuarantine(); err != nil {
+		session.Refuse(err)
+	}
 	r.mu.Lock()
 	r.session = session
 	early := r.early
@@ -71,7 +77,7 @@ func (r *run) cases(p plan) []trial.Case {
 		t := evidence.Test{
 			ID:   evidence.TestID(filepath.ToSlash(planned.Classname), planned.Suite, planned.Title),
 			File: r.sources.relative(planned.Place).File, Line: planned.Place.Line, Name: planned.Title, Suite: planned.Suite,
-			Browser: planned.Browser, Device: cmp.Or(planned.Project, "desktop"), Repeat: planned.Repeat,
+			Browser: planned.Browser, Device: cmp.Or(planned.Project, unnamedProject), Repeat: planned.Repeat,
 		}
 		if planned.Serial {
 			t.SerialGroup = planned.Group + 1

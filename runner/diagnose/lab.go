@@ -18,6 +18,7 @@ import (
 	"retrial/classify"
 	"retrial/evidence"
 	"retrial/runner"
+	"retrial/runner/internal/browsers"
 	"retrial/runner/internal/conditions"
 	"retrial/specs"
 )
@@ -51,7 +52,7 @@ func (l Lab) Diagnose(ctx context.Context, c Case) (evidence.Diagnosis, error) {
 		a, trouble = l.run(ctx, e)
 		return a, trouble
 	}
-	if slices.Contains([]string{"firefox", "webkit"}, c.Browser) {
+	if !browsers.IsChromium(c.Browser) {
 		s.stopped = fmt.Errorf("experiments need Chromium, and this test ran on %s; run it on Chromium, and diagnose that run", c.Browser)
 	}
 	d := s.diagnose()

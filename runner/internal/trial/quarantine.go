@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"retrial/classify"
 	"retrial/evidence"
 	"retrial/specs"
 )
@@ -54,4 +55,11 @@ func (t *Trial) Excuse(reason string) {
 		Note: t.result.Note, Reproduce: t.result.Reproduce,
 		Quarantine: []evidence.Quarantine{{Reason: reason, Until: now.UTC().Format(time.DateOnly)}},
 	}, now)
+}
+
+// Refuse stops a run whose tests were not known, and so could not be checked, before it began.
+func (s *Session) Refuse(why error) {
+	message, detail, _ := strings.Cut(why.Error(), "\n")
+	s.Error(evidence.RunError{Message: message, Detail: detail, ExitCode: classify.ExitUsage})
+	s.stop(Stop{"the run stopped at that mistake", classify.ExitUsage})
 }
