@@ -13,6 +13,7 @@ import (
 // sentences word each verb, of a spec or of Playwright. TARGET, VALUE and REST stand for the parts of a step.
 var sentences = map[string]string{
 	"goto": "Open REST", "reload": "Reload the page", "back": "Go back", "goBack": "Go back", "goForward": "Go forward",
+	"setContent": "Set the content of the page", "focus": "Move the focus to TARGET",
 	"click": "Click TARGET", "dblclick": "Double-click TARGET", "hover": "Point at TARGET", "tap": "Tap TARGET",
 	"fill": "Fill in TARGET with VALUE", "type": "Type VALUE into TARGET", "keyboard.type": "Type VALUE", "keyboard.insertText": "Type VALUE",
 	"press": "Press REST in TARGET", "keyboard.press": "Press REST", "check": "Tick TARGET", "uncheck": "Untick TARGET",
@@ -26,6 +27,8 @@ var sentences = map[string]string{
 // emptyParts are what is left of a sentence whose step has no target.
 var emptyParts = regexp.MustCompile(`( (in|into|from|through|to))? TARGET`)
 
+var timeoutOption = regexp.MustCompile(` \{ timeout: \d+ \}$`)
+
 // Sentence is the step as a tester would write it, such as: Click the "Save" button.
 func (s Step) Sentence() string {
 	verb, rest, _ := strings.Cut(s.Title, " ")
@@ -37,7 +40,7 @@ func (s Step) Sentence() string {
 	if before, after, found := strings.Cut(rest, " in {"); verb == "press" && found {
 		key, rest = before, "{"+after
 	}
-	target, rest := cutTarget(rest)
+	target, rest := cutTarget(timeoutOption.ReplaceAllString(rest, ""))
 	if after, found := strings.CutPrefix(rest, "to {"); verb == "drag" && found {
 		to, _ := cutTarget("{" + after)
 		rest = "to " + to

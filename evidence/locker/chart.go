@@ -73,7 +73,7 @@ const leastSlots = 16
 func newChart(title string, columns []column, scale axis) chart {
 	slot := 100 / float64(max(len(columns), leastSlots))
 	c := chart{Title: title, Columns: columns, Slot: slot, BlockWidth: slot * 0.7, From: columns[0].When}
-	if len(columns) >= leastSlots/2 {
+	if len(columns) >= leastSlots-2 { // with fewer, the two labels would overlap on a phone
 		c.To, c.ToX = columns[len(columns)-1].When, slot*float64(len(columns))
 	}
 	var highest int64
