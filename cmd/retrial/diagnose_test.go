@@ -27,6 +27,7 @@ document.querySelector('button').onclick = () => note('click');
 ({
   reply: () => ask('/echo?a').then(() => note('reply')),
   timer: () => setTimeout(function tick() { note('timer'); }, 1),
+  loop: () => { let n = 9; requestAnimationFrame(function frame() { if (n--) requestAnimationFrame(frame); else note('loop'); }); },
   animation: () => { facts.onanimationend = () => note('animation'); facts.style.animation = 'fade 200ms'; },
   message: () => new WebSocket('ws://' + location.host + '/socket').onmessage = ({data}) => note(JSON.parse(data).n),
   swap: () => { ask('/count', 'POST').then(note); ask('/count').then(note); },
@@ -75,6 +76,7 @@ func TestAnExperimentsConditionsAreCarriedOutInBothKindsOfSuite(t *testing.T) {
 		"a timer is held":      {"timer", "click timer", `hold: {timer: "setTimeout 1 ms in timer at /:*", for: 1s, ` + held + "}", false},
 		"an animation is held": {"animation", "click animation", "hold: {animation: fade on p#facts, for: 1s, " + held + "}", false},
 		"a message is held":    {"message", "click one two", "hold: {message: first on WebSocket /socket, for: 1s, " + held + "}", false},
+		"a loop is awaited":    {"loop", "loop click", `hold: {timer: "requestAnimationFrame *", for: 300ms}` + "\n" + `pause: {step: "click *", until: {timer: "requestAnimationFrame *"}}`, false},
 		"a step waits":         {"reply", "reply click", `hold: {request: GET /echo?a, for: 500ms}` + "\n" + `pause: {step: "click *", until: {request: GET /echo?a}}`, false},
 		"a write is held":      {"swap", "200:r0 200:w1 click", "hold: {request: POST /count, beforeSending: true, until: {request: GET /count}}", false},
 		"replies are replaced": {"replies", "500:no 200:b 200:r0 click", "reply: [{request: POST /count, status: 500, body: 'no', beforeSending: true}, " +

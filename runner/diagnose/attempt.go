@@ -61,7 +61,7 @@ func newAttempt(a evidence.Attempt, raw evidence.RawData, trace *conditions.Trac
 			if t.Kind == specs.AnimationEvent {
 				return t.StartMS
 			}
-			return t.EndMS
+			return cmp.Or(t.FiredMS, t.EndMS)
 		}
 		slices.SortStableFunc(timers, func(a, b conditions.Timer) int { return cmp.Compare(counted(a), counted(b)) })
 		for _, timer := range timers {

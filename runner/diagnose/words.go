@@ -85,7 +85,12 @@ func adviceOn(h *hypothesis) advice {
 	if h.cause == evidence.EarlyStep && h.fault == evidence.TestFault {
 		return earlyReadAdvice
 	}
-	return adviceByCause[h.cause]
+	usual := adviceByCause[h.cause]
+	if h.cause == evidence.LateStep && len(h.forced.Pauses) > 0 {
+		usual.limit = "the experiment pauses that step wherever it stands, so it cannot show that moving the step helps: " +
+			"it passes only once the step need not be quick"
+	}
+	return usual
 }
 
 var loosePosition = regexp.MustCompile(`:\*$`)

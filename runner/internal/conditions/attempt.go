@@ -171,7 +171,10 @@ func (a *Attempt) checkApplied() {
 	}
 	var targets []specs.Event
 	for _, h := range e.Holds {
-		targets = append(targets, h.Event)
+		// A timer that has not come due by itself is as late as any hold would make it.
+		if !a.isPending(a.watches[h.Event]) {
+			targets = append(targets, h.Event)
+		}
 	}
 	for _, p := range e.Pauses {
 		targets = append(targets, p.Step)
@@ -184,4 +187,18 @@ func (a *Attempt) checkApplied() {
 			a.missed("there was no %s %s", target.Kind, target)
 		}
 	}
+}
+
+func (a *Attempt) isPending(w *watch) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	due := w.seen
+	for _, p := range a.pages {
+		for _, timer := range p.pending {
+			if timer.Kind == w.Kind && timer.FiredMS == 0 && w.pattern.MatchString(timer.Text) {
+				due++
+			}
+		}
+	}
+	return due > w.Skip
 }

@@ -2,25 +2,29 @@ package conditions
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"slices"
+	"sync"
 	"time"
 
 	"retrial/specs"
 )
 
-var (
-	//go:embed inpage/timers.js
-	timersScript string
-	//go:embed inpage/messages.js
-	messagesScript string
-	//go:embed inpage/chance.js
-	chanceScript string
-	//go:embed inpage/install.js
-	entryScript string
-)
+//go:embed inpage/*.js
+var scriptFiles embed.FS
+
+// script is all of inpage/, which only declares things.
+var script = sync.OnceValue(func() (source string) {
+	names, _ := fs.Glob(scriptFiles, "inpage/*.js") // the folder is embedded
+	for _, name := range names {
+		data, _ := scriptFiles.ReadFile(name)
+		source += string(data)
+	}
+	return source
+})
 
 // binding is the function through which the script reports. The script hides it from the page.
 const binding = "retrialConditions"
@@ -58,7 +62,7 @@ func (p *page) installScript(ctx context.Context, atOnce bool) error {
 	settings.scriptState = p.scripts
 	p.mu.Unlock()
 	argument, _ := json.Marshal(settings)
-	source := fmt.Sprintf("(() => {\n%s\ninstall(%s);\n})()", timersScript+messagesScript+chanceScript+entryScript, argument)
+	source := fmt.Sprintf("(() => {\n%s\ninstall(%s);\n})()", script(), argument)
 	data, err := p.tools.Call(ctx, "Page.addScriptToEvaluateOnNewDocument", params{"source": source, "runImmediately": atOnce})
 	if err != nil {
 		return err
@@ -84,6 +88,7 @@ type report struct {
 	Kind         specs.EventKind
 	Text         string
 	Age          float64 // milliseconds since the timer was set
+	SinceFired   float64 // and since it first fired; 0 if it has not
 	Clock, Shift int64
 }
 
@@ -97,6 +102,9 @@ func (p *page) reported(e struct {
 	}
 	id, began := timerID{e.ExecutionContextID, r.ID}, time.Now().Add(-time.Duration(r.Age*float64(time.Millisecond)))
 	timer := Timer{Kind: r.Kind, Text: r.Text, StartMS: began.Sub(p.start).Milliseconds(), EndMS: time.Since(p.start).Milliseconds()}
+	if r.SinceFired > 0 {
+		timer.FiredMS = timer.EndMS - int64(r.SinceFired)
+	}
 	var watches []*watch
 	if r.What == "due" {
 		watches = p.happened(r.Kind, r.Text, began)

@@ -32,6 +32,7 @@ type Timer struct {
 	Kind    specs.EventKind `json:"kind"`
 	Text    string          `json:"text"`
 	StartMS int64           `json:"start_ms"`
+	FiredMS int64           `json:"fired_ms,omitempty"` // when a timer first fired; a loop of them ends later
 	EndMS   int64           `json:"end_ms"`
 	Pending bool            `json:"pending,omitempty"`
 }

@@ -18,7 +18,7 @@ function generator(seed, salt) {
 }
 
 /**
- * @param {Report} report
+ * @param {Reporter} report
  * @param {string} what
  * @param {() => number} next
  */
@@ -32,7 +32,7 @@ function reportingUse(report, what, next) {
 }
 
 /**
- * @param {Report} report
+ * @param {Reporter} report
  * @param {() => number} source
  */
 function seedMath(report, source) {
@@ -41,7 +41,7 @@ function seedMath(report, source) {
 }
 
 /**
- * @param {Report} report
+ * @param {Reporter} report
  * @param {() => number} source
  */
 function seedCrypto(report, source) {
@@ -61,7 +61,7 @@ function seedCrypto(report, source) {
 
 /**
  * Shifts the clock and lets it run: under a frozen one, a debounce that reads the time would never fire.
- * @param {Report} report
+ * @param {Reporter} report
  * @param {number | undefined} start what the first look is to give; without it the clock is only watched
  * @param {number | undefined} shift
  */

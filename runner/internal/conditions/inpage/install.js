@@ -1,4 +1,4 @@
-// Runs before a document's own scripts, during an experiment only. The other scripts of this folder are put in front of it.
+// Runs before a document's own scripts, during an experiment only. It is joined with the other scripts of this folder.
 
 /**
  * @typedef {object} Settings
@@ -17,7 +17,7 @@
  * - clock, math, crypto: this document has used it for the first time;
  * - set, cleared, ended: the life of a timer, an animation or a message;
  * - due: a watched one waits to be released.
- * @typedef {(what: string, details?: object) => void} Report
+ * @typedef {(what: string, details?: object) => void} Reporter
  */
 
 /** @param {Settings} settings */
@@ -29,7 +29,7 @@ function install(settings) {
   if (global[release] || !send) return;
   delete global[settings.binding];
   const { stringify } = JSON;
-  /** @type {Report} */
+  /** @type {Reporter} */
   const report = (what, details) => send(stringify({ what, ...details }));
 
   const isPage = window === window.top;

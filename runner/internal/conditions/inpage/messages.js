@@ -1,4 +1,5 @@
-// Reports the messages of WebSockets and event streams, and holds the watched ones as timers.js holds timers.
+// Reports the messages of WebSockets and event streams, and keeps the watched ones from the page until retrial
+// releases them.
 /* oxlint-disable no-unused-vars -- install.js uses them */
 
 /**

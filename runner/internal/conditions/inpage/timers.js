@@ -1,76 +1,24 @@
-// Reports a page's timers and animations, and keeps the watched ones from ending until retrial releases them.
+// Reports a page's timers, and keeps the watched ones from firing until retrial releases them.
 /* oxlint-disable no-unused-vars -- install.js uses them */
 
 /**
- * One wait for a timer or a message, or one play of an animation.
- * @typedef {{id: number, kind: string, text: string, since: number, watched: boolean}} Wait
+ * A shorter timer is reported only once it has fired. If it sets itself again, as an animation by script does, the whole
+ * loop is one wait.
  */
-
-/** A loop that draws every frame would drown the rest. */
-const MAX_ALIKE = 30;
-/** A shorter timer is reported only when it fires. */
 const LONG_TIMER_MS = 50;
-/** A held animation creeps. One that stood still would look finished to a step that waits for its target to settle. */
-const CREEP = 0.02;
-
-class Waits {
-  now = performance.now.bind(performance);
-  count = 0;
-  /** @type {Map<string, number>} */
-  ended = new Map();
-  /** @type {Map<number, () => void>} */
-  held = new Map();
-
-  /**
-   * @param {Report} report
-   * @param {RegExp[]} watched
-   */
-  constructor(report, watched) {
-    this.report = report;
-    this.watched = watched;
-  }
-
-  /**
-   * @param {string} kind
-   * @param {string} text
-   * @returns {Wait}
-   */
-  begin(kind, text) {
-    return { id: ++this.count, kind, text, since: this.now(), watched: this.watched.some(pattern => pattern.test(text)) };
-  }
-
-  /**
-   * @param {string} what
-   * @param {Wait} wait
-   */
-  tell(what, wait) {
-    const alike = this.ended.get(wait.text) ?? 0;
-    if (what === 'ended') this.ended.set(wait.text, alike + 1);
-    if (wait.watched || alike < MAX_ALIKE || what === 'cleared') this.report(what, { ...wait, age: this.now() - wait.since });
-  }
-
-  /**
-   * @param {Wait} wait
-   * @param {() => void} resume
-   */
-  hold(wait, resume) {
-    this.held.set(wait.id, resume);
-    this.tell('due', wait);
-  }
-
-  /** @param {number} id */
-  release(id) {
-    this.held.get(id)?.();
-    this.held.delete(id);
-  }
-}
 
 /** @param {Waits} waits */
 function followTimers(waits) {
   const soon = setTimeout.bind(window);
-  followScheduler(waits, soon, ['setTimeout', 'setInterval'], ['clearTimeout', 'clearInterval']);
-  followScheduler(waits, soon, ['requestAnimationFrame'], ['cancelAnimationFrame']);
-  followScheduler(waits, soon, ['requestIdleCallback'], ['cancelIdleCallback']);
+  for (const [setters, clearers] of [
+    [['setTimeout', 'setInterval'], ['clearTimeout', 'clearInterval']],
+    [['requestAnimationFrame'], ['cancelAnimationFrame']],
+    [['requestIdleCallback'], ['cancelIdleCallback']],
+  ]) {
+    const family = new TimerFamily(waits, soon);
+    setters.forEach(name => family.followSetter(name));
+    clearers.forEach(name => family.followClearer(name));
+  }
 }
 
 /**
@@ -86,84 +34,104 @@ function callSite(stack) {
 }
 
 /**
- * @param {Waits} waits
- * @param {(callback: () => void) => unknown} soon the browser's own setTimeout
- * @param {string[]} setters functions whose handles any of the clearers takes
- * @param {string[]} clearers
+ * A timer that has been set.
+ * @typedef {object} Timer
+ * @property {Wait} wait
+ * @property {string} site
+ * @property {Function} callback
+ * @property {boolean} short
+ * @property {boolean} [held]
+ * @property {boolean} [continued] it has set the next round of its loop
  */
-function followScheduler(waits, soon, setters, clearers) {
-  const global = /** @type {any} */ (window);
-  /** @type {Map<unknown, {wait: Wait, announced: boolean, held?: boolean}>} by handle */
-  const live = new Map();
-  for (const name of setters) {
+
+/** The timers of some functions, any of whose handles the same functions clear. */
+class TimerFamily {
+  /** @type {Map<unknown, Timer>} by handle */
+  live = new Map();
+  /** @type {Timer | undefined} */
+  running;
+
+  /**
+   * @param {Waits} waits
+   * @param {(callback: () => void) => unknown} soon the browser's own setTimeout
+   */
+  constructor(waits, soon) {
+    this.waits = waits;
+    this.soon = soon;
+  }
+
+  /** @param {string} name */
+  followSetter(name) {
+    const global = /** @type {any} */ (window);
     const schedule = global[name];
-    global[name] = function (/** @type {any} */ callback, /** @type {any[]} */ ...rest) {
+    global[name] = (/** @type {any} */ callback, /** @type {any[]} */ ...rest) => {
       const site = typeof callback === 'function' ? callSite(new Error().stack) : undefined;
       if (!site) return schedule(callback, ...rest);
       const delay = name.startsWith('set') ? Math.max(0, Math.round(Number(rest[0]) || 0)) : undefined;
-      const begin = () => {
-        const wait = waits.begin('timer', [name, ...delay === undefined ? [] : [delay, 'ms'], site].join(' '));
-        const announced = wait.watched || (delay ?? 0) >= LONG_TIMER_MS;
-        if (announced) waits.tell('set', wait);
-        live.set(handle, { wait, announced });
-      };
-      const handle = schedule((/** @type {unknown[]} */ ...args) => {
-        const timer = live.get(handle);
-        if (!timer || timer.held) return;
-        const fire = () => {
-          waits.tell('ended', timer.wait);
-          if (!live.delete(handle)) return;
-          if (name === 'setInterval') begin();
-          callback.apply(window, args);
-        };
-        timer.held = timer.wait.watched;
-        if (timer.held) waits.hold(timer.wait, () => soon(fire));
-        else fire();
-      }, ...rest);
-      begin();
+      const text = [name, ...delay === undefined ? [] : [delay, 'ms'], site].join(' ');
+      const note = () => this.note(handle, text, { site, callback, short: (delay ?? 0) < LONG_TIMER_MS });
+      const handle = schedule((/** @type {unknown[]} */ ...args) => this.due(handle, () => {
+        if (name === 'setInterval') note();
+        callback.apply(window, args);
+      }), ...rest);
+      note();
       return handle;
     };
   }
-  for (const name of clearers) {
+
+  /** @param {string} name */
+  followClearer(name) {
+    const global = /** @type {any} */ (window);
     const clear = global[name];
-    global[name] = function (/** @type {unknown} */ handle) {
-      const timer = live.get(handle);
-      if (timer?.announced) waits.tell('cleared', timer.wait);
-      live.delete(handle);
+    global[name] = (/** @type {unknown} */ handle) => {
+      const timer = this.live.get(handle);
+      this.live.delete(handle);
+      if (timer?.wait.fired !== undefined) this.waits.tell('ended', timer.wait);
+      else if (timer && (timer.wait.watched || !timer.short)) this.waits.tell('cleared', timer.wait);
       return clear(handle);
     };
   }
-}
 
-/** @param {Waits} waits */
-function followAnimations(waits) {
-  const known = new WeakSet();
   /**
-   * @param {Animation} animation
-   * @param {Element} element
+   * @param {unknown} handle
+   * @param {string} text
+   * @param {Omit<Timer, 'wait'>} timer
    */
-  const follow = (animation, element) => {
-    if (known.has(animation) || animation.effect?.getComputedTiming().endTime === Infinity) return;
-    known.add(animation);
-    const { animationName, transitionProperty, id } = /** @type {any} */ (animation);
-    const target = element.localName + (element.id ? `#${element.id}` : element.classList[0] ? `.${element.classList[0]}` : '');
-    const wait = waits.begin('animation', `${animationName || transitionProperty || id || 'animate()'} on ${target}`);
-    waits.tell('set', wait);
-    for (const type of ['finish', 'cancel']) animation.addEventListener(type, () => waits.tell('ended', wait), { once: true });
-    if (!wait.watched) return;
-    const rate = animation.playbackRate;
-    animation.playbackRate = rate * CREEP;
-    waits.hold(wait, () => animation.playbackRate = rate);
-  };
-  for (const type of ['animationstart', 'transitionrun']) {
-    addEventListener(type, ({ target }) => {
-      if (target instanceof Element) target.getAnimations().forEach(animation => follow(animation, target));
-    }, true);
+  note(handle, text, timer) {
+    const { running } = this;
+    if (running?.short && timer.short && !running.continued && (running.callback === timer.callback || running.site === timer.site)) {
+      running.continued = true;
+      this.live.set(handle, { ...timer, wait: running.wait });
+      return;
+    }
+    const wait = this.waits.begin('timer', text);
+    if (wait.watched || !timer.short) this.waits.tell('set', wait);
+    this.live.set(handle, { ...timer, wait });
   }
-  const { animate } = Element.prototype;
-  Element.prototype.animate = function (...args) {
-    const animation = animate.apply(this, args);
-    follow(animation, this);
-    return animation;
-  };
+
+  /**
+   * @param {unknown} handle
+   * @param {() => void} run
+   */
+  due(handle, run) {
+    const timer = this.live.get(handle);
+    if (!timer || timer.held) return;
+    const { wait } = timer;
+    const isFirstRound = wait.fired === undefined;
+    const fire = () => {
+      if (!this.live.delete(handle)) return; // it was cleared while it was held
+      wait.fired ??= this.waits.now();
+      this.running = timer;
+      try {
+        run();
+      } finally {
+        this.running = undefined;
+        if (!timer.continued) this.waits.tell('ended', wait);
+        else if (isFirstRound && [...this.live.values()].some(next => next.wait === wait)) this.waits.tell('set', wait);
+      }
+    };
+    timer.held = wait.watched && isFirstRound;
+    if (timer.held) this.waits.hold(wait, () => this.soon(fire));
+    else fire();
+  }
 }
