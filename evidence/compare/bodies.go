@@ -136,6 +136,9 @@ func jsonChanges(found []change, path string, a, b any) []change {
 			found = jsonChanges(found, within(key), objectA[key], objectB[key])
 		}
 	case isListA && isListB && len(listA) == len(listB):
+		if compact(a) != compact(b) && slices.Equal(sortedItems(listA), sortedItems(listB)) {
+			return append(found, change{path, [2]string{compact(a), compact(b)}, false})
+		}
 		for i := range listA {
 			found = jsonChanges(found, within(i), listA[i], listB[i])
 		}
@@ -151,6 +154,15 @@ func jsonChanges(found []change, path string, a, b any) []change {
 		}
 	}
 	return found
+}
+
+func sortedItems(list []any) []string {
+	items := make([]string, len(list))
+	for i, item := range list {
+		items[i] = compact(item)
+	}
+	slices.Sort(items)
+	return items
 }
 
 func compact(value any) string {

@@ -242,6 +242,40 @@ var flakes = map[string]struct {
 		p.ask("GET /cart.js", 40, 30, 200).Type = "script"
 		p.ask("POST /api/coupon", 1010, 20, 200)
 	}, "step 2, GET /cart.js: took 1200 ms, and came after step 2 began | took 30 ms, and came in time for it"},
+	"a late script, beside an error and a late reply": {func(f, p *attempt) {
+		f.ask("GET /api/offers", 30, 20, 500)
+		p.ask("GET /api/offers", 30, 20, 200)
+		f.ask("GET /api/flags", 31, 1200, 200)
+		p.ask("GET /api/flags", 31, 20, 200)
+		f.ask("GET /cart.js", 40, 1200, 200).Type = "script"
+		p.ask("GET /cart.js", 40, 30, 200).Type = "script"
+	}, "step 2, GET /cart.js: took 1200 ms, and came after step 2 began | took 30 ms, and came in time for it"},
+	"a late reply that overwrote the input": {func(f, p *attempt) {
+		f.get("GET /api/saved", 40, 1200, `{"sum": 100}`)
+		p.get("GET /api/saved", 40, 30, `{"sum": 100}`)
+		f.get("POST /api/echo", 1300, 20, "100")
+		p.get("POST /api/echo", 1010, 20, "90")
+	}, "step 2, GET /api/saved: took 1200 ms, and came after step 2 began | took 30 ms, and came in time for it"},
+	"a late reply that made the next check miss its moment": {func(f, p *attempt) {
+		f.Steps = slices.Insert(f.Steps, 2, step(7, "expect list", "passed", 1060, 1000))
+		p.Steps = slices.Insert(p.Steps, 2, step(7, "expect list", "passed", 1060, 30))
+		f.Steps[3].AtMS, f.Steps[3].DurationMS = 2100, 2000
+		f.ask("GET /api/orders", 1010, 1040, 200)
+		p.ask("GET /api/orders", 1010, 70, 200)
+		f.ask("GET /api/offers", 30, 20, 500)
+		p.ask("GET /api/offers", 30, 20, 200)
+	}, "step 3, GET /api/orders: took 1040 ms, and held step 3 up | took 70 ms"},
+	"a read that missed a write elsewhere": {func(f, p *attempt) {
+		f.ask("POST /api/write", 1010, 700, 200)
+		f.get("GET /api/read", 1030, 50, "100")
+		p.ask("POST /api/write", 1010, 10, 200)
+		p.get("GET /api/read", 1030, 50, "90")
+	}, "step 2, POST /api/write: answered after GET /api/read | answered before it"},
+	"rows in another order": {func(f, p *attempt) {
+		f.Failure.Expected, f.Failure.Received = `to have text "Milk, Tea"`, `"Tea, Milk"`
+		f.get("GET /api/list", 200, 20, `["Tea", "Milk"]`)
+		p.get("GET /api/list", 200, 20, `["Milk", "Tea"]`)
+	}, `step 1, GET /api/list: got ["Tea","Milk"] | got ["Milk","Tea"]`},
 	"a page error": {func(f, p *attempt) {
 		f.PageErrors = append(f.PageErrors, evidence.Message{AtMS: 250, Text: "cart is undefined"})
 		p.ask("POST /api/coupon", 1010, 20, 200)

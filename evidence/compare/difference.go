@@ -62,7 +62,8 @@ func Differences(a, b Timeline) []Difference {
 		a, b = b, a
 	}
 	c := newComparison(a, b)
-	found := slices.Concat(c.replies(), c.loneRequests(), c.orders(), c.lateReplies(), c.loneErrors(), c.otherSteps())
+	replies := c.replies()
+	found := slices.Concat(replies, c.loneRequests(), c.orders(), c.lateReplies(replies), c.loneErrors(), c.otherSteps())
 	slices.SortStableFunc(found, func(x, y Difference) int { return cmp.Or(y.weight-x.weight, x.Step-y.Step) })
 	for i := range found {
 		d := &found[i]

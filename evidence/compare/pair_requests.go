@@ -110,7 +110,7 @@ func groupUnpaired(attempts [2]Timeline, partners [2]map[int]int, likeness func(
 	groups := map[string][2][]int{}
 	for side, t := range attempts {
 		for i, r := range t.Requests {
-			if _, paired := partners[side][i]; !paired && (withCancelled || !Cancelled(r)) {
+			if _, paired := partners[side][i]; !paired && (withCancelled || !r.Cancelled()) {
 				key := likeness(r)
 				group := groups[key]
 				group[side] = append(group[side], i)

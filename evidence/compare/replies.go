@@ -12,7 +12,7 @@ import (
 func (c *comparison) replies() []Difference {
 	var found []Difference
 	for _, p := range c.requests {
-		if !p.Both() || !c.counts(bad, c.request(bad, p)) || Cancelled(c.request(good, p)) {
+		if !p.Both() || !c.counts(bad, c.request(bad, p)) || c.request(good, p).Cancelled() {
 			continue
 		}
 		d, differs := c.otherReply(p)
@@ -31,21 +31,21 @@ func (c *comparison) replies() []Difference {
 
 func (c *comparison) otherReply(p Pair) (Difference, bool) {
 	x, y := c.request(bad, p), c.request(good, p)
-	d := Difference{Kind: OtherReply, Sides: [2]Side{{Saw: reply(x), Bad: WentWrong(x)}, {Saw: reply(y), Bad: WentWrong(y)}}}
+	d := Difference{Kind: OtherReply, Sides: [2]Side{{Saw: reply(x), Bad: x.WentWrong()}, {Saw: reply(y), Bad: y.WentWrong()}}}
 	switch revalidated := min(x.Status, y.Status) == 200 && max(x.Status, y.Status) == 304; {
 	case y.Pending && !c.alike: // the pass did not wait for it
 		return d, false
-	case !WentWrong(x) && !WentWrong(y) && c.tooLate(bad, x) && !c.tooLate(good, y):
+	case !x.WentWrong() && !y.WentWrong() && c.tooLate(bad, x) && !c.tooLate(good, y):
 		d.Sides[bad] = Side{Saw: fmt.Sprintf("%s after %s, when the step had failed", reply(x), milliseconds(x.DurationMS)), Bad: true}
 		d.Sides[good].Saw += " after " + milliseconds(y.DurationMS)
 		if x.DurationMS-y.DurationMS >= noticeable && !c.isRoutine(bad, p[bad]) {
 			d.weight = c.weigh(weightFailedReply, bad, x)
 		}
-	case reply(x) == reply(y) || revalidated && WentWrong(x) == WentWrong(y):
+	case reply(x) == reply(y) || revalidated && x.WentWrong() == y.WentWrong():
 		return d, false
-	case WentWrong(x):
+	case x.WentWrong():
 		d.weight = c.weighFailure(bad, p[bad])
-	case WentWrong(y) && c.alike:
+	case y.WentWrong() && c.alike:
 		d.weight = c.weighFailure(good, p[good])
 	case y.Error == "" && y.Status < 500: // a redirect, an empty reply, or a refusal that the test counts on
 		d.weight = c.weigh(weightOtherState, bad, x)
@@ -65,8 +65,11 @@ func (c *comparison) weighFailure(side, index int) int {
 		return weightNothing
 	}
 	weight := c.weigh(weightFailedReply, side, r)
+	if r.AtMS < c.scope[side].action && (r.Type == "fetch" || r.Type == "xhr") {
+		weight -= penaltyPassedOver
+	}
 	if c.any(side, c.sameEndpoint(side, side, index), func(later evidence.Request) bool {
-		return later.AtMS >= End(r) && !WentWrong(later) && !Cancelled(later) && !c.tooLate(side, later) && isRepeat(r, later)
+		return later.AtMS >= End(r) && !later.WentWrong() && !later.Cancelled() && !c.tooLate(side, later) && isRepeat(r, later)
 	}) {
 		weight -= penaltyRecovered
 	}
@@ -78,7 +81,7 @@ func (c *comparison) weighFailure(side, index int) int {
 func (c *comparison) isRoutine(side, index int) bool {
 	r := c.attempts[side].Requests[index]
 	return c.any(1-side, c.sameEndpoint(1-side, side, index), func(other evidence.Request) bool {
-		if r.Pending || !WentWrong(r) {
+		if r.Pending || !r.WentWrong() {
 			return other.Pending
 		}
 		return reply(other) == reply(r) && isRepeat(r, other)
@@ -105,16 +108,16 @@ func (c *comparison) loneRequests() []Difference {
 			continue
 		}
 		d := Difference{Kind: LoneRequest, Subject: subject(r), Step: c.stepAt(side, r.AtMS)}
-		d.Sides[side] = Side{Saw: reply(r), Bad: WentWrong(r), Index: p[side]}
+		d.Sides[side] = Side{Saw: reply(r), Bad: r.WentWrong(), Index: p[side]}
 		d.Sides[1-side] = Side{Saw: "never made this request", Index: None}
 		others := c.sameEndpoint(1-side, side, p[side])
 		if len(others) > 0 {
 			d.Sides[1-side].Saw = "did not make this request again"
 		}
 		switch {
-		case WentWrong(r) && (side == bad || c.alike):
+		case r.WentWrong() && (side == bad || c.alike):
 			d.weight = c.weighFailure(side, p[side])
-		case WentWrong(r):
+		case r.WentWrong():
 		case side == bad && c.isDoubledWrite(p[side]):
 			d.Sides[bad].Saw, d.Sides[good].Saw = "sent it twice", "sent it once"
 			d.weight = c.weigh(weightOtherState, side, r)

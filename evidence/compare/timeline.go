@@ -87,12 +87,6 @@ func IsError(m evidence.Message) bool {
 	return m.Kind == PageError || m.Kind == "error" || m.Kind == "crash"
 }
 
-// Cancelled is evidence.Request.Cancelled.
-func Cancelled(r evidence.Request) bool { return r.Cancelled() }
-
-// WentWrong is evidence.Request.WentWrong.
-func WentWrong(r evidence.Request) bool { return r.WentWrong() }
-
 // End is when a request ended, or when the attempt did if the request was still open.
 func End(r evidence.Request) int64 { return r.AtMS + r.DurationMS }
 

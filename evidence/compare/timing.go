@@ -22,7 +22,7 @@ func (c *comparison) answered() []Pair {
 			return true
 		}
 		x, y := c.request(bad, p), c.request(good, p)
-		return !c.counts(bad, x) || x.Type == "websocket" || Cancelled(y) || WentWrong(x) || WentWrong(y) || c.tooLate(bad, x)
+		return !c.counts(bad, x) || x.Type == "websocket" || y.Cancelled() || x.WentWrong() || y.WentWrong() || c.tooLate(bad, x)
 	})
 }
 
@@ -62,6 +62,8 @@ func (c *comparison) weighOrder(late, early Pair) int {
 	// One search after another, as against two items that were asked for together.
 	superseded := sameEndpoint && x.AtMS < y.AtMS && WithoutNumbers(query(x)+sent(x)) != WithoutNumbers(query(y)+sent(y))
 	switch {
+	case !isRead(x) && isRead(y) && c.clues.shows(received(y), received(c.request(good, early))):
+		return c.weigh(weightBehindShown, bad, x)
 	case sameEndpoint && c.clues.shows(received(x), received(y)):
 		return c.weigh(weightShown, bad, x)
 	case superseded, isRead(x) != isRead(y) && sameResource(x, y):
@@ -95,30 +97,68 @@ func (c *comparison) delay(p Pair) int64 {
 	return c.request(bad, p).DurationMS - c.request(good, p).DurationMS
 }
 
-// lateReplies finds the replies that the good attempt had before an action, and the bad one only after it began.
-func (c *comparison) lateReplies() []Difference {
+// lateReplies finds the replies that were slower in the bad attempt, and so came after an action or held a step up.
+// others are the differences in the replies themselves.
+func (c *comparison) lateReplies(others []Difference) []Difference {
+	bodyIsShown := slices.ContainsFunc(others, func(d Difference) bool { return d.Kind == OtherBody && d.weight >= weightShown })
 	var found []Difference
 	for _, p := range c.answered() {
 		x, y := c.request(bad, p), c.request(good, p)
-		if c.delay(p) < noticeable || c.isPoll(p) {
+		slower := c.delay(p) >= noticeable
+		if !slower && x.Type != "script" || c.isPoll(p) {
 			continue
 		}
-		for i, step := range c.attempts[bad].Steps {
-			other := c.counterpart(i)
-			if other == None || !IsAction(step) || step.AtMS <= x.AtMS || step.AtMS >= End(x) {
-				continue
+		add := func(step, weight int, inBad, inGood string) {
+			found = append(found, Difference{Kind: LateReply, Subject: subject(x), Step: step, weight: c.weigh(weight, bad, x), Sides: [2]Side{
+				{Saw: "took " + milliseconds(x.DurationMS) + inBad, Bad: true, Index: p[bad]},
+				{Saw: "took " + milliseconds(y.DurationMS) + inGood, Index: p[good]},
+			}})
+		}
+		if step := c.actionThatMissed(x, y); step != None {
+			weight := weightLateReply
+			switch quoted := shares(c.clues.received, words(received(x))) && len(words(received(x))) <= fewWords; {
+			case quoted && bodyIsShown: // the page passed on what this reply gave it
+				weight = weightBehindShown
+			case quoted, x.Type == "script" && slower:
+				weight = weightHeldUp
+			case x.Type == "script":
+				weight += bonusScript
 			}
-			if twin := c.attempts[good].Steps[other]; End(y) <= twin.AtMS+twin.DurationMS {
-				found = append(found, Difference{Kind: LateReply, Subject: subject(x), Step: i, weight: c.weigh(weightLateReply, bad, x),
-					Sides: [2]Side{
-						{Saw: fmt.Sprintf("took %s, and came after step %d began", milliseconds(x.DurationMS), i+1), Bad: true, Index: p[bad]},
-						{Saw: fmt.Sprintf("took %s, and came in time for it", milliseconds(y.DurationMS)), Index: p[good]},
-					}})
-				break
-			}
+			add(step, weight, fmt.Sprintf(", and came after step %d began", step+1), ", and came in time for it")
+		} else if step := c.checkHeldUp(p); step != None && slower {
+			add(step, weightHeldUp, fmt.Sprintf(", and held step %d up", step+1), "")
 		}
 	}
 	return found
+}
+
+// fewWords is how much else a reply may hold for the failure to be quoting it. A long one holds any word.
+const fewWords = 40
+
+// actionThatMissed is the first action that had a reply in the good attempt, and began before it in the bad one.
+func (c *comparison) actionThatMissed(x, y evidence.Request) int {
+	for i, step := range c.attempts[bad].Steps {
+		if other := c.counterpart(i); other != None && IsAction(step) && step.AtMS > x.AtMS && step.AtMS < End(x) {
+			if twin := c.attempts[good].Steps[other]; End(y) <= twin.AtMS+twin.DurationMS {
+				return i
+			}
+		}
+	}
+	return None
+}
+
+// checkHeldUp is the check between the latest action and the failing step that waited for a reply to that action, so
+// that the failing step came later than in the good attempt.
+func (c *comparison) checkHeldUp(p Pair) int {
+	x, t := c.request(bad, p), c.attempts[bad]
+	i := t.StepAt(End(x))
+	if x.AtMS < c.scope[bad].action || i >= c.scope[bad].step || IsAction(t.Steps[i]) || c.counterpart(i) == None {
+		return None
+	}
+	if longer := t.Steps[i].DurationMS - c.attempts[good].Steps[c.counterpart(i)].DurationMS; longer < c.delay(p)/2 {
+		return None
+	}
+	return i
 }
 
 // shortName is a request's method, path and query.

@@ -17,8 +17,10 @@ import (
 // page throw, and that above the request that the broken page then never sends.
 const (
 	weightCrash        = 20
+	weightBehindShown  = 16 // the timing that let the page show another reply
 	weightShown        = 14 // the failure quotes what only this reply held
 	weightFailedReply  = 11
+	weightHeldUp       = 11 // a step waited for a late reply, or an action came before a late script
 	weightStaleReply   = 10 // an older reply overwrote a newer one, or a read overtook a write
 	weightPageError    = 8
 	weightLateReply    = 8
@@ -31,7 +33,9 @@ const (
 	weightNothing      = 0
 
 	bonusLatestAction = 1
+	bonusScript       = 1 // an action can be lost without it
 	bonusNamed        = 1 // the failing step names what the request's path does
+	penaltyPassedOver = 1 // it was a call of the API, and actions went through after it
 	penaltyEarlier    = 5 // it was a read by a page that has since been left
 	penaltyOtherSite  = 5
 	penaltyRecovered  = 8 // the same endpoint answered well after it, in time
@@ -84,7 +88,7 @@ var telemetry = regexp.MustCompile(`(?i)/(analytics|beacons?|collect|heartbeat|m
 
 // counts reports whether a request can make a difference at all.
 func (c *comparison) counts(side int, r evidence.Request) bool {
-	return (!r.Background || r.Type == "websocket") && !Cancelled(r) && r.AtMS <= c.scope[side].end
+	return (!r.Background || r.Type == "websocket") && !r.Cancelled() && r.AtMS <= c.scope[side].end
 }
 
 // weigh adjusts the weight of a difference in a request by how likely the failing step is to depend on it.
@@ -117,6 +121,7 @@ type clues struct {
 	step     []string // of the failing step's title
 	expected []string // what was looked for and not seen
 	received []string // what was seen and not looked for
+	inOrder  []string // all that was seen, where only its order was wrong
 }
 
 func newClues(t Timeline) clues {
@@ -125,15 +130,20 @@ func newClues(t Timeline) clues {
 		c.step = words(t.Steps[step].Title)
 	}
 	if f := t.Failure; f != nil {
-		expected, received := words(f.Expected+" "+quoted(f.Locator)), words(f.Received)
+		expected, received := words(matcherPhrase.ReplaceAllString(f.Expected, "")), words(f.Received)
+		if len(received) > 1 && slices.Equal(slices.Sorted(slices.Values(expected)), slices.Sorted(slices.Values(received))) {
+			c.inOrder = received
+		}
+		expected = append(expected, words(quoted(f.Locator))...)
 		c.expected, c.received = without(expected, received), without(received, expected)
 	}
 	return c
 }
 
 var (
-	word       = regexp.MustCompile(`\d+(?:\.\d+)?|\pL{2,}`)
-	quotedText = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+	word          = regexp.MustCompile(`\d+(?:\.\d+)?|\pL{2,}`)
+	matcherPhrase = regexp.MustCompile(`^(not )?to [a-z ]+`)
+	quotedText    = regexp.MustCompile(`"[^"]*"|'[^']*'`)
 )
 
 // words splits text into lower-case words and numbers. 90.00 and 90 are the same number.
@@ -167,5 +177,9 @@ func (c clues) names(path string) bool {
 // it missed what only the good one has.
 func (c clues) shows(badText, goodText string) bool {
 	inBad, inGood := words(badText), words(goodText)
+	hasOrder := func(text []string) bool { return slices.Equal(without(text, without(text, c.inOrder)), c.inOrder) }
+	if c.inOrder != nil {
+		return hasOrder(inBad) && !hasOrder(inGood)
+	}
 	return shares(without(c.received, inGood), inBad) || shares(without(c.expected, inBad), inGood)
 }

@@ -88,7 +88,7 @@ func (v *attemptView) marked(d *compare.Difference, kinds ...compare.Kind) int {
 
 func (v *attemptView) addRequests(t compare.Timeline, d *compare.Difference, limit int) {
 	marked := v.marked(d, compare.OtherReply, compare.OtherBody, compare.OtherOrder, compare.LateReply, compare.LoneRequest)
-	notable := func(r evidence.Request) bool { return compare.WentWrong(r) && !r.Background }
+	notable := func(r evidence.Request) bool { return r.WentWrong() && !r.Background }
 	v.Requests = excerptOf(t.Requests, limit, marked, notable, func(i int, r evidence.Request) requestRow {
 		return requestRow{Request: r, during: during{t.StepAt(r.AtMS), t.StepAt(compare.End(r))}, index: i,
 			Path: shortURL(r.URL, t.Requests[0].URL), Reply: shortReply(r), Bad: notable(r), Differs: i == marked}
@@ -150,7 +150,7 @@ func shortReply(r evidence.Request) string {
 	switch {
 	case r.Pending:
 		return "open"
-	case compare.Cancelled(r) && r.Status == 0:
+	case r.Cancelled() && r.Status == 0:
 		return "cut"
 	case r.Status == 0:
 		return "failed"

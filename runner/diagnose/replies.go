@@ -19,7 +19,7 @@ func answer(r evidence.Request) string {
 	switch {
 	case r.Status == 0:
 		return "no answer"
-	case compare.WentWrong(r) || !r.ResponseBody.Known():
+	case r.WentWrong() || !r.ResponseBody.Known():
 		return strconv.Itoa(r.Status)
 	}
 	return fmt.Sprint(r.Status, " ", r.ResponseBody.SHA256, classify.WithoutIDs(r.ResponseBody.Text))
@@ -28,12 +28,12 @@ func answer(r evidence.Request) string {
 // usualReply returns what a request got in a pass, and reports whether no pass had what it got in the failure.
 func (s *search) usualReply(f *attempt, e *event, name specs.Event) (usual evidence.Request, differs bool) {
 	got := f.Requests[e.index]
-	if got.Pending || compare.Cancelled(got) || e.end > f.failedAt() {
+	if got.Pending || got.Cancelled() || e.end > f.failedAt() {
 		return usual, false
 	}
 	for _, pass := range slices.Backward(s.passes) {
 		x := pass.find(name)
-		if x == nil || x.open || compare.Cancelled(pass.Requests[x.index]) {
+		if x == nil || x.open || pass.Requests[x.index].Cancelled() {
 			continue
 		}
 		r := pass.Requests[x.index]
@@ -118,7 +118,7 @@ func (s *search) tryReplies(f *attempt, replies []oddReply) bool {
 		switch {
 		case slices.Contains(s.ruledOut, ruling):
 			continue
-		case compare.WentWrong(r.got):
+		case r.got.WentWrong():
 			h = s.errorReply(r)
 		case isReplayable(r.got) && isReplayable(r.usual):
 			h = s.varyingReply(r)
@@ -147,7 +147,7 @@ func (s *search) replying(name specs.Event, r evidence.Request, words string) co
 	c := condition{s.base, words}
 	reply := specs.Reply{Request: name, Status: r.Status, ContentType: r.ResponseHeaders["content-type"], Body: bodyOf(r)}
 	// A server that refused a request has not carried it out.
-	reply.BeforeSending = compare.WentWrong(r)
+	reply.BeforeSending = r.WentWrong()
 	if r.Status == 0 || r.Error != "" && r.Status < http.StatusBadRequest {
 		reply = specs.Reply{Request: name, Abort: true, BeforeSending: r.Status == 0}
 	}
@@ -162,7 +162,7 @@ func (s *search) errorReply(r oddReply) *hypothesis {
 	}
 	goesWrong := func(a *attempt) bool {
 		e := a.find(r.name)
-		return e != nil && !e.open && compare.WentWrong(a.Requests[e.index]) && a.Requests[e.index].Status == r.got.Status
+		return e != nil && !e.open && a.Requests[e.index].WentWrong() && a.Requests[e.index].Status == r.got.Status
 	}
 	return &hypothesis{
 		cause: evidence.ErrorReply, fault: evidence.AppFault,
