@@ -160,3 +160,23 @@ func TestTimesAreInOneZone(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestWhatVersion1StoredOpens(t *testing.T) {
+	a := newApp(t)
+	a.must(os.CopyFS(a.dir, os.DirFS("../../cmd/retrial/testdata/version1/state")))
+	withSteps := 0
+	for _, row := range a.page("/").all(".main") {
+		run := row.all("a")[0].attr("href")
+		for _, result := range a.page(run).one(t, "id=results").all(".main") {
+			page := a.page(result.all("a")[0].attr("href"))
+			if len(page.all(".steps")) > 0 {
+				withSteps++
+				page.shows(t, "Open /", "All steps")
+				a.get(page.one(t, ".viewer").attr("data-picture"), 200)
+			}
+		}
+	}
+	if withSteps < 2 {
+		t.Errorf("%d tests show their steps", withSteps)
+	}
+}
