@@ -223,6 +223,10 @@ func (b *browser) dispatch(event *cdp.Event) {
 		b.attached(t, event.SessionID, decode[proto.TargetAttachedToTarget](event))
 	case "Target.detachedFromTarget":
 		b.detached(string(decode[proto.TargetDetachedFromTarget](event).SessionID))
+	case "Debugger.paused":
+		if t != nil {
+			t.stopped(decode[debuggerPause](event))
+		}
 	case "Browser.downloadWillBegin":
 		b.downloadBegan(decode[proto.BrowserDownloadWillBegin](event))
 	case "Browser.downloadProgress":

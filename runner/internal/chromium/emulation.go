@@ -43,7 +43,7 @@ func emulation(o driver.Options, isPage bool) []proto.Request {
 		Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: o.ColorScheme}},
 	})
 	add(o.IgnoreHTTPSErrors, proto.SecuritySetIgnoreCertificateErrors{Ignore: true})
-	return commands
+	return append(commands, socketHeaders(o)...)
 }
 
 // platforms tell a system from a user agent. Each pattern's group is the system's version.

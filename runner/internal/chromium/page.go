@@ -81,10 +81,8 @@ func (t *target) startedNavigating(e struct{ FrameID, NavigationType string }) {
 
 // moved counts a navigation that leaves the main document in place. It runs under the session's lock.
 func (p *page) moved(frameID string) {
-	if frameID == p.inHistory {
+	if frameID == p.id || frameID == p.inHistory {
 		p.inHistory = ""
-		p.moves++
-	} else if frameID == p.id {
 		p.moves++
 	}
 }

@@ -49,13 +49,14 @@ func TestInterceptorsHoldRequestsAndReplies(t *testing.T) {
 		r.mux.HandleFunc("/real/", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "real", served.Add(1)) })
 		t := r.show("")
 		held, release := make(chan int), make(chan struct{})
-		hold := func(ctx context.Context, status int, _ map[string]string) *driver.Reply {
+		var hold driver.ReplyInterceptor = func(ctx context.Context, status int, _ map[string]string) *driver.Reply {
 			held <- status
 			select {
 			case <-release:
+				return nil
 			case <-ctx.Done():
+				return &driver.Reply{Abort: true}
 			}
-			return nil
 		}
 		t.intercept(func(ctx context.Context, route string, request *driver.Request) *driver.Reply {
 			switch route {
@@ -92,9 +93,6 @@ func TestInterceptorsHoldRequestsAndReplies(t *testing.T) {
 
 func TestInterceptBehindAServiceWorker(t *testing.T) {
 	contract(t, func(r *rig) {
-		if r.subject == firefox {
-			return // it does not let a service worker's requests be paused, as docs/browsers.md says
-		}
 		r.mux.HandleFunc("/worker.js", func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "text/javascript")
 			fmt.Fprint(w, `onactivate = e => e.waitUntil(clients.claim()); onfetch = e => e.respondWith(fetch(e.request))`)
@@ -102,9 +100,18 @@ func TestInterceptBehindAServiceWorker(t *testing.T) {
 		t := r.show(`<script>navigator.serviceWorker.register("/worker.js")</script>`)
 		r.eventually(t, "!!navigator.serviceWorker.controller")
 		t.intercept(func(_ context.Context, route string, _ *driver.Request) *driver.Reply {
-			return map[string]*driver.Reply{"GET /api": {Status: 201}}[route]
+			return map[string]*driver.Reply{"GET /api": {Status: 201, Headers: map[string]string{"content-type": "text/plain; charset=utf-8"}, Body: []byte("é")}, "GET /cut": {Abort: true}}[route]
 		})
-		r.expect(t, `Promise.all(["/api", "/other"].map(u => fetch(u).then(r => r.status)))`, "[201,404]")
+		r.expect(t, `Promise.all(["/api", "/other", "/cut"].map(u => fetch(u).then(r => r.status, () => 0)))`, "[201,404,0]")
+		r.expect(t, `Promise.all(["/api", "/other", "/cut"].map(u => new Promise(resolve => {
+			const x = new XMLHttpRequest
+			x.onloadend = () => resolve(x.status + x.responseText.slice(0, 1))
+			x.open("GET", u)
+			x.send()
+		}))).then(String)`, "201é,4044,0")
+		if x := t.finished(r.url + "/api"); x.answer.Status != 201 {
+			r.Errorf("the mocked request: %+v", x)
+		}
 	})
 }
 
@@ -131,9 +138,18 @@ func TestHeadersGoToOwnOriginsOnly(t *testing.T) {
 			}
 			t.intercept(func(context.Context, string, *driver.Request) *driver.Reply { return nil })
 		}
-		if r.subject != viaPlaywright { // it is not offered the hops of another origin's redirect
-			t.visit(crossSite(r.redirect(echo)))
-			r.expect(t, "document.body.innerText", "[qa]")
+		if r.subject == viaPlaywright {
+			return // it is offered neither the hops of another origin's redirect nor a socket's handshake
+		}
+		t.visit(crossSite(r.redirect(echo)))
+		r.expect(t, "document.body.innerText", "[qa]")
+		shaken := make(chan string, 1)
+		socket := r.handle(func(_ http.ResponseWriter, request *http.Request) { shaken <- request.Header.Get("X-Team") })
+		for _, c := range [][2]string{{socket, "qa"}, {crossSite(socket), ""}} {
+			r.value(t, `debugger; void new WebSocket("ws`+strings.TrimPrefix(c[0], "http")+`")`)
+			if got := <-shaken; got != c[1] {
+				r.Errorf("the handshake of %s has %q", c[0], got)
+			}
 		}
 	})
 }

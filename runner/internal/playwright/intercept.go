@@ -17,8 +17,11 @@ import (
 const maxRedirects = 20 // as in a browser
 
 func (s *session) Intercept(ctx context.Context, intercept driver.Interceptor) error {
-	s.interceptors.Add(intercept)
+	first := s.interceptors.Add(intercept)
 	_, err := ask(ctx, s, valueless(s.routeAll))
+	if err == nil && first && s.browser.stock {
+		_, err = ask(ctx, s, valueless(s.interceptInPages))
+	}
 	return err
 }
 

@@ -190,9 +190,13 @@ function watchPointer({ verb, values = [], position }, find, element, surface) {
   const control = controlOf(element);
   /** @type {Partial<Watch>} */
   const checks = isOnIframe() ? {} : { isOnIframe };
-  if (verb === "check" || verb === "uncheck") checks.verify = () => verifyToggle(control, find, verb === "check");
+  let wasSubmitted = false; // a handler may send the form with the box ticked, and then cancel the click
+  if (verb === "check" || verb === "uncheck") checks.verify = () => (wasSubmitted && currentWatch?.navigates() ? {} : verifyToggle(control, find, verb === "check"));
   if (verb === "upload") checks.verify = () => verifyChooser(values);
-  return startWatching(verb, isOnTarget, checks);
+  const id = startWatching(verb, isOnTarget, checks);
+  const onFormData = () => (wasSubmitted = isChecked(control) === (verb === "check"));
+  if (control instanceof HTMLInputElement) control.form?.addEventListener("formdata", onFormData, { signal: currentWatch?.listening.signal });
+  return id;
 }
 
 /**
