@@ -15,8 +15,12 @@ func (s *search) holding(h specs.Hold, until specs.Event) condition {
 	c := condition{Experiment: s.base}
 	h.Until = until
 	c.Holds = []specs.Hold{h}
-	if c.words = fmt.Sprintf("with %s held for %s", mention(h.Event), brief(h.For)); until != (specs.Event{}) {
-		c.words = fmt.Sprintf("with %s held until after %s", mention(h.Event), mention(until))
+	held := mention(h.Event) + " held"
+	if h.BeforeSending {
+		held = mention(h.Event) + " kept from the server"
+	}
+	if c.words = fmt.Sprintf("with %s for %s", held, brief(h.For)); until != (specs.Event{}) {
+		c.words = fmt.Sprintf("with %s until after %s", held, mention(until))
 	}
 	return c
 }

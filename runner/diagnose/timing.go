@@ -25,8 +25,33 @@ func (e lateEvent) excess() int64 { return e.length() - e.usual }
 // noticeable is the least delay, in milliseconds, that counts by itself, without a changed order.
 const noticeable = 100
 
-// standsOut tells an event that was late from one that was as late as much is on a busy machine.
-func (e lateEvent) standsOut() bool { return len(e.before) > 0 || e.excess() >= noticeable }
+// suspicion says how early an event is tried.
+type suspicion int
+
+const (
+	lateForAStep    suspicion = iota // it took longer than usual, and a step came before it or gave up on it
+	overtakenByStep                  // a step came before it, though it took no longer than usual
+	onlyLate
+	longShot // it was as late as much is on a busy machine, or it is of a kind that seldom matters
+)
+
+func (e lateEvent) suspicion() suspicion {
+	f := e.namer.of
+	matters := e.kind != specs.RequestEvent || !f.Requests[e.index].Background && slices.Contains(drivingTypes, f.Requests[e.index].Type)
+	// How long an event that never ended would have taken is not known.
+	late := e.open || e.excess() >= noticeable
+	switch {
+	case matters && late && (len(e.steps()) > 0 || f.ranOutWaiting(e.event)):
+		return lateForAStep
+	case len(e.before) > 0:
+		return overtakenByStep
+	case matters && late:
+		return onlyLate
+	}
+	return longShot
+}
+
+func (e lateEvent) standsOut() bool { return e.suspicion() != longShot }
 
 // steps are those that may have come too early for the event.
 func (e lateEvent) steps() []*event {
@@ -52,32 +77,41 @@ func (e lateEvent) asInFailure(beforeSending bool) specs.Hold {
 // roundedUp keeps false precision out of an experiment.
 func roundedUp(ms int64) time.Duration { return milliseconds((ms + 9) / 10 * 10) }
 
-// lateEvents tries the events of some kinds that were late in a failure, the latest first.
+// lateEvents tries the events of some kinds that were late in a failure.
 func (s *search) lateEvents(f *attempt, kinds ...specs.EventKind) bool {
-	const enough = 12
+	const enough = 16
 	suspects := firstOf(filter(s.findLate(f, kinds...), lateEvent.standsOut), enough)
-	for i, e := range suspects {
-		// A machine that stalls makes much late at once. After the likeliest, one run can clear all the others.
-		if i == 1 && len(suspects) > 2 && s.clearedTogether(f, suspects[1:]) {
-			break
-		}
-		if s.tryLate(f, e, isWrite(f, e.event)) {
-			return true
-		}
+	// A machine that stalls makes much late at once. After the likeliest, the rest are tried together.
+	alone := max(1, min(3, len(filter(suspects, func(e lateEvent) bool { return e.suspicion() == lateForAStep }))))
+	if len(suspects) == alone+1 {
+		alone++
+	}
+	try := func(e lateEvent) bool { return s.tryLate(f, e, isWrite(f, e.event)) }
+	if slices.ContainsFunc(firstOf(suspects, alone), try) || len(suspects) <= alone {
+		return s.over()
+	}
+	rest := suspects[alone:]
+	fail := func(group []lateEvent) bool { return s.fails(s.allLate(f, group)) }
+	if !fail(rest) {
+		s.ruleOut("%s and %d more being late", mention(rest[0].name), len(rest)-1)
+		return s.over()
+	}
+	slices.Reverse(rest) // bisect begins with the second half
+	if rest = bisect(rest, fail); len(rest) == 1 {
+		try(rest[0])
 	}
 	return s.over()
 }
 
-func (s *search) clearedTogether(f *attempt, suspects []lateEvent) bool {
-	c := condition{s.base, fmt.Sprintf("with %s and %d more as late as in the failure", mention(suspects[0].name), len(suspects)-1)}
-	for _, e := range suspects {
+// allLate makes some events as late as they were in a failure.
+func (s *search) allLate(f *attempt, events []lateEvent) condition {
+	first := events[0].asInFailure(isWrite(f, events[0].event))
+	c := s.holding(first, first.Until)
+	for _, e := range events[1:] {
 		c.Holds = append(c.Holds, e.asInFailure(isWrite(f, e.event)))
+		c.words = fmt.Sprintf("with %s and %d more as late as in the failure", mention(first.Event), len(events)-1)
 	}
-	if s.peek(c) != passed {
-		return false
-	}
-	s.ruleOut("%s and %d more being late", mention(suspects[0].name), len(suspects)-1)
-	return true
+	return c
 }
 
 // longShots tries events that were only a little late, and late requests at their other end: a read that reaches the
@@ -121,17 +155,17 @@ func (s *search) findLate(f *attempt, kinds ...specs.EventKind) []lateEvent {
 			}
 		}
 		reordered := len(late.before) > 0 || late.during != nil || late.excess() > 0 && len(s.overtakers(f, late)) > 0
-		if reordered || late.excess() >= max(noticeable, late.usual/2) {
+		if reordered || f.ranOutWaiting(e) || late.excess() >= max(noticeable, late.usual/2) {
 			found = append(found, late)
 		}
 	}
-	weight := func(e lateEvent) int64 {
-		if e.kind == specs.RequestEvent && (f.Requests[e.index].Background || !slices.Contains(drivingTypes, f.Requests[e.index].Type)) {
-			return min(e.excess(), e.excess()/4)
+	found = filter(found, func(e lateEvent) bool { return !s.passedUnder(e.asInFailure(false)) })
+	slices.SortStableFunc(found, func(a, b lateEvent) int {
+		if a.suspicion() == overtakenByStep && b.suspicion() == overtakenByStep {
+			return cmp.Or(cmp.Compare(b.before[0].index, a.before[0].index), cmp.Compare(b.length(), a.length())) // nearest to the failure
 		}
-		return e.excess()
-	}
-	slices.SortStableFunc(found, func(a, b lateEvent) int { return cmp.Compare(weight(b), weight(a)) })
+		return cmp.Or(cmp.Compare(a.suspicion(), b.suspicion()), cmp.Compare(b.excess(), a.excess()))
+	})
 	return found
 }
 
@@ -205,6 +239,11 @@ func (s *search) tryLate(f *attempt, e lateEvent, beforeSending bool) bool {
 	// One run with all that the failure shows clears most suspects.
 	screen, ranOut := s.holding(hold, hold.Until), f.ranOutWaiting(e.event)
 	if s.passedUnder(hold) || !s.failsDespiteNoise(screen) {
+		// If the test waited for the write to be carried out, it was only the reply that was late in the failure.
+		if run := s.spare[screen.Source()]; beforeSending && isWrite(f, e.event) && run.attempt != nil && len(e.before) > 0 &&
+			!endsAfter(run.attempt, e.name, hold.Until) {
+			return s.tryLate(f, e, false)
+		}
 		s.ruleOut("%s being late", mention(e.name))
 		return s.over()
 	}

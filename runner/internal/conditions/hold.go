@@ -46,7 +46,8 @@ func (a *Attempt) awaitUnlessStuck(until *watch) {
 		waited := time.Since(p.at)
 		// The step must be left time to pass, however busy the page is.
 		lastChance := cmp.Or(p.timeout, eventLimit) * 3 / 5
-		if p.paused+p.sleeping == 0 && (waited >= stuckAfter && quiet >= quietTicks || waited >= lastChance) {
+		stuck := waited >= stuckAfter && quiet >= quietTicks && !p.scripted
+		if p.paused+p.sleeping == 0 && (stuck || waited >= lastChance) {
 			return
 		}
 	}

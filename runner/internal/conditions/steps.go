@@ -22,8 +22,10 @@ type Step struct {
 
 // progress tells a test that is getting on from one that waits for what is held. The attempt's mutex guards it.
 type progress struct {
-	at       time.Time     // when the test last got further
-	timeout  time.Duration // of the step that it reached then; 0 for none
+	at      time.Time     // when the test last got further
+	timeout time.Duration // of the step that it reached then; 0 for none
+	// scripted says that this step runs a script of the test's own, which may be slow for reasons of its own.
+	scripted bool
 	titles   map[string]bool
 	open     int // steps
 	sleeping int // steps that only let time pass
@@ -41,7 +43,7 @@ func (a *Attempt) BeginStep(title string) *Step {
 	p := &a.progress
 	// A step that comes round again inside another is a try of a loop, which is no progress.
 	if s.isNew = p.open == 0 || !p.titles[title]; s.isNew {
-		p.at, p.timeout = time.Now(), 0
+		p.at, p.timeout, p.scripted = time.Now(), 0, strings.HasPrefix(title, "evaluate")
 	}
 	p.titles[title] = true
 	p.open++
