@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -20,6 +21,22 @@ func (r Report) Refused() bool {
 func RecordRefusal(stateDir string, refusal Report) {
 	if exists(runsDir(stateDir)) {
 		Open(stateDir, refusal.Run, Settings{}, nil, nil).writeResults(refusal)
+	}
+}
+
+// Announce makes a run the last of its state folder before it knows its tests. Should it be killed meanwhile, as
+// during a suite's global setup, it is found as a run that finished nothing. Call end when the run has ended.
+func Announce(stateDir string, run Run) (end func()) {
+	if !exists(runsDir(stateDir)) {
+		return func() {}
+	}
+	s := Open(stateDir, run, Settings{}, nil, nil)
+	if s.journal != nil {
+		_ = s.journal.Close()
+	}
+	return func() {
+		_ = s.lock.Close()
+		_ = os.Remove(s.lock.Path())
 	}
 }
 

@@ -97,7 +97,7 @@ func ReadDurations(path string) (map[string]time.Duration, error) {
 		if last := len(result.AttemptList) - 1; last >= 0 && result.AttemptList[last].Failure == nil {
 			ms = result.AttemptList[last].DurationMS
 		}
-		durations[result.Test.SeriesKey()] = time.Duration(ms) * time.Millisecond
+		durations[result.SeriesKey()] = time.Duration(ms) * time.Millisecond
 	}
 	return durations, nil
 }

@@ -73,7 +73,9 @@ func runPlaywright(ctx context.Context, a *app, flags sessionFlags, command brid
 		out := &yieldingWriter{first: a.stdout, then: a.stderr}
 		a.stdout, command.OnDataOutput = out, func() { out.yielded.Store(true) }
 	}
+	a.reported = true // by the session, whatever happens
 	_, err := a.session(ctx, flags, playwrightName, func(ctx context.Context, s runner.Settings, console *report.Console) (evidence.Report, error) {
+		defer evidence.Announce(s.StateDir, s.Run)()
 		console.LeaveProgressToSuite()
 		return bridge.Run(ctx, s, command)
 	})

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -53,6 +54,24 @@ func TestAKilledPlaywrightRunLeavesNoProcessAndCanBeRebuilt(t *testing.T) {
 	<-run.done
 	f.awaitNone()
 	checkStopped(w, w.retrial(1, "merge", "--json=results.json", "--junit=junit.xml"))
+}
+
+func TestNoEarlierGreenOutlivesAKillBeforePlaywrightsFirstTest(t *testing.T) {
+	w := newSuite(t, "globalSetup: './setup.js'", "test('passes', () => {});")
+	w.write("setup.js", "module.exports = () => {};")
+	w.retrial(0, "playwright", "--junit=junit.xml", "test")
+
+	w.write("setup.js", "module.exports = () => { console.log('setting up'); return new Promise(() => setInterval(() => {}, 1000)); };")
+	f := w.family()
+	run := w.start("playwright", "--junit=junit.xml", "test")
+	run.awaitOutput("setting up", 1)
+	_ = run.cmd.Process.Kill()
+	<-run.done
+	f.awaitNone()
+	if _, err := os.Stat(w.path("junit.xml")); err == nil {
+		t.Error("the earlier run's report is still there")
+	}
+	w.retrial(3, "merge").prints("did not reach its end")
 }
 
 func TestGlobalTimeoutStopsPlaywright(t *testing.T) {

@@ -28,7 +28,7 @@ const flakyPlaywrightTest = "test('wobbles', () => expect(test.info().retry).toB
 
 func TestPlaywrightTakesRetrialsFlagsBeforeTestAndItsOwnAfter(t *testing.T) {
 	w := newSuite(t, "", flakyPlaywrightTest+"test('other', () => {});")
-	run := w.retrial(1, "playwright", "--json=results.json", "--retries=1", "--fail-on=flaky", "test", "--grep", "wobbles")
+	run := w.retrial(1, "playwright", "--json=results.json", "--retries=1", "--fail-on=flaky", "test", "--grep", "wobbles", "--reporter=list")
 	run.prints("1 flaky", "FLAKY").result("wobbles", classify.Flaky)
 	if results := run.report().Results; len(results) != 1 {
 		t.Errorf("--grep left %d tests", len(results))

@@ -130,9 +130,11 @@ func parseShard(text string) (*evidence.Shard, error) {
 
 // runSpecs is one run, from reading the specs to the last report. Its error carries the exit code.
 func (a *app) runSpecs(ctx context.Context, f *runFlags) (evidence.Report, error) {
-	f.inputs = []string{f.durations}
+	f.inputs = []string{f.durations, f.experiment}
+	a.reported = true // by the session, whatever happens
 	return a.session(ctx, f.sessionFlags, "specs",
 		func(ctx context.Context, settings runner.Settings, console *report.Console) (evidence.Report, error) {
+			defer evidence.Announce(settings.StateDir, settings.Run)()
 			suite, options, err := a.prepare(f, settings)
 			if err != nil {
 				return evidence.Report{}, err

@@ -83,7 +83,7 @@ func (m *memory) learn(round roundResult, changes []history.Change, ranking hist
 	}
 	seen := map[string]bool{}
 	for _, result := range gravestOfEach(round.Results) {
-		key := result.Test.SeriesKey()
+		key := result.SeriesKey()
 		seen[key] = true
 		m.learnTest(&news, result, kinds[key], ranks[key])
 	}
@@ -98,7 +98,7 @@ func (m *memory) learnTest(news *roundNews, r evidence.Result, change history.Ki
 	if !broken && !r.Verdict.Passed() {
 		return
 	}
-	key := r.Test.SeriesKey()
+	key := r.SeriesKey()
 	was, known := m.Tests[key]
 	if !known {
 		was = testState{Broken: change == history.Recovered, Unstable: m.unstableBefore[key]}
@@ -133,7 +133,7 @@ func (m *memory) learnTest(news *roundNews, r evidence.Result, change history.Ki
 func gravestOfEach(results []evidence.Result) (kept []evidence.Result) {
 	places := map[string]int{}
 	for _, r := range results {
-		key := r.Test.SeriesKey()
+		key := r.SeriesKey()
 		if i, seen := places[key]; !seen {
 			places[key], kept = len(kept), append(kept, r)
 		} else if classify.RepresentativeFirst(r.Verdict, kept[i].Verdict) < 0 {

@@ -63,7 +63,7 @@ func (p *patrol) runRound(ctx context.Context) roundResult {
 func (r roundResult) among(ranked []history.Ranked) []history.Ranked {
 	own := map[string]bool{}
 	for _, result := range r.Results {
-		own[result.Test.SeriesKey()] = true
+		own[result.SeriesKey()] = true
 	}
 	return slices.DeleteFunc(slices.Clone(ranked), func(t history.Ranked) bool { return !own[t.Key()] })
 }
