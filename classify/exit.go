@@ -25,10 +25,20 @@ func (v Verdict) ExitCode() int {
 
 // FailOn names the kinds of pass that fail the run all the same.
 type FailOn struct {
-	Flaky   bool `json:"flaky,omitempty"`
-	Latency bool `json:"latency,omitempty"`
-	Healed  bool `json:"healed,omitempty"`
-	Renamed bool `json:"renamed,omitempty"`
+	Flaky      bool `json:"flaky,omitempty"`
+	Latency    bool `json:"latency,omitempty"`
+	Healed     bool `json:"healed,omitempty"`
+	Renamed    bool `json:"renamed,omitempty"`
+	PageErrors bool `json:"page_errors,omitempty"`
+}
+
+// FailOnNames are the values of the setting.
+func FailOnNames() []string { return []string{"flaky", "latency", "healed", "renamed", "page-errors"} }
+
+// FailOnNamed returns the setting that has these values.
+func FailOnNamed(names []string) FailOn {
+	has := func(name string) bool { return slices.Contains(names, name) }
+	return FailOn{has("flaky"), has("latency"), has("healed"), has("renamed"), has("page-errors")}
 }
 
 // Refuses returns the name of the setting that turns this pass into a failure, or "".
@@ -45,6 +55,8 @@ func (f FailOn) Refuses(d Decision) string {
 		return "healed"
 	case f.Renamed && healed && renamed:
 		return "renamed"
+	case f.PageErrors && d.Verdict.Passed() && slices.ContainsFunc(d.Attempts, func(a Attempt) bool { return len(a.PageErrors) > 0 }):
+		return "page-errors"
 	}
 	return ""
 }

@@ -60,12 +60,20 @@ func block(language, s string) string {
 	return text.Block(language, text.Shorten(s, maxReportBlock))
 }
 
+// opening is the report's first sentence.
+func opening(verdict classify.Verdict, key Attempt) string {
+	if f := key.Failure; f != nil && f.Kind == "ambiguous" && verdict.Broken() {
+		return "A locator of the test matches several elements. Either it must be narrowed, or the page shows something twice."
+	}
+	return verdict.Meaning()
+}
+
 // bugReport writes report.md. raw is the key attempt's timeline.
 func bugReport(run Run, r Result, raw RawData) []byte {
 	key := *cmp.Or(r.keyAttempt(), &Attempt{})
 	var d document
 	d.add(fmt.Sprintf("# %s: %s", r.Verdict, prose(r.Title())))
-	d.add(strings.TrimSpace(fmt.Sprintf("%s Why %s: %s.", r.Verdict.Meaning(), r.Verdict, prose(r.Reason))))
+	d.add(strings.TrimSpace(fmt.Sprintf("%s Why %s: %s.", opening(r.Verdict, key), r.Verdict, prose(r.Reason))))
 	d.add(bullets("The author's note", prose(r.Note), "Fails the run because of", failOn(r), "Quarantine", quarantineNote(r)))
 	if f := key.Failure; f != nil {
 		d.section("What went wrong", prose(f.Message), bullets("At", code(f.String()), "Step", code(f.Step),

@@ -91,7 +91,7 @@ func (r *run) enqueue(jobs []*job) {
 
 func (r *run) serveAndWork(ctx context.Context) {
 	for _, config := range r.Config.WebServers {
-		server, err := webserver.Start(ctx, config, r.session.Servers().Output.Writer(config.Command), r.session.Notice)
+		server, err := webserver.Start(ctx, config, r.session.Servers().Output.Writer(config.Command), r.serverDied)
 		var failure *webserver.Failure
 		if errors.As(err, &failure) {
 			r.session.Error(evidence.RunError{
@@ -103,8 +103,16 @@ func (r *run) serveAndWork(ctx context.Context) {
 			return
 		}
 		defer server.Stop()
+		if server.IsOurs() {
+			r.session.Servers().Started()
+		}
 	}
 	r.work(ctx)
+}
+
+func (r *run) serverDied(how error, output func() string) {
+	r.session.Servers().Died(how.Error())
+	r.session.Notice(fmt.Sprintf("the web server ended during the run (%v). Its last output:\n%s", how, output()))
 }
 
 // work runs the queue's jobs. The workers of one lane share a process of each browser.

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+
+	"retrial/classify"
 )
 
 // Schema returns the JSON Schema for one kind of file: spec, flow, config or quarantine. It describes the documented
@@ -183,7 +185,7 @@ func configSchema() schema {
 		"globalTimeout":     anyOf(orZero).says("The time that the whole run may take."),
 		"maxFailures":       integer(0, unbounded).says("Stop after this many failed tests."),
 		"verdictRule":       enum("signature", "attempt-count"),
-		"failOn":            oneOrMore(enum("flaky", "latency", "healed", "renamed")).says("Passes that fail the build all the same."),
+		"failOn":            oneOrMore(enum(classify.FailOnNames()...)).says("Passes that fail the build all the same."),
 		"heal":              ref("flag"),
 		"stateDir":          ref("filled").says("Where runs and history are kept."),
 		"json":              schema{"type": "string"}.says("The file for the JSON report."),

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"retrial/classify"
 )
 
 const maxWorkers = 1024
@@ -144,7 +146,7 @@ func (r *reader) retriesByCause(v value, c *Config) {
 func (f *fields) outcomes(c *Config) {
 	c.VerdictRule = f.choice(f.take("verdictRule"), "signature", "attempt-count")
 	for _, v := range f.words(f.take("failOn")) {
-		c.FailOn = append(c.FailOn, f.choice(v, "flaky", "latency", "healed", "renamed"))
+		c.FailOn = append(c.FailOn, f.choice(v, classify.FailOnNames()...))
 	}
 	c.Heal = f.optionalFlag(f.take("heal"))
 	c.StateDir = f.path(f.take("stateDir"))

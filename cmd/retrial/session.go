@@ -53,7 +53,7 @@ func (f *sessionFlags) addFlags(a *app, cmd *cobra.Command) {
 	durationFlag(cmd, &f.globalTimeout, "global-timeout", "stop the whole run after this long")
 	choiceFlag(cmd, &f.rule, "verdict-rule", "how BREACHED is told from BREACHED_FLAKY",
 		classify.BySignature, classify.ByAttemptCount)
-	choicesFlag(cmd, &f.failOn, "fail-on", "passes that fail the run all the same", "flaky", "latency", "healed", "renamed")
+	choicesFlag(cmd, &f.failOn, "fail-on", "passes that fail the run all the same", classify.FailOnNames()...)
 	eitherFlag(cmd, &f.heal, "heal", "heal dead locators", "on", "off")
 	eitherFlag(cmd, &f.allEvidence, "evidence", "what to keep; all includes passing tests, with a screenshot of each step", "all", "default")
 	choiceFlag(cmd, &f.video, "video", "when to keep video", "on-failure", "always", "off")
@@ -88,10 +88,7 @@ func (a *app) settings(f sessionFlags, kind string) (runner.Settings, error) {
 	}
 	f.labels.apply(&s.Run)
 	s.Run.Rule = f.rule
-	s.Run.FailOn = classify.FailOn{
-		Flaky: slices.Contains(f.failOn, "flaky"), Latency: slices.Contains(f.failOn, "latency"),
-		Healed: slices.Contains(f.failOn, "healed"), Renamed: slices.Contains(f.failOn, "renamed"),
-	}
+	s.Run.FailOn = classify.FailOnNamed(f.failOn)
 	if f.heal {
 		s.Fingerprints = filepath.Join(c.Root, ".retrial-fingerprints")
 	}

@@ -78,8 +78,13 @@ func (s *scriptedSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `<!doctype html><title>Notes</title><label>Key <input type=password></label>%s<output>unsaved</output>
 			<script>console.log("load %d"); addEventListener("click", async event => {
 				if (!event.target.matches("button")) return;
-				const reply = await fetch("api?key=" + encodeURIComponent(document.querySelector("input").value));
-				if (reply.ok) document.querySelector("output").textContent = await reply.text();
+				const output = document.querySelector("output");
+				try {
+					const reply = await fetch("api?key=" + encodeURIComponent(document.querySelector("input").value));
+					if (reply.ok) output.textContent = await reply.text();
+				} finally {
+					output.dataset.done = true;
+				}
 			}); %s</script>`, cmp.Or(a.html, "<button>Save</button>"), load, a.script)
 	case rest == "api" && a.api != nil:
 		a.api(w, r)

@@ -37,16 +37,10 @@ const (
 	turnstile       = `<title>One moment</title><div class="cf-turnstile" data-sitekey="x" style="width:300px;height:65px"></div>`
 )
 
+// scenarios are the faults that only a spec can have, or that are too slow to try in every kind of suite.
 var scenarios = []scenario{
-	{name: "passes", acts: []act{works}, want: classify.Secure, attempts: 1},
-	{name: "wrong then right", acts: []act{wrong, works}, want: classify.Flaky, attempts: 2, says: `got "lost"`},
-	{name: "wrong each time", acts: []act{wrong}, want: classify.Breached, attempts: 2, says: "same failure in 2 of 2"},
-	{name: "wrong in changing words", acts: []act{wrong, {api: answers(200, "ERR_TIMED_OUT 503 crashed")}}, want: classify.Breached, attempts: 2},
 	{name: "wrong in two ways", acts: []act{wrong, {html: "<p>"}}, steps: saveClick + "," + savedCheck, want: classify.BreachedFlaky, attempts: 2},
 	{name: "wrong then down", acts: []act{wrong, gateway}, want: classify.Breached, attempts: 2},
-	{name: "ambiguous", acts: []act{{html: "<button>Save</button><button>Save</button>"}}, want: classify.Breached, attempts: 2, says: "matches 2 elements"},
-	{name: "api fails and is not read", acts: []act{{api: answers(500, "oops")}}, want: classify.Breached, attempts: 2, says: "/api → 500"},
-	{name: "api is a gateway error", acts: []act{{api: answers(503, "")}}, want: classify.Breached, attempts: 2},
 	{name: "bug beside an unread reply", acts: []act{{wrongly: true, script: `addEventListener("click", () => fetch("200"))`}}, want: classify.Breached, attempts: 2},
 	{name: "bug beside background traffic", want: classify.Breached, attempts: 2, acts: []act{{wrongly: true,
 		script: `fetch("hang"); addEventListener("click", () => { new Image().src = "hang"; new EventSource("hang"); navigator.sendBeacon("hang") })`}}},
@@ -59,7 +53,6 @@ var scenarios = []scenario{
 	{name: "checkbox awaits a slow api", want: classify.TimedOut, attempts: 1, extra: "retries: 0,",
 		acts:  []act{{html: `<input type=checkbox onclick="fetch('hang'); return false">`, script: `setTimeout(() => document.title = "Later", 1100)`}},
 		steps: `{expect: {toHaveTitle: Later}}, {check: {role: checkbox, timeout: 2s}}`},
-	{name: "api never answers", acts: []act{{api: neverAnswers}}, want: classify.TimedOut, attempts: 2},
 	{name: "api stalls mid-body", acts: []act{{api: stalls}}, want: classify.TimedOut, attempts: 2},
 	{name: "link never answers", acts: []act{{html: `<a href="hang">Next</a>`}}, steps: `{click: {text: Next, timeout: 2s}}`, want: classify.TimedOut, attempts: 2},
 	{name: "download never answers", acts: []act{{html: `<a href="hang" download>Export</a>`}}, extra: "retries: 0,",
@@ -74,8 +67,8 @@ var scenarios = []scenario{
 		steps: `{reload: {timeout: 2s}}`},
 	{name: "redirect loop", acts: []act{{page: answers(302, "", "Location", "./")}}, want: classify.Breached, attempts: 2, says: "TOO_MANY_REDIRECTS"},
 	{name: "undecodable page", acts: []act{{page: answers(200, "this is not gzip", "Content-Encoding", "gzip")}}, want: classify.Breached, attempts: 2},
-	{name: "refresh to a wall", acts: []act{{page: answers(200, `<meta http-equiv=refresh content="0;url=403">`)}},
-		steps: `{expect: {text: "no", toBeVisible: true}}, {expect: {css: output, toBeVisible: true, timeout: 100ms}}`, want: classify.Blocked, attempts: 2},
+	{name: "refresh to a refusal", acts: []act{{page: answers(200, `<meta http-equiv=refresh content="0;url=403">`)}},
+		steps: `{expect: {text: "no", toBeVisible: true}}, {expect: {css: output, toBeVisible: true, timeout: 100ms}}`, want: classify.Breached, attempts: 2},
 	{name: "absence after a post to a gateway", acts: []act{{html: fmt.Sprintf(postTo, 503)}}, steps: sendThenNoError, want: classify.NotReachable, attempts: 2},
 	{name: "absence after a post that breaks", acts: []act{{html: fmt.Sprintf(postTo, 500)}}, steps: sendThenNoError, want: classify.Breached, attempts: 2},
 	{name: "absence after a post that is denied", acts: []act{{html: fmt.Sprintf(postTo, 403)}}, steps: sendThenNoError, want: classify.Secure, attempts: 1},
@@ -97,15 +90,10 @@ var scenarios = []scenario{
 	{name: "widget on a working page", acts: []act{{wrongly: true, html: "<button>Save</button>" + turnstile}}, want: classify.Breached, attempts: 2},
 	{name: "absence on an error page", acts: []act{{page: answers(500, "oops")}}, steps: `{expect: {text: Error, toBeHidden: true}}`, want: classify.Breached, attempts: 2},
 	{name: "bug on an expected 403", steps: `{goto: {url: /x/403, status: 403}},` + savedCheck, want: classify.Breached, attempts: 2},
-	{name: "set-up call meets a gateway", steps: `{request: {url: /x/502}}`, want: classify.NotReachable, attempts: 2},
-	{name: "set-up call is forbidden", steps: `{request: {url: /x/403}}`, want: classify.Breached, attempts: 2},
-	{name: "invalid selector", steps: `{click: {css: "a:::["}}`, want: classify.HarnessError, attempts: 1},
-	{name: "misspelt script", steps: `{evaluate: nosuchthing()}`, want: classify.HarnessError, attempts: 2},
 	{name: "script meets a wrong value", steps: `{evaluate: document.querySelector("nav").id}`, want: classify.Breached, attempts: 2},
 	{name: "dialog never opens", steps: `{dialog: {action: accept, timeout: 1s}},` + saveClick, want: classify.Breached, attempts: 2, says: "no dialog opened"},
 	{name: "steps outlast the test", extra: "timeout: 4s,", want: classify.TimedOut, attempts: 2,
 		steps: strings.Repeat(`{evaluate: "new Promise(done => setTimeout(done, 250))"},`, 20) + savedCheck},
-	{name: "known", acts: []act{wrong}, extra: "knownIssue: why,", want: classify.KnownIssue, attempts: 1},
 	{name: "known but down", acts: []act{gateway}, extra: "knownIssue: why,", want: classify.NotReachable, attempts: 2},
 	{name: "known and gone", extra: "knownIssue: why,", want: classify.UnexpectedPass, attempts: 1},
 	{name: "known at another step", acts: []act{{html: "<p>"}}, want: classify.Breached, attempts: 2,
@@ -119,12 +107,12 @@ func TestEachFaultGetsItsVerdict(t *testing.T) {
 	scripts, spec := map[string][]act{}, "tests:\n"
 	for _, s := range scenarios {
 		scripts[slug(s.name)] = s.acts
-		spec += fmt.Sprintf("  - {name: %s, %s steps: [{goto: /%s/}, %s]}\n", s.name, s.extra, slug(s.name),
+		spec += fmt.Sprintf("  - {name: %s, %s steps: [{goto: {url: /%s/, timeout: 60s}}, %s]}\n", s.name, s.extra, slug(s.name),
 			cmp.Or(s.steps, "{click: {role: button, name: Save}},"+savedCheck))
 	}
 	site := newScriptedSite(t, scripts)
 	w := newWorkspace(t, map[string]string{"a.spec.yaml": spec, "retrial.yaml": `{background: ["**/bug-beside-a-declared-poll/hang"], retries: {blocked: 1}}`})
-	run := w.run(1, "--base-url", site.URL, "--retries=1", "--workers=4", "--backoff=1ms", "--video=off")
+	run := w.run(1, "--base-url", site.URL, "--retries=1", "--workers=4", "--navigation-timeout=3s", "--backoff=1ms", "--video=off")
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			for _, r := range run.report().Results {

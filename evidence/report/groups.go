@@ -45,6 +45,7 @@ func failureGroups(results []evidence.Result) [][]evidence.Result {
 		if r.Signature == "" {
 			key = append(key, r.Reason)
 		}
+		key = append(key, decidingEvents(keyAttempt(r))...)
 		// Whatever the first of a group tells must hold for all of it.
 		var findings []string
 		for _, a := range r.AttemptList {
@@ -63,6 +64,24 @@ func failureGroups(results []evidence.Result) [][]evidence.Result {
 		return cmp.Or(failsRun(b[0])-failsRun(a[0]), classify.WorstFirst(a[0].Verdict, b[0].Verdict))
 	})
 	return groups
+}
+
+// decidingEvents are what tells apart two failures with one signature, such as the same missing heading after an
+// API's 500 and after a script's 404.
+func decidingEvents(a evidence.Attempt) []string {
+	events := []string{a.Service}
+	if a.Cause == classify.Timeout { // its event may hold a duration
+		events = append(events, a.Awaited...)
+	} else {
+		events = append(events, a.Event)
+	}
+	if f := a.Failure; f != nil {
+		events = append(append(events, f.Locator, f.Expected), f.JustBefore...)
+	}
+	for i, event := range events {
+		events[i] = classify.WithoutIDs(event)
+	}
+	return events
 }
 
 func neverPassed(r evidence.Result) bool {

@@ -90,9 +90,12 @@ func sample() evidence.Report {
 	skipped := decide(test("pays by phone"), classify.Test{Skipped: true})
 	known.Note, fixed.Note, skipped.Note = "SHOP-3", "SHOP-4", "no test card"
 
+	otherTotal := fail(classify.Finding, 14, `expected total to have text "$90.00", got "$80.00"`)
+	otherTotal.Failure.JustBefore = wrongTotal.Failure.JustBefore
+
 	r := reportOf(
 		result(test("商品を表示する"), warned), coupon,
-		result(test("applies two coupons"), fail(classify.Finding, 14, `expected total to have text "$90.00", got "$80.00"`)),
+		result(test("applies two coupons"), otherTotal),
 		result(test("deletes an address"), pass()), result(on(test("deletes an address"), "firefox", "desktop"), gone),
 		result(test("pays"), wrongTotal, down, ambiguous), result(test("opens the admin page"), down, down),
 		result(test("adds an item"), fail(classify.Finding, 8, "expected 1 item, got 0"), pass()),

@@ -152,6 +152,9 @@ func (s *summary) interruptions(results []evidence.Result) {
 	}
 }
 
+// maxWarnings keeps the summary of a noisy app readable.
+const maxWarnings = 8
+
 func (s *summary) warnings(results []evidence.Result) {
 	type warned struct {
 		text string
@@ -163,7 +166,13 @@ func (s *summary) warnings(results []evidence.Result) {
 			all = append(all, warned{warning, r.Test})
 		}
 	}
-	for _, group := range groupBy(all, func(w warned) string { return w.text }) {
+	groups := groupBy(all, func(w warned) string { return w.text })
+	slices.SortStableFunc(groups, func(a, b []warned) int { return len(b) - len(a) })
+	for i, group := range groups {
+		if i == maxWarnings && len(groups) > maxWarnings+1 {
+			s.heading(yellow, "WARNING", "", fmt.Sprintf("… and %d more kinds: the JSON report and the Locker have them all", len(groups)-i))
+			break
+		}
 		s.heading(yellow, "WARNING", "", group[0].text)
 		s.facts(list(len(group), func(i int) []string { return []string{columns(group[i].test.Title(), where(group[i].test))} })...)
 	}

@@ -143,6 +143,10 @@ func (a *activeAttempt) take(m message) {
 		}
 	case "cap":
 		a.recorder.Cap(m.Text)
+	case "socket":
+		for _, event := range m.socketEvents() {
+			a.recorder.Event(event)
+		}
 	case "mocked":
 		a.recorder.Mocked(m.Method, m.URL)
 	case "inspecting":

@@ -15,6 +15,7 @@ import (
 type inspection struct {
 	state   *attempt.State
 	target  *target
+	matches []heal.Match         // of a locator that matched several
 	closest []evidence.Candidate // to a locator that matched nothing
 	// absentBefore is the failed assertion, if the page lacked its words before lastAction: see suspect.
 	absentBefore json.RawMessage
@@ -42,7 +43,9 @@ func (a *activeAttempt) inspect(m message, engine heal.Call) {
 	}
 	state.Frozen, state.Challenge, state.LoginPage, state.Screenshot = m.Frozen, m.Challenge, m.LoginPage, m.Screenshot
 	seen.state, seen.target, seen.absentBefore = &state, m.Target, m.AbsentBefore
+	a.recorder.NoteCutSockets(&state, m.CutSockets)
 	if m.Failing {
+		seen.matches = m.Matches
 		if t := m.Target; t != nil && t.Count == 0 && t.Error == "" && a.healer != nil {
 			seen.closest = heal.Closest(m.Step.Locator, engine)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"retrial/evidence"
 	"retrial/runner/internal/driver"
+	"retrial/runner/internal/heal"
 	"retrial/runner/internal/playwright"
 )
 
@@ -48,6 +49,8 @@ type message struct {
 	// Of a failure, and of what the page showed.
 	Inspection                int
 	NavigationTimeout         float64
+	CutSockets                []driver.CutSocket
+	Matches                   []heal.Match
 	AbsentBefore              json.RawMessage
 	Thrown                    thrown
 	Waited, Elapsed, Budget   float64
@@ -166,13 +169,21 @@ type target struct {
 	Error                      string
 }
 
+// socketEvents returns the events that a message about a WebSocket's start or failure stands for.
+func (m message) socketEvents() []driver.Event {
+	if m.Error != "" {
+		return driver.SocketFailed(m.Request, m.Error)
+	}
+	return []driver.Event{driver.SocketStarted(m.Request, m.Page, m.URL), driver.SocketOpened(m.Request)}
+}
+
 // event returns the page's event that the message stands for, or nil.
 func (m message) event() driver.Event {
 	switch m.Type {
 	case "request":
-		return driver.RequestStarted{
+		return playwright.AsSocket(driver.RequestStarted{
 			ID: m.Request, Page: m.Page, Method: m.Method, URL: m.URL, Type: m.Kind, Main: m.Main, Headers: m.Headers,
-		}
+		})
 	case "response":
 		return driver.RequestAnswered{ID: m.Request, Status: m.Status, Headers: m.Headers, Cached: m.Cached}
 	case "requestEnded":

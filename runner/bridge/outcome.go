@@ -9,6 +9,7 @@ import (
 	"retrial/evidence"
 	"retrial/evidence/mask"
 	"retrial/runner/internal/attempt"
+	"retrial/runner/internal/heal"
 	"retrial/runner/internal/page"
 )
 
@@ -98,6 +99,9 @@ func (a *activeAttempt) failure(m message, mark attempt.Mark) attempt.Outcome {
 	f.Message = in.summary(&f.Failure)
 	f.Detail = strings.TrimLeft(strings.TrimPrefix(sources.detail(in.Thrown), f.Message), "\n")
 	f.Identity = a.identity(in, &f.Failure)
+	if f.Kind == page.Ambiguous && len(seen.matches) > 1 {
+		f.Detail = heal.PlaywrightUse(f.Locator).ListMatches(seen.matches)
+	}
 	if f.Kind == page.Missing {
 		f.Refusal = a.healingNote(in.step, seen.closest)
 	}

@@ -16,6 +16,7 @@ import (
 	"retrial/classify"
 	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/chromium"
+	"retrial/runner/internal/driver"
 	"retrial/runner/internal/page"
 	"retrial/runner/internal/playwright"
 	"retrial/runner/internal/proc"
@@ -65,13 +66,14 @@ func (r *run) writeScripts(port int) (scripts, error) {
 		"video": r.settings.Evidence.Video != "off", "frozenAfter": attempt.FrozenAfter.Milliseconds(), "renderTime": attempt.RenderTime.Milliseconds(),
 		"experiment": r.settings.Experiment != nil,
 		"keepAll":    r.settings.Evidence.All,
-		"chromium":   headless, "headedChromium": headed, "firefox": firefox, "ffmpeg": ffmpeg,
+		"cutSockets": driver.CutSockets, "chromium": headless, "headedChromium": headed, "firefox": firefox, "ffmpeg": ffmpeg,
 	})
 	files, _ := fs.Sub(scriptFiles, "node")
 	err = errors.Join(
 		os.CopyFS(s.path(""), files),
 		os.Mkdir(s.path("pauses"), 0o700),
 		os.WriteFile(s.path("engine.js"), []byte(page.Engine()), 0o600),
+		os.WriteFile(s.path("sockets.js"), []byte(driver.SocketScript()), 0o600),
 		os.WriteFile(s.path("settings.json"), settings, 0o600),
 	)
 	if err != nil {

@@ -4,6 +4,7 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const link = require('./link.cjs');
 const locators = require('./locators.cjs');
 const running = require('./running.cjs');
+const sockets = require('./sockets.cjs');
 const { clip } = require('./steps.cjs');
 const video = require('./video.cjs');
 
@@ -90,6 +91,7 @@ function on(emitter, event, listener) {
 function watchContext(context) {
   if (watched.has(context)) return;
   watched.add(context);
+  sockets.prepare(context);
   on(context, 'page', watchPage);
   on(context, 'request', requestStarted);
   on(context, 'response', responded);
@@ -133,6 +135,7 @@ function watchPage(page) {
   on(page, 'crash', () => tell({ type: 'crashed', text: 'the page\'s renderer died' }, tab));
   on(page, 'download', download => tell({ type: 'download', text: clip(download.suggestedFilename()), url: clip(download.url()) }));
   on(page, 'pageerror', error => allowed('pageError') && tell({ type: 'pageError', text: clip(error), stack: clip(error.stack, 8000) }));
+  on(page, 'websocket', socket => allowed('request') && sockets.follow(socket, page, tab.id));
   page.on('console', logged);
 }
 

@@ -6,7 +6,7 @@ const locators = require('./locators.cjs');
 const settings = require('./settings.cjs');
 
 /** @typedef {import('playwright-core').Frame} Frame */
-/** @typedef {{method?: string, argument?: unknown, mark?: number, testId?: string, lacked?: string[]} & Wanted} Request */
+/** @typedef {{method?: string, argument?: unknown, ofElements?: boolean, mark?: number, testId?: string, lacked?: string[]} & Wanted} Request */
 /** @typedef {{snapshot?: boolean, secret?: boolean, keepText?: boolean}} Wanted */
 
 const ENGINE_MS = 5000;
@@ -42,7 +42,7 @@ async function inPage(elements, request) {
   const plain = (/** @type {string} */ text) => text.replace(/\s+/g, ' ').trim().toLowerCase();
   if (request.lacked) return JSON.stringify(kept !== undefined && request.lacked.some(words => !plain(kept).includes(plain(words))));
   if (request.testId) engine.useTestId(request.testId);
-  if (request.method) return JSON.stringify(await engine[request.method](request.argument) ?? null);
+  if (request.method) return JSON.stringify(await engine[request.method](request.ofElements ? elements : request.argument) ?? null);
   if (request.mark !== undefined) {
     engine.element(request.mark).setAttribute('data-retrial-healed', request.argument);
     return 'null';
@@ -134,6 +134,15 @@ function engine(frame, selector, ms = ENGINE_MS) {
   return (method, argument) => evaluate(frame, rootOf(selector), { method, argument, testId: locators.testIdAttribute(frame) }, ms);
 }
 
+/**
+ * @param {Frame} frame
+ * @param {string} selector
+ * @returns {Promise<unknown[]>} the engine's description of each element that the selector matches
+ */
+function describeMatches(frame, selector) {
+  return evaluate(frame, selector, { method: 'describeMatches', ofElements: true, testId: locators.testIdAttribute(frame) }, ENGINE_MS);
+}
+
 /** @param {string} selector */
 function rootOf(selector) {
   return locators.framePart(selector) + 'xpath=/*';
@@ -173,4 +182,4 @@ function screenshot(page, ms) {
     .then(png => png.toString('base64'), () => undefined);
 }
 
-module.exports = { NoAnswer, quietly, look, isSecret, lackedBefore, engine, mark, unmark, screenshot };
+module.exports = { NoAnswer, quietly, look, describeMatches, isSecret, lackedBefore, engine, mark, unmark, screenshot };

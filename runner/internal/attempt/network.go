@@ -19,14 +19,15 @@ type request struct {
 	main      bool
 	cancelled bool
 	// done means that the page has all that it is waiting for, even if the browser reports no end.
-	done         bool
-	mayBeOpen    bool // it is done only as far as the browser will tell: see classify.Request
-	own          bool
-	cached       bool
-	inNetwork    bool // its Error is a failure in the network
-	challenge    string
-	expected     bool
-	afterAppPage bool
+	done          bool
+	mayBeOpen     bool // it is done only as far as the browser will tell: see classify.Request
+	own           bool
+	handshakeOnly bool // it is a WebSocket of which the browser reports nothing else
+	cached        bool
+	inNetwork     bool // its Error is a failure in the network
+	challenge     string
+	expected      bool
+	afterAppPage  bool
 }
 
 // tab is what is known of one page's main frame.
@@ -51,7 +52,7 @@ func keepsHeaders(resourceType string) bool {
 }
 
 func (r *Recorder) requestStarted(at time.Duration, e driver.RequestStarted, own bool) {
-	q := &request{page: e.Page, main: e.Main, own: own, afterAppPage: r.appServed, Span: classify.Span{Start: at}}
+	q := &request{page: e.Page, main: e.Main, own: own, handshakeOnly: e.HandshakeOnly, afterAppPage: r.appServed, Span: classify.Span{Start: at}}
 	q.Method, q.URL, q.Type = e.Method, Shorten(e.URL, maxText), e.Type
 	declared := r.settings.Background != nil && r.settings.Background(e.URL)
 	q.Background = !e.Main && !own && (declared || classify.IsBackground(e.Type, e.Headers["accept"], e.URL))
@@ -82,7 +83,7 @@ func (r *Recorder) requestAnswered(at time.Duration, e driver.RequestAnswered) {
 		q.Background = q.Background || !q.own && classify.IsBackground(q.Type, e.Headers["content-type"], q.URL)
 		failed := classify.IsErrorStatus(e.Status)
 		q.mayBeOpen = q.Type == "fetch" && !q.own && !failed && !e.EndIsCertain && strings.Contains(e.Headers["cache-control"], "no-store")
-		if failed || q.mayBeOpen || q.Type == "websocket" {
+		if failed || q.mayBeOpen || q.Type == "websocket" { // a socket that stays open keeps nobody waiting
 			q.done, q.End = true, at
 		}
 		return
@@ -132,6 +133,9 @@ func (r *Recorder) requestEnded(at time.Duration, e driver.RequestEnded) {
 	}
 	delete(r.open, e.ID)
 	q.end(at, e.Error, e.Cancelled)
+	if q.Type == "websocket" && q.Status == http.StatusSwitchingProtocols && !q.handshakeOnly {
+		r.events.add(message(at, "socket", "a WebSocket closed", q.URL))
+	}
 	if !q.main || e.Error == "" && !e.Cancelled {
 		return
 	}

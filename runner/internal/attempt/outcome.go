@@ -69,6 +69,9 @@ func (r *Recorder) FinalState(ctx context.Context, page string) *State {
 	return r.State(page)
 }
 
+// maxAppErrors is how many of them one pass lists.
+const maxAppErrors = 10
+
 // Passed is the outcome of an attempt whose steps all went through. It is a failure after all if the attempt passed
 // on what an earlier one left.
 func (r *Recorder) Passed(s *State) Outcome {
@@ -77,6 +80,10 @@ func (r *Recorder) Passed(s *State) Outcome {
 		return o
 	}
 	o := Outcome{Status: classify.StatusPassed, Screenshot: s.Screenshot, Tolerance: s.facts.Tolerance(), AppErrors: s.facts.AppErrors()}
+	o.AppErrors = o.AppErrors[:min(len(o.AppErrors), maxAppErrors)]
+	for _, text := range o.AppErrors {
+		r.Warn("it passed beside " + text)
+	}
 	for _, q := range s.facts.Requests {
 		if r.settings.Retry && q.Status != 0 {
 			o.Answered = append(o.Answered, q.Key())

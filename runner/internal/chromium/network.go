@@ -26,8 +26,9 @@ type request struct {
 }
 
 type response struct {
-	Status  int
-	Headers map[string]string
+	Status                           int
+	Headers                          map[string]string
+	FromDiskCache, FromServiceWorker bool
 }
 
 type requestEvent struct {
@@ -90,7 +91,8 @@ func (t *target) requestAnswered(e requestEvent) {
 	}
 	r.wantsReply = driver.ReadsReply(r.kind, r.method, e.Response.Status, headers)
 	r.mayNotEnd = r.wantsReply && r.kind == "fetch" && r.unread == 0 && e.Response.Status >= http.StatusBadRequest
-	t.emit(driver.RequestAnswered{ID: r.id, Status: e.Response.Status, Headers: headers, EndIsCertain: r.unread > 0})
+	t.emit(driver.RequestAnswered{ID: r.id, Status: e.Response.Status, Headers: headers, EndIsCertain: r.unread > 0,
+		Cached: e.Response.FromDiskCache || e.Response.FromServiceWorker})
 }
 
 // dataArrived ends a fetch once its declared length is there, whether or not the page reads it.

@@ -58,6 +58,7 @@ func (t *target) setUp() []proto.Request {
 	commands = append(commands, emulation(s.options, t.isPage())...)
 	commands = append(commands, t.interception()...)
 	commands = append(commands, t.attendance()...)
+	commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: driver.SocketScript()})
 	if !s.browser.headed {
 		commands = append(commands, proto.RuntimeAddBinding{Name: driver.ClipboardBinding},
 			proto.PageAddScriptToEvaluateOnNewDocument{Source: driver.ClipboardScript(s.options)})
@@ -80,32 +81,36 @@ func (t *target) adoptWorker(sessionID string) {
 }
 
 var targetEvents = withAttendant(map[string]func(*target, *cdp.Event){
-	"Fetch.authRequired":                 handler((*target).authRequired),
-	"Fetch.requestPaused":                handler((*target).requestPaused),
-	"Input.dragIntercepted":              handler((*target).dragIntercepted),
-	"Inspector.targetCrashed":            func(t *target, _ *cdp.Event) { t.crashed() },
-	"Network.dataReceived":               handler((*target).dataArrived),
-	"Network.loadingFailed":              handler((*target).requestEnded),
-	"Network.loadingFinished":            handler((*target).requestEnded),
-	"Network.requestWillBeSent":          handler((*target).requestStarted),
-	"Network.requestWillBeSentExtraInfo": handler((*target).cookiesSeen),
-	"Network.responseReceivedExtraInfo":  handler((*target).cookiesSeen),
-	"Network.webSocketFrameReceived":     handler((*target).frameReceived),
-	"Network.webSocketFrameSent":         handler((*target).frameSent),
-	"Network.responseReceived":           handler((*target).requestAnswered),
-	"Page.frameAttached":                 handler((*target).frameAttached),
-	"Page.frameDetached":                 handler((*target).frameDetached),
-	"Page.frameNavigated":                handler((*target).frameNavigated),
-	"Page.frameStoppedLoading":           handler((*target).stoppedLoading),
-	"Page.javascriptDialogOpening":       handler((*target).dialogOpened),
-	"Page.loadEventFired":                func(t *target, _ *cdp.Event) { t.loaded() },
-	"Page.navigatedWithinDocument":       handler((*target).navigatedWithin),
-	"Page.screencastFrame":               handler((*target).screencastFrame),
-	"Page.frameStartedNavigating":        handler((*target).startedNavigating),
-	"Runtime.bindingCalled":              handler((*target).bindingCalled),
-	"Runtime.consoleAPICalled":           handler((*target).logged),
-	"Runtime.exceptionThrown":            handler((*target).threw),
-	"Runtime.executionContextCreated":    handler((*target).contextCreated),
+	"Fetch.authRequired":                         handler((*target).authRequired),
+	"Fetch.requestPaused":                        handler((*target).requestPaused),
+	"Input.dragIntercepted":                      handler((*target).dragIntercepted),
+	"Inspector.targetCrashed":                    func(t *target, _ *cdp.Event) { t.crashed() },
+	"Network.dataReceived":                       handler((*target).dataArrived),
+	"Network.loadingFailed":                      handler((*target).requestEnded),
+	"Network.loadingFinished":                    handler((*target).requestEnded),
+	"Network.requestWillBeSent":                  handler((*target).requestStarted),
+	"Network.requestWillBeSentExtraInfo":         handler((*target).cookiesSeen),
+	"Network.responseReceivedExtraInfo":          handler((*target).cookiesSeen),
+	"Network.webSocketClosed":                    handler((*target).socketClosed),
+	"Network.webSocketCreated":                   handler((*target).socketCreated),
+	"Network.webSocketFrameError":                handler((*target).socketFailed),
+	"Network.webSocketHandshakeResponseReceived": handler((*target).socketAnswered),
+	"Network.webSocketFrameReceived":             handler((*target).frameReceived),
+	"Network.webSocketFrameSent":                 handler((*target).frameSent),
+	"Network.responseReceived":                   handler((*target).requestAnswered),
+	"Page.frameAttached":                         handler((*target).frameAttached),
+	"Page.frameDetached":                         handler((*target).frameDetached),
+	"Page.frameNavigated":                        handler((*target).frameNavigated),
+	"Page.frameStoppedLoading":                   handler((*target).stoppedLoading),
+	"Page.javascriptDialogOpening":               handler((*target).dialogOpened),
+	"Page.loadEventFired":                        func(t *target, _ *cdp.Event) { t.loaded() },
+	"Page.navigatedWithinDocument":               handler((*target).navigatedWithin),
+	"Page.screencastFrame":                       handler((*target).screencastFrame),
+	"Page.frameStartedNavigating":                handler((*target).startedNavigating),
+	"Runtime.bindingCalled":                      handler((*target).bindingCalled),
+	"Runtime.consoleAPICalled":                   handler((*target).logged),
+	"Runtime.exceptionThrown":                    handler((*target).threw),
+	"Runtime.executionContextCreated":            handler((*target).contextCreated),
 })
 
 // sharedWorkerEvents leaves out a crash, since the browser stops and starts such a worker as it likes.

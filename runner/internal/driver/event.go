@@ -18,6 +18,8 @@ type RequestStarted struct {
 	Type        string // in lower case: document, fetch, xhr, script, stylesheet, image, …
 	Main        bool   // it navigates the page's main frame
 	Headers     map[string]string
+	// HandshakeOnly marks a WebSocket whose RequestEnded is that of its handshake, and not its close.
+	HandshakeOnly bool
 }
 
 // RequestAnswered is a response's head.

@@ -46,6 +46,7 @@ func (s *session) onPage(opened pw.Page) {
 		p.end()
 	}
 	opened.OnLoad(func(pw.Page) { p.onLoad() })
+	opened.OnWebSocket(p.onSocket)
 	opened.OnClose(func(pw.Page) { p.onClose() })
 	opened.OnCrash(func(pw.Page) {
 		s.emit(driver.Crashed{What: "the page's renderer died"})

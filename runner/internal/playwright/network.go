@@ -37,7 +37,7 @@ func (s *session) onRequest(r pw.Request) {
 	}
 	s.mu.Unlock()
 	e.ID = open.id
-	s.emit(e)
+	s.emit(AsSocket(e))
 	go s.readRequest(open.id, r)
 	if open.navigates != nil {
 		open.navigates.advance(func(at *progress) { at.request, at.failure = open, "" })
@@ -73,7 +73,7 @@ func (s *session) onResponse(r pw.Response) {
 	s.mu.Unlock()
 	if open != nil {
 		certain := s.browser.launch.Name == "firefox"
-		s.emit(driver.RequestAnswered{ID: open.id, Status: r.Status(), Headers: r.Headers(), EndIsCertain: certain})
+		s.emit(driver.RequestAnswered{ID: open.id, Status: r.Status(), Headers: r.Headers(), EndIsCertain: certain, Cached: r.FromServiceWorker()})
 	}
 }
 

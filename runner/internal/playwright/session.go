@@ -100,6 +100,9 @@ func (s *session) open() (err error) {
 			return err
 		}
 	}
+	if err := s.pw.AddInitScript(pw.Script{Content: new(driver.SocketScript())}); err != nil {
+		return err
+	}
 	first, err := s.pw.NewPage()
 	if err == nil && s.options.State.HasSessionStorage() {
 		err = s.pageOf(first).restoreSessionStorage()

@@ -3,6 +3,7 @@ package steps
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"retrial/evidence"
 	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
+	"retrial/runner/internal/heal"
 	"retrial/runner/internal/page"
 )
 
@@ -109,6 +111,9 @@ func (a *activeAttempt) describe(ctx context.Context, s *step, f *failure) attem
 		Identity: attempt.Identity{Step: s.key, Locator: f.locator, Expected: f.expected},
 		Mark:     s.mark, Thrown: f.thrown, Loading: f.loading, Navigating: f.navigating, OffPage: f.offPage,
 	}
+	if f.kind == page.Ambiguous {
+		seen.Detail = cmp.Or(a.listMatches(ctx, s, f), f.detail)
+	}
 	if f.expired != nil {
 		seen.Wait = &f.expired.wait
 	}
@@ -131,6 +136,7 @@ func (a *activeAttempt) inspect(ctx context.Context, f *failure) *attempt.State 
 		var err error
 		if state.Challenge, err = page.Challenge(briefly, a.page); err == nil {
 			state.LoginPage = page.LoginAddress(briefly, a.page)
+			a.noteCutSockets(briefly, state)
 		}
 		state.Frozen = !held && f.expired != nil && (f.silent || errors.Is(err, context.DeadlineExceeded))
 	}
@@ -141,6 +147,38 @@ func (a *activeAttempt) inspect(ctx context.Context, f *failure) *attempt.State 
 		_ = a.Recorder.Await(briefly, func() bool { return false })
 	}
 	return state
+}
+
+func (a *activeAttempt) noteCutSockets(ctx context.Context, state *attempt.State) {
+	if !state.HasSockets() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	var sockets []driver.CutSocket
+	if list, err := a.page.Evaluate(ctx, driver.CutSockets); err == nil && json.Unmarshal(list, &sockets) == nil {
+		a.Recorder.NoteCutSockets(state, sockets)
+	}
+}
+
+// listMatches describes the elements that an ambiguous target matches, or returns "" if the page will not say.
+func (a *activeAttempt) listMatches(ctx context.Context, s *step, f *failure) string {
+	target := s.Target
+	if target == nil || f.locator != target.String() {
+		target = s.To
+	}
+	if target == nil {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	locator := a.locator(target)
+	frame, err := a.frameNow(ctx, *locator)
+	var matches []heal.Match
+	if err != nil || a.engineOf(ctx, frame)("describeMatches", map[string]any{"locator": locator}, &matches) != nil || len(matches) < 2 {
+		return ""
+	}
+	return heal.SpecUse(target, a.variables).ListMatches(matches)
 }
 
 // lookAgain takes the failure's screenshot and its second look. The screenshot comes first, unless the page must be

@@ -122,6 +122,7 @@ func Run(ctx context.Context, settings Settings, job Job) attempt.Outcome {
 	}
 	if a.passing() {
 		state := a.Recorder.FinalState(ctx, a.page.ID())
+		a.noteCutSockets(ctx, state)
 		if job.PassIsKept || len(a.Recorder.Heals()) > 0 || Marked(job.Spec) {
 			state.Screenshot = a.lastScreenshot(ctx)
 		}

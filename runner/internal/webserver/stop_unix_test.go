@@ -54,7 +54,7 @@ func TestAServerBehindAShellGetsItsTimeToShutDown(t *testing.T) {
 		server, err := Start(t.Context(), specs.WebServer{
 			Command: `"$PROGRAM"; true`, URL: "http://" + address, Dir: dir, GracefulShutdown: c.shutdown,
 			Env: map[string]string{"PROGRAM": program, "SERVE_AT": address, "NEEDS": c.needs},
-		}, io.Discard, func(notice string) { t.Error(notice) })
+		}, io.Discard, func(how error, _ func() string) { t.Error(how) })
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -43,8 +44,9 @@ type Server struct {
 	stopping atomic.Bool
 }
 
-// Start returns once the server's URL answers. All that the server prints goes to output. The error is a *Failure, or the context's.
-func Start(ctx context.Context, config specs.WebServer, output io.Writer, notice func(string)) (*Server, error) {
+// Start returns once the server's URL answers. All that the server prints goes to output, and died is called if it ends
+// by itself later on. The error is a *Failure, or the context's.
+func Start(ctx context.Context, config specs.WebServer, output io.Writer, died func(how error, lastOutput func() string)) (*Server, error) {
 	s := &Server{drained: make(chan struct{}), shutdown: config.GracefulShutdown, hurried: func() bool { return ctx.Err() != nil }}
 	timeout := cmp.Or(config.Timeout, defaultTimeout)
 	limited, cancel := context.WithTimeout(ctx, timeout)
@@ -78,12 +80,23 @@ func Start(ctx context.Context, config specs.WebServer, output io.Writer, notice
 		return nil, &Failure{Message: problem, Output: "$ " + config.Command + "\n" + s.lastOutput()}
 	}
 	go func() {
-		if <-s.group.Done(); !s.stopping.Load() && s.group.Err() != nil {
-			notice(fmt.Sprintf("the web server ended during the run (%v). Its last output:\n%s", s.group.Err(), s.lastOutput()))
+		<-s.group.Done()
+		how := s.group.Err()
+		if how == nil && !s.stopping.Load() {
+			// A command that has left its server in the background ends well too, and then the URL still answers.
+			if ready, _ := probe(ctx, config.URL); !ready && ctx.Err() == nil {
+				how = errors.New("exit status 0")
+			}
+		}
+		if how != nil && !s.stopping.Load() {
+			died(how, s.lastOutput)
 		}
 	}()
 	return s, nil
 }
+
+// IsOurs reports whether the run started this server, and did not find it running.
+func (s *Server) IsOurs() bool { return s.group != nil }
 
 // start reads the output through a pipe of its own. That of package exec would close when the shell ends, and
 // break a server that still logs.
