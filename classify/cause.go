@@ -22,21 +22,21 @@ func (c Cause) IsOutage() bool { return c == Block || c == Unreachable }
 
 // Check is one cause that was considered, and what was seen.
 type Check struct {
-	Cause   Cause  `json:"cause"`
+	Cause   Cause  `json:"cause" mask:"never"`
 	Matched bool   `json:"matched"`
-	Saw     string `json:"saw"`
+	Saw     string `json:"saw" mask:"sentence"`
 }
 
 // Judgement is a failed attempt's cause with the reasoning behind it.
 type Judgement struct {
-	Cause  Cause   `json:"cause,omitempty"`
-	Event  string  `json:"event,omitempty"` // the event that decided it
+	Cause  Cause   `json:"cause,omitempty" mask:"never"`
+	Event  string  `json:"event,omitempty" mask:"sentence"` // the event that decided it
 	Checks []Check `json:"checks,omitempty"`
 	Frozen bool    `json:"frozen,omitempty"`
 	// Awaited holds the keys of the open or failed requests, when they alone make this a timeout or an outage.
 	Awaited []string `json:"awaited,omitempty"`
 	// Beside is what else went wrong in an attempt that timed out, which therefore did not fail by time alone.
-	Beside string `json:"beside,omitempty"`
+	Beside string `json:"beside,omitempty" mask:"sentence"`
 	// Service names what did not answer: an origin, or the API, a script or a socket there.
 	Service string `json:"service,omitempty"`
 	// RetryAfter is how long that service asked clients to stay away.

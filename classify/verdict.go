@@ -50,9 +50,9 @@ const (
 
 // Attempt is what a verdict needs to know of one attempt.
 type Attempt struct {
-	Status Status `json:"status"`
+	Status Status `json:"status" mask:"never"`
 	Judgement
-	Signature       string `json:"signature,omitempty"`
+	Signature       string `json:"signature,omitempty" mask:"never"`
 	UnderKnownIssue bool   `json:"covered,omitempty"` // it failed under a known-issue mark
 	Healed          bool   `json:"healed,omitempty"`
 	Renamed         bool   `json:"renamed,omitempty"` // a heal chose an element whose visible name changed

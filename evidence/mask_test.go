@@ -17,6 +17,7 @@ const exempt = `
 	Test.ID Test.File Test.Name Test.Suite Test.Tags Test.Browser Test.Device Place.File
 	Result.Verdict Result.Signature Result.Evidence Result.FailedOn Quarantine.Until Quarantine.Signature
 	Attempt.BrowserVersion Attempt.Files Attempt.PlaywrightTrace Failure.Kind Heal.Syntax Heal.Screenshot Heal.FileDigest Missing.File
+	Attempt.Status Attempt.Signature Judgement.Cause Check.Cause
 	Step.Status Step.Screenshot Snapshot.File Message.Kind Request.Method Request.Type Body.SHA256
 	Run.ID Run.Kind Run.Version Run.Platform Run.Root Run.Commit Run.Branch Run.MergedFrom Run.Rule Shard.Suite Report.Summary`
 
@@ -93,7 +94,7 @@ func TestEveryStringIsMaskedUnlessItIsExempt(t *testing.T) {
 }
 
 func TestCommonPasswordsLeaveTheRecordIntact(t *testing.T) {
-	for _, password := range []string{"a", "passed", "test", "finding", "FLAKY", "chromium", "attempt", "shop", "1.5"} {
+	for _, password := range []string{"a", "passed", "test", "finding", "FLAKY", "chromium", "attempt", "shop", "1.5", "0123456789ab"} {
 		typed := finding()
 		typed.Failure.Received = "got " + password
 		second := pass()

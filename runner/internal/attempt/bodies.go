@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"retrial/evidence"
+	"retrial/evidence/mask"
 	"retrial/runner/internal/driver"
 )
 
@@ -24,6 +25,7 @@ const (
 
 // bodies gives an attempt's requests their bodies and frames. The recorder's lock guards it.
 type bodies struct {
+	redactor *mask.Redactor
 	requests map[string]*request // those that may still get one, by id
 	due      map[string]bool     // replies that have ended, and whose bodies are on their way
 	frames   capped[frame]
@@ -39,8 +41,8 @@ type frame struct {
 	body   *evidence.Body
 }
 
-func newBodies() bodies {
-	return bodies{requests: map[string]*request{}, due: map[string]bool{}, frames: capped[frame]{limit: maxFrames}}
+func newBodies(redactor *mask.Redactor) bodies {
+	return bodies{redactor: redactor, requests: map[string]*request{}, due: map[string]bool{}, frames: capped[frame]{limit: maxFrames}}
 }
 
 // follow takes any event, before the recorder does. open holds the requests that have not ended.
@@ -112,7 +114,8 @@ func (b *bodies) hold(body *evidence.Body) *evidence.Body {
 	for ; b.bytes > maxBodyBytes; b.held = b.held[1:] {
 		oldest := b.held[0]
 		if oldest.SHA256 == "" {
-			oldest.SHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte(oldest.Text)))
+			// The hash of a short body as it was sent would let a password in it be guessed.
+			oldest.SHA256 = fmt.Sprintf("%x", sha256.Sum256([]byte(b.redactor.Mask(oldest.Text))))
 		}
 		b.bytes -= len(oldest.Text) + bodyOverhead
 		oldest.Text, oldest.Note = "", "it made room for later ones"
@@ -136,7 +139,7 @@ func (b *bodies) finish() (caps []string) {
 	if b.dropped > 0 {
 		caps = append(caps, fmt.Sprintf("the first %d bodies and frames keep only their hash: the cap is %s", b.dropped, humanize.IBytes(maxBodyBytes)))
 	}
-	*b = newBodies()
+	*b = newBodies(b.redactor)
 	return caps
 }
 

@@ -30,14 +30,14 @@ func recorded(settings Settings, events ...driver.Event) evidence.RawData {
 func TestAReplyHasItsBodyOrSaysWhyNot(t *testing.T) {
 	ended := driver.RequestEnded{ID: "1"}
 	for want, events := range map[string][]driver.Event{
-		"too long":                    {answer("1", 422), ended, reply("1", "too long")},
-		"never ended":                 {answer("1", 500), reply("1", "never ended")},
-		"(nil)":                       {answer("1", 200), ended, reply("1", "")},
-		"it is not text":              {answer("1", 200), ended, reply("1", "\x00\xff")},
-		"it is a stream":              {answer("1", 200, "content-type", "text/event-stream"), ended},
-		"it was cut off":              {answer("1", 200), driver.RequestEnded{ID: "1", Error: "net::ERR_CONNECTION_RESET"}},
-		"it could not be read":        {answer("1", 200), ended, driver.BodyRead{ID: "1", Reply: true, Failed: true}},
-		"it had not been seen to end": {answer("1", 200)},
+		"too long":                          {answer("1", 422), ended, reply("1", "too long")},
+		"never ended":                       {answer("1", 500), reply("1", "never ended")},
+		"(nil)":                             {answer("1", 200), ended, reply("1", "")},
+		"it is not text":                    {answer("1", 200), ended, reply("1", "\x00\xff")},
+		"it is a stream, or audio or video": {answer("1", 200, "content-type", "text/event-stream"), ended},
+		"it was cut off":                    {answer("1", 200), driver.RequestEnded{ID: "1", Error: "net::ERR_CONNECTION_RESET"}},
+		"it could not be read":              {answer("1", 200), ended, driver.BodyRead{ID: "1", Reply: true, Failed: true}},
+		"it had not been seen to end":       {answer("1", 200)},
 		"it has 9.0 MiB, and no body above 2.0 MiB is read": {answer("1", 200, "content-length", "9437184"), ended},
 	} {
 		q := recorded(Settings{}, append([]driver.Event{post("1"), driver.BodyRead{ID: "1", Data: []byte("sent")}}, events...)...).Requests[0]

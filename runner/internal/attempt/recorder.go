@@ -87,7 +87,7 @@ func New(settings Settings) *Recorder {
 		events:   capped[evidence.Message]{limit: maxMessages},
 		requests: capped[*request]{limit: maxRequests},
 		open:     map[string]*request{}, tabs: map[string]*tab{}, mocked: map[string]bool{}, heldBefore: map[string]bool{},
-		thrown: capped[classify.PageError]{limit: maxMessages}, bodies: newBodies(),
+		thrown: capped[classify.PageError]{limit: maxMessages}, bodies: newBodies(settings.Redactor),
 	}
 }
 

@@ -57,7 +57,7 @@ func RecordsReply(resourceType, method string, status int) bool {
 func WhyUnread(headers map[string]string) string {
 	for _, stream := range []string{"text/event-stream", "multipart/x-mixed-replace", "audio/", "video/"} {
 		if strings.HasPrefix(strings.ToLower(headers["content-type"]), stream) {
-			return "it is a stream"
+			return "it is a stream, or audio or video"
 		}
 	}
 	if size, _ := strconv.ParseUint(headers["content-length"], 10, 64); size > MaxBodyRead {
