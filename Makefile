@@ -56,7 +56,9 @@ bench:
 	@.ci/setup bench
 	$(BENCH) -bench Versus -benchtime 3x ./cmd/retrial
 	$(BENCH) -bench 'Scale|Soak|SteadyScreenshot' -benchtime 1x ./cmd/retrial
-	$(BENCH) -bench . -benchtime 3x ./runner/bridge ./runner/internal/heal ./evidence/history ./evidence/locker
+	$(BENCH) -bench Upgrades -benchtime 1x ./runner/internal/heal
+	$(BENCH) -bench 'Heal|Snapshot' -benchtime 3x ./runner/internal/heal
+	$(BENCH) -bench . -benchtime 3x ./runner/bridge ./evidence/history ./evidence/locker
 
 dist:
 	rm -rf dist

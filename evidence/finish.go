@@ -126,6 +126,9 @@ func dropLostScreenshots(r *Result) {
 	r.Heals = each(r.Heals, check)
 	for i, a := range r.AttemptList {
 		r.AttemptList[i].Heals = each(a.Heals, check)
+		if f := a.Failure; f != nil && f.Refusal != nil && f.Refusal.Offer != nil {
+			*f.Refusal.Offer = check(*f.Refusal.Offer)
+		}
 	}
 }
 

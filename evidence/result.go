@@ -134,6 +134,14 @@ type Failure struct {
 	// JustBefore holds the failed requests and page errors that came shortly before the failure.
 	JustBefore []string `json:"just_before,omitempty"`
 	Refusal    *Refusal `json:"refusal,omitempty"`
+	// LocatorAt is where a locator that matched nothing is written.
+	LocatorAt *SourcePlace `json:"locator_at,omitempty"`
+}
+
+// SourcePlace is a place in a file, with the file's SHA-256 at the time.
+type SourcePlace struct {
+	Place
+	FileDigest string `json:"file_digest,omitempty" mask:"never"`
 }
 
 // Heal is a dead locator and the element that took its place.
@@ -166,6 +174,8 @@ type Candidate struct {
 type Refusal struct {
 	Reason  string      `json:"reason" mask:"sentence"`
 	Closest []Candidate `json:"closest,omitempty"`
+	// Offer is the heal onto the closest element, which a person may accept: see `retrial heal --accept`.
+	Offer *Heal `json:"offer,omitempty"`
 }
 
 // Missing is a file that could not be captured or kept.

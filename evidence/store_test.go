@@ -185,7 +185,7 @@ func TestBugReportAndMetadata(t *testing.T) {
 	first.Signature, first.Failure = "ba9876543210", &Failure{Step: "goto /cart", Message: "/cart answered 503"}
 	second.Number, second.BrowserVersion, second.PlaywrightTrace = 1, "140.0.1", "test-results/a b/trace.zip"
 	second.Failure.JustBefore, second.Failure.Detail = []string{"POST /api/coupon → 500"}, "```\n# not a heading"
-	second.Failure.Refusal = &Refusal{"an assertion is never healed", []Candidate{{`span "Total | net"`, "{testId: sum}", 0.71}}}
+	second.Failure.Refusal = &Refusal{Reason: "an assertion is never healed", Closest: []Candidate{{`span "Total | net"`, "{testId: sum}", 0.71}}}
 	b.SaveAttempt(test, &first, Capture{})
 	c := capture(1)
 	c.Raw = RawData{

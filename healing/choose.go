@@ -17,7 +17,7 @@ type Decision struct {
 	// Refusal says why no candidate may be used. When it is empty, Closest[0] is the element.
 	Refusal string
 	Closest []Match // the best few, best first
-	Renamed bool    // the element's visible name changed
+	Renamed bool    // the closest element has another visible name
 }
 
 const closestShown = 3
@@ -85,7 +85,7 @@ func (m *model) choose(s *search) Decision {
 		}
 	}
 	d.Refusal = cmp.Or(s.otherScreen(), s.unusable(best), s.stillAmbiguous(best), s.objection(best), s.unmetDemand(best), m.unclear(s, best))
-	d.Renamed = d.Refusal == "" && renamed(s.target.Element, best.Element)
+	d.Renamed = renamed(s.target.Element, best.Element)
 	return d
 }
 
@@ -142,7 +142,11 @@ func (m *model) unclear(s *search, best *candidate) string {
 		if best.Score-rival.Score >= m.margin && !equal || nested(best, rival) || s.demands.Ambiguous && !rival.Matched {
 			continue
 		}
-		if s.objection(rival) == "" && !s.outranks(best, rival) {
+		switch {
+		case s.objection(rival) != "" || s.outranks(best, rival):
+		case equal:
+			return "two elements match equally well, but for their style and where they stand"
+		default:
 			return fmt.Sprintf("two elements match about equally well (scores %.2f and %.2f)", best.Score, rival.Score)
 		}
 	}
@@ -166,7 +170,7 @@ func (s *search) outranks(best, rival *candidate) bool {
 
 // alike reports whether nothing that a user can read tells two elements apart.
 func alike(a, b *profile) bool {
-	return a.kind() == b.kind() && slices.Equal(a.name, b.name) && (len(a.name) > 0 || a.Icon == b.Icon && a.Class == b.Class && a.Caption == b.Caption) &&
+	return a.kind() == b.kind() && slices.Equal(a.name, b.name) && (len(a.name) > 0 || a.Icon == b.Icon && a.Class == b.Class && a.Caption == b.Caption && a.Tag == b.Tag) &&
 		a.Landmark == b.Landmark && slices.Equal(a.Row, b.Row) && slices.Equal(a.Sections, b.Sections)
 }
 
@@ -180,11 +184,11 @@ func (s *search) existed(c *candidate) string {
 		switch twin := sameName(other, c.profile); {
 		case s.tagged(other, c.profile), twin && (!sameName(s.target, c.profile) || !sameName(s.target, other) && !s.tagged(s.target, c.profile)):
 			return already
-		case !twin && len(other.name)+len(c.name) > 0, other.kind() != c.kind(), s.tagged(s.target, c.profile):
+		case !twin && len(other.name)+len(c.name) > 0, other.kind() != c.kind(), s.tagged(s.target, c.profile), s.holdsAnotherValue(other, c):
 			continue
 		case slices.ContainsFunc(s.candidates, func(o *candidate) bool { return s.tagged(other, o.profile) }):
 			continue // it is accounted for
-		case alike(s.target, other) && s.target.Href == other.Href:
+		case alike(s.target, other) && s.target.Href == other.Href && (s.target.Text == other.Text || c.Text != s.target.Text && c.Text != other.Text):
 			return "it had a twin that only its position told apart, and the closest element may be that twin"
 		case !takesAfter(c.profile, s.target, other) && (takesAfter(c.profile, other, s.target) || sameIcon(other, c.profile) && !sameIcon(other, s.target)):
 			return already
@@ -212,6 +216,7 @@ func takesAfter(c, first, second *profile) bool {
 var traits = []func(was, now *profile) bool{
 	func(was, now *profile) bool { return was.Name == now.Name },
 	func(was, now *profile) bool { return slices.Equal(was.name, now.name) },
+	func(was, now *profile) bool { return was.Text == now.Text },
 	func(was, now *profile) bool { return was.kind() == now.kind() && was.Href == now.Href },
 	func(was, now *profile) bool { return was.Icon == now.Icon || sameIcon(was, now) },
 	func(was, now *profile) bool { return was.Caption == now.Caption },

@@ -134,7 +134,7 @@ func TestNewLabelOnTheSameID(t *testing.T) {
 		old, renamed, _ := strings.Cut(labels, ">")
 		for _, names := range [][2]string{{old, renamed}, {renamed, old}} {
 			d := Choose(Fingerprint{Screen: cart, Element: button(names[0], "main")}, Page{cart, list(button(names[1], "main"))}, Demands{})
-			if (d.Refusal == "") != heals || d.Renamed != heals {
+			if (d.Refusal == "") != heals || !d.Renamed && heals {
 				t.Errorf("%q: want heal and renamed to be %v, got %+v", names, heals, d)
 			}
 		}
@@ -154,6 +154,17 @@ func TestALabelThatIsAFaultOfThePage(t *testing.T) {
 		}
 		if d := Choose(Fingerprint{Screen: cart, Element: button(label, "old", field("text"))}, Page{cart, list(broken)}, Demands{}); d.Refusal != "" {
 			t.Errorf("%q was its label all along, but got %+v", label, d)
+		}
+	}
+}
+
+func TestARetitledScreenIsKnownByTheTargetsSection(t *testing.T) {
+	for title, same := range map[string]bool{"Checkout": true, "Sign in": false, "Step 2": false, "Server error": false} {
+		after := cart
+		after.Headings = []string{title, "Coupon"}
+		was, now := button("Apply", "a", under("Coupon")), button("Apply", "b", under("Coupon"))
+		if d := Choose(Fingerprint{Screen: cart, Element: was}, Page{after, list(now)}, Demands{}); (d.Refusal == "") != same {
+			t.Errorf("%s: got %+v", title, d)
 		}
 	}
 }

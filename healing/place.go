@@ -13,7 +13,7 @@ import (
 func (s *search) otherScreen() string {
 	was, now := s.before, s.after
 	headed := len(was.Headings) > 0
-	if headed && !slices.ContainsFunc(now.Headings, func(h string) bool { return sameTitle(was.Headings[0], h) }) {
+	if headed && !s.hasHeading(was.Headings[0]) && !s.onlyRetitled() {
 		return fmt.Sprintf("this is another screen: the heading %q is gone", was.Headings[0])
 	}
 	if was.Path != now.Path && (was.Title != now.Title || !headed && was.Title == "") {
@@ -22,10 +22,27 @@ func (s *search) otherScreen() string {
 	if !headed && was.Title != "" && now.Title != "" && overlap(words(was.Title), words(now.Title)) == 0 {
 		return fmt.Sprintf("this is another page: its title was %q, and is %q", was.Title, now.Title)
 	}
-	if len(was.Fields) > 0 && !namedAmong(now.Fields, was.Fields...) {
+	// An id that was counted out says nothing about a field.
+	fields := slices.DeleteFunc(slices.Clone(was.Fields), func(field string) bool { return hasVolatile(field) && !strings.Contains(field, " ") })
+	if len(fields) > 0 && !namedAmong(now.Fields, fields...) {
 		return "this is another screen: none of the fields that were beside it is here"
 	}
 	return ""
+}
+
+func (s *search) hasHeading(heading string) bool {
+	return slices.ContainsFunc(s.after.Headings, func(other string) bool { return sameTitle(heading, other) })
+}
+
+// onlyRetitled reports whether a screen whose main heading is gone has kept its address and the target's own section,
+// and is not titled as an error, a login or a numbered step.
+func (s *search) onlyRetitled() bool {
+	section, main := s.target.section(), s.before.Headings[0]
+	if s.before.Path != s.after.Path || section == "" || sameTitle(main, section) || !s.hasHeading(section) {
+		return false
+	}
+	title := nameWords(s.after.Headings[0])
+	return shared(title, turningWords) == 0 && len(data(title))+len(data(nameWords(main))) == 0
 }
 
 // namedAmong reports whether any of the names is one of a screen's fields.
@@ -93,7 +110,7 @@ func (s *search) otherPlace(c *candidate) string {
 // confirmed reports whether an id, a row or a heading vouches for the candidate.
 func (s *search) confirmed(c *candidate) bool {
 	was := s.target
-	return s.tagged(was, c.profile) || len(was.Row) > 0 || was.Caption != "" && was.Caption == c.Caption ||
+	return s.tagged(was, c.profile) || len(was.Row) > 0 || was.Tag == "h1" && c.Tag == "h1" || was.Caption != "" && was.Caption == c.Caption ||
 		len(was.Sections) > 0 && len(c.Sections) > 0 && sameTitle(was.Sections[0], c.Sections[0])
 }
 

@@ -50,6 +50,14 @@ func (s *search) otherValueHolder(c *candidate) string {
 	return "apart from its text, which is what the test checks, nothing ties the closest element to it"
 }
 
+// holdsAnotherValue reports whether an element of the old page differs from the candidate in a caption or a tag that
+// the target has too.
+func (s *search) holdsAnotherValue(other *profile, c *candidate) bool {
+	was := s.target
+	sameCaption := was.Caption != "" && c.Caption == was.Caption
+	return s.demands.Inspects && len(c.name) == 0 && (sameCaption && other.Caption != c.Caption || c.Tag == was.Tag && other.Tag != c.Tag)
+}
+
 func isTitle(p *profile) bool {
 	return len(p.Tag) == 2 && p.Tag[0] == 'h' && strings.Contains("123456", p.Tag[1:])
 }

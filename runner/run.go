@@ -61,7 +61,7 @@ func Run(ctx context.Context, suite specs.Suite, options Options) (evidence.Repo
 		Baselines: &visual.Baselines{Update: r.UpdateSnapshots, Notice: r.session.Notice},
 	}
 	if r.Fingerprints != "" {
-		r.steps.Fingerprints = heal.Open(r.Fingerprints)
+		r.steps.Fingerprints = heal.Open(r.Fingerprints, r.StateDir)
 	}
 	r.enqueue(jobs)
 	if len(r.queue.jobs) > 0 {

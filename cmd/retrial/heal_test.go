@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"image/png"
 	"maps"
@@ -26,7 +27,7 @@ type redesign struct {
 	before, after, steps string
 	status               int    // after the change
 	to                   string // the healed locator, or
-	refusal              string // part of the reason
+	refusal              string // part of the reason; with neither, the test fails with no word on healing
 }
 
 const (
@@ -55,16 +56,25 @@ var redesigns = map[string]redesign{
 	"variable": {before: fmt.Sprintf(noteList, "x"), after: fmt.Sprintf(noteList, "y"),
 		steps: `fill: {label: Note, value: "${NOTE}"}` + "\npress: Enter\n" + `click: {css: .x, within: {css: li, hasText: "${NOTE}"}@}`,
 		to:    `{role: button, name: Delete, within: {role: listitem, hasText: "${NOTE}"}}`},
+	"ambiguous": {before: oldApply, after: oldApply + `<button>Apply all</button>`, steps: `click: {role: button, name: Apply@}`,
+		to: `{role: button, name: Apply, exact: true}`},
+	"checked": {before: oldApply + `<p>Sum <b id="sum">9</b>`, after: oldApply + `<p>Sum <b id="amount">9</b>`,
+		steps: `expect: {css: "#sum", toHaveText: "9"@}` + "\nclick: Apply", to: `{css: "#amount"}`},
 
-	"covered": {before: oldApply, after: newApply + `<div style="position:fixed;inset:0"></div>`, steps: clickApply, refusal: "stayed covered"},
-	"failed":  {before: oldApply, after: newApply, status: 500, steps: "click: {text: Next}\n" + clickApply, refusal: "error page"},
-	"off":     {before: oldApply, after: newApply, steps: `click: {css: "#apply", heal: off@}`, refusal: "off for this step"},
-	"assertion": {before: oldApply, after: newApply, steps: `expect: {css: "#apply", toBeVisible: true@}` + "\nclick: Apply",
-		refusal: "never that of an assertion"},
+	"doubled": {before: oldApply, after: oldApply + oldApply, steps: `click: {role: button, name: Apply@}`, refusal: "drawn twice"},
+	"wrong": {before: oldApply + `<p>Sum <b id="sum">9</b>`, after: oldApply + `<p>Sum <b id="amount">8</b><p>Tip <b>9</b>`,
+		steps: `expect: {css: "#sum", toHaveText: "9"@}` + "\nclick: Apply"},
+	// The click used to remove its button. The old locator alone would now find it gone.
+	"lingering": {before: `<button id="apply" onclick="done(); this.remove()">Apply</button>`, after: newApply,
+		steps: clickApply + "\n" + `expect: {css: "#apply", toBeHidden: true@}`},
+	"covered":   {before: oldApply, after: newApply + `<div style="position:fixed;inset:0"></div>`, steps: clickApply, refusal: "stayed covered"},
+	"failed":    {before: oldApply, after: newApply, status: 500, steps: "click: {text: Next}\n" + clickApply},
+	"off":       {before: oldApply, after: newApply, steps: `click: {css: "#apply", heal: off@}`, refusal: "off for this step"},
+	"assertion": {before: oldApply, after: newApply, steps: `expect: {css: "#apply", toBeVisible: true@}` + "\nclick: Apply"},
 	"shortened": {before: `<button class="x">One</button><button class="x">Two</button>`, after: `<button class="x">Two</button>`,
 		steps: `click: {css: .x, nth: 1@}`, refusal: "fewer elements than its nth"},
 	"frameless": {before: framed(oldApply), after: oldApply, steps: `click: {css: "#apply", frame: {css: "#pay"}@}`, refusal: "frame is missing"},
-	"unsettled": {before: oldApply, after: newApply + lateScript, steps: clickApply, refusal: "not sound and settled"},
+	"unsettled": {before: oldApply, after: newApply + lateScript, steps: clickApply},
 }
 
 // redesignedSite serves each redesign under its name. Its status applies to the page behind the link "Next".
@@ -144,7 +154,7 @@ func TestHealsAndRefusals(t *testing.T) {
 		switch {
 		case c.to != "" && (result.Verdict != classify.AutoRecover || len(result.Heals) != 1 || result.Heals[0].To != c.to):
 			t.Errorf("%s: want a heal to %s, got %s %+v %+v", result.Name, c.to, result.Verdict, result.Heals, failure)
-		case c.to == "" && (failure == nil || failure.Refusal == nil || !strings.Contains(failure.Refusal.Reason, c.refusal)):
+		case c.to == "" && (failure == nil || !strings.Contains(refusalOf(failure), c.refusal) || c.refusal == "" && refusalOf(failure) != ""):
 			t.Errorf("%s: want a refusal with %q, got %s %+v", result.Name, c.refusal, result.Verdict, failure)
 		}
 	}
@@ -157,6 +167,67 @@ func TestHealsAndRefusals(t *testing.T) {
 	wantOutline(t, s.workspace, run.result("framed", classify.AutoRecover))
 	if s.fingerprints() != stored {
 		t.Error("a run with no clean pass changed the fingerprints")
+	}
+}
+
+func refusalOf(f *evidence.Failure) string {
+	if f.Refusal == nil {
+		return ""
+	}
+	return f.Refusal.Reason
+}
+
+func TestALocatorThatIsKnownToBeDeadCostsNoSecondWait(t *testing.T) {
+	var changed atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, `<!doctype html><h1>Cart</h1>`, map[bool]string{false: oldApply, true: newApply}[changed.Load()])
+		if changed.Load() && r.URL.Path == "/late" {
+			fmt.Fprint(w, `<script>setTimeout(() => redeem.id = "apply", 700)</script>`)
+		}
+	}))
+	t.Cleanup(server.Close)
+	const test = "  - {name: %s, steps: [{goto: /%s}, {click: {css: '#apply', timeout: 4s}}]}\n"
+	w := newWorkspace(t, nil)
+	w.write("shop.spec.yaml", "tests:\n"+fmt.Sprintf(test, "first", "cart")+fmt.Sprintf(test, "second", "cart")+fmt.Sprintf(test, "third", "late"))
+	args := []string{"--base-url", server.URL, "--retries=0", "--workers=1", "--order=file", "--log-level=debug"}
+	w.run(0, args...)
+	changed.Store(true)
+	run := w.run(0, args...).prints(`"early":false`, `"early":true`)
+	run.result("second", classify.AutoRecover)
+	run.result("third", classify.Secure)
+}
+
+func TestRepairsFromFailedTests(t *testing.T) {
+	const spec = "tests:\n  - name: t\n    steps:\n      - click: {css: .a}\n      - expect: {css: .a, toBeVisible: true}\n      - click: {css: .b}\n"
+	w := newWorkspace(t, nil)
+	w.write("a.yaml", spec)
+	at := func(line, column int) evidence.SourcePlace {
+		return evidence.SourcePlace{Place: evidence.Place{File: "a.yaml", Line: line, Column: column}, FileDigest: fmt.Sprintf("%x", sha256.Sum256([]byte(spec)))}
+	}
+	heal := func(at evidence.SourcePlace, from, to string) evidence.Heal {
+		return evidence.Heal{Place: at.Place, FileDigest: at.FileDigest, Syntax: "spec", From: from, To: to}
+	}
+	failed := func(id string, attempt evidence.Attempt) evidence.Result {
+		return evidence.Result{Test: evidence.Test{ID: id}, Verdict: classify.Breached, AttemptList: []evidence.Attempt{attempt}}
+	}
+	assertion, offer := at(5, 17), heal(at(6, 16), `{css: ".b"}`, "{text: B}")
+	run := evidence.Report{Results: []evidence.Result{
+		failed("1", evidence.Attempt{Heals: []evidence.Heal{heal(at(4, 16), `{css: ".a"}`, "{text: A}")}, Failure: &evidence.Failure{}}),
+		failed("2", evidence.Attempt{Failure: &evidence.Failure{Step: "expect", Kind: "missing", Locator: `{css: ".a"}`, LocatorAt: &assertion}}),
+		failed("3", evidence.Attempt{Failure: &evidence.Failure{Refusal: &evidence.Refusal{Reason: "too unlike", Offer: &offer}}}),
+	}}
+	var output bytes.Buffer
+	err := showRepairs(&output, run, repair.Plan(run, w.dir), true)
+	want := strings.ReplaceAll(spec, "css: .a", "text: A")
+	if got := w.read("a.yaml"); err != nil || got != want || !strings.Contains(output.String(), "--accept 1") {
+		t.Fatalf("got %v and\n%s\n%s", err, got, &output)
+	}
+	if checkAccepted(repair.Plan(run, w.dir, 2), []int{2}) == nil {
+		t.Error("an offer that does not exist was accepted")
+	}
+	err = showRepairs(&output, run, repair.Plan(run, w.dir, 1), true)
+	if got := w.read("a.yaml"); err != nil || got != strings.ReplaceAll(want, "css: .b", "text: B") {
+		t.Errorf("got %v and\n%s\n%s", err, got, &output)
 	}
 }
 
@@ -227,7 +298,7 @@ func TestRepairsThatBrowsersDisagreeOn(t *testing.T) {
 	for want, other := range map[string]evidence.Result{
 		"firefox healed it to {text: Go}": healed("firefox", "{text: Go}"),
 		"firefox passed without that":     on("firefox", classify.Secure, evidence.Attempt{Attempt: passed}),
-		"firefox refused to":              on("firefox", classify.Breached, evidence.Attempt{Failure: &evidence.Failure{Locator: from, Refusal: &evidence.Refusal{}}}),
+		"firefox refused to":              on("firefox", classify.Breached, evidence.Attempt{Failure: &evidence.Failure{Locator: from, Refusal: &evidence.Refusal{Reason: "unlike"}}}),
 	} {
 		var output bytes.Buffer
 		run := evidence.Report{Results: []evidence.Result{healed("chromium", applyRole), other}}

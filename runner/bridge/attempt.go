@@ -50,6 +50,8 @@ type openStep struct {
 	record  *attempt.Step
 	typed   string          // what it enters into a field that has not been seen
 	repairs []evidence.Heal // they count once the step has gone through
+	// unmatched is set while an action's locator has matched nothing.
+	unmatched bool
 }
 
 // attemptOf returns the attempt with this key, and begins it if it is new. It is nil once it has been judged.
@@ -74,8 +76,8 @@ func (r *run) attemptOf(key string, t *test) *activeAttempt {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	a.recorder, a.suspects, a.required = t.trial.Begin(), t.suspects, t.required
-	if r.book != nil {
-		a.healer = r.book.Attempt(t.trial.Test, r.session.Redactor().Mask)
+	if r.fingerprints != nil {
+		a.healer = r.fingerprints.Attempt(t.trial.Test, r.session.Redactor().Mask)
 	}
 	return a
 }
@@ -137,10 +139,8 @@ func (a *activeAttempt) take(m message) {
 		}
 	case "typed":
 		a.typed(m)
-	case "target":
-		if a.healer != nil {
-			a.healer.Remember(m.Locator, m.Snapshot)
-		}
+	case "target", "absent", "present":
+		a.takeTarget(m)
 	case "cap":
 		a.recorder.Cap(m.Text)
 	case "socket":

@@ -75,14 +75,14 @@ func (c *Command) find() (installation, error) {
 
 // run is one run of a suite.
 type run struct {
-	ctx      context.Context
-	command  Command
-	settings runner.Settings
-	found    installation
-	token    string
-	scripts  scripts
-	sources  *sources
-	book     *heal.Book // nil when healing is off
+	ctx          context.Context
+	command      Command
+	settings     runner.Settings
+	found        installation
+	token        string
+	scripts      scripts
+	sources      *sources
+	fingerprints *heal.Project // nil when healing is off
 	// workerLimit is the workers' part of teardownLimit. The rest is kept for the global teardown.
 	workerLimit time.Duration
 
@@ -154,7 +154,7 @@ func newRun(ctx context.Context, settings runner.Settings, c Command, found inst
 	}
 	r.stop = sync.OnceFunc(func() { close(r.stopping) })
 	if settings.Fingerprints != "" {
-		r.book = heal.Open(settings.Fingerprints)
+		r.fingerprints = heal.Open(settings.Fingerprints, settings.StateDir)
 	}
 	return r
 }

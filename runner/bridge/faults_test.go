@@ -59,11 +59,11 @@ func TestFaultsGetTheirVerdicts(t *testing.T) {
 func TestHealing(t *testing.T) {
 	serveApp(t)
 	p := newProject(t, newest, "healing")
-	equal(t, "tests that pass on the first design", p.run().Summary[classify.Secure], 4)
+	equal(t, "tests that pass on the first design", p.run().Summary[classify.Secure], 8)
 
 	t.Setenv("APP_REDESIGNED", "1")
 	report := p.run()
-	verdictsAreAsTitled(t, report, 4)
+	verdictsAreAsTitled(t, report, 8)
 	if t.Failed() {
 		return
 	}
@@ -77,5 +77,9 @@ func TestHealing(t *testing.T) {
 	}
 	equal(t, "repair in a frame", resultOf(t, report, "in a frame").Heals[0].To,
 		"locator('body > iframe').contentFrame().getByRole('button', { name: 'Apply' })")
+	equal(t, "kind of a wrong value", failureOf(t, report, "a wrong value").Kind, "mismatch")
+	if message := failureOf(t, report, "not awaited").Message; !strings.Contains(message, "nothing matched locator('#apply')") {
+		t.Errorf("the dead locator is not named in %q", message)
+	}
 	equal(t, "note on healing", failureOf(t, report, "an assertion").Refusal.Reason, "")
 }

@@ -47,7 +47,7 @@ func (a *activeAttempt) inspect(m message, engine heal.Call) {
 	if m.Failing {
 		seen.matches = m.Matches
 		if t := m.Target; t != nil && t.Count == 0 && t.Error == "" && a.healer != nil {
-			seen.closest = heal.Closest(m.Step.Locator, engine)
+			seen.closest = heal.PlaywrightUse(m.Step.Locator).Closest(engine)
 		}
 		in := incident{message: m, step: *cmp.Or(m.Step, &step{}), target: m.Target, line: firstLine(m.Thrown.Message)}
 		a.recorder.LookAgain(a.run.ctx, &state, in.failure(), milliseconds(m.NavigationTimeout), func(context.Context) classify.Look {

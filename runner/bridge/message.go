@@ -41,8 +41,7 @@ type message struct {
 	Step       *step
 	Failed     bool
 	Password   *bool
-	Locator    string
-	Frames     string // the locator's part that leads to its frame, with its final dot
+	Use        locatorUse
 	Made       string // the stack at which the locator was made
 	Snapshot   json.RawMessage
 
@@ -62,11 +61,9 @@ type message struct {
 
 // reply is one line to a script: a decision, a call to the engine, or the order to stop.
 type reply struct {
+	healReply
 	Ask      int    `json:"ask,omitempty"`
 	Retry    bool   `json:"retry,omitempty"`
-	MayHeal  bool   `json:"mayHeal,omitempty"`
-	Later    bool   `json:"later,omitempty"`
-	Held     *int   `json:"held,omitempty"`
 	Method   string `json:"method,omitempty"`
 	Argument any    `json:"argument"`
 	Stop     bool   `json:"stop,omitempty"`

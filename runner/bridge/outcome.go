@@ -102,9 +102,7 @@ func (a *activeAttempt) failure(m message, mark attempt.Mark) attempt.Outcome {
 	if f.Kind == page.Ambiguous && len(seen.matches) > 1 {
 		f.Detail = heal.PlaywrightUse(f.Locator).ListMatches(seen.matches)
 	}
-	if f.Kind == page.Missing {
-		f.Refusal = a.healingNote(in.step, seen.closest)
-	}
+	a.explainHealing(&f.Failure, in, seen.closest)
 	if s := a.open[in.step.ID]; s != nil {
 		s.record.Fail(f.Message)
 		s.record.DurationMS = int64(in.Waited)

@@ -62,7 +62,7 @@ func (r *run) writeScripts(port int) (scripts, error) {
 	ffmpeg, _ := exec.LookPath("ffmpeg")
 	settings, _ := json.Marshal(map[string]any{
 		"port": port, "token": r.token, "home": r.found.home, "core": r.found.core,
-		"heal": r.book != nil, "healAfter": healAfter.Milliseconds(),
+		"heal": r.fingerprints != nil, "healAfter": healAfter.Milliseconds(),
 		"video": r.settings.Evidence.Video != "off", "frozenAfter": attempt.FrozenAfter.Milliseconds(), "renderTime": attempt.RenderTime.Milliseconds(),
 		"experiment": r.settings.Experiment != nil,
 		"keepAll":    r.settings.Evidence.All,

@@ -2,14 +2,12 @@
 package repair
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"retrial/classify"
 	"retrial/evidence"
 	"retrial/runner/internal/jssource"
 	"retrial/specs"
@@ -23,14 +21,17 @@ const (
 	Editable State = iota // Edit.Apply rewrites it
 	ByHand                // the author has to make it; Note says why
 	Applied               // the file held it before Plan was called
+	Offered               // it is made only if a person accepts it
 )
 
 // Repair is one locator in one file, however many tests and browsers healed it.
 type Repair struct {
 	evidence.Heal
-	State State
-	Note  string
-	by    evidence.Test // the first that healed it
+	State   State
+	Note    string
+	Number  int           // by which an offer is accepted, from 1; 0 if it never was one
+	Picture string        // the path of a screenshot with the element outlined, or ""
+	by      evidence.Test // the first that healed it
 }
 
 func (r *Repair) refuse(format string, args ...any) {
@@ -48,10 +49,18 @@ type Edit struct {
 	before, after []byte
 }
 
-// Plan works out what the run's heals would do to the files, and changes none.
-func Plan(run evidence.Report, root string) []*Edit {
+// Plan works out what the run's heals would do to the files, and changes none. It makes the offers that have the
+// accepted numbers too.
+func Plan(run evidence.Report, root string, accepted ...int) []*Edit {
 	var edits []*Edit
+	offers := 0
 	for _, r := range gatherRepairs(run.Results) {
+		if r.State == Offered {
+			offers++
+			if r.Number = offers; slices.Contains(accepted, r.Number) {
+				r.State = Editable
+			}
+		}
 		if len(edits) == 0 || edits[len(edits)-1].name != r.File {
 			edits = append(edits, &Edit{name: r.File, path: findSource(r.File, root, run.Run.Root)})
 		}
@@ -75,56 +84,6 @@ func findSource(file, root, runRoot string) string {
 	return path
 }
 
-// gatherRepairs lists the heals of passing tests in the order of their places.
-func gatherRepairs(results []evidence.Result) []*Repair {
-	var repairs []*Repair
-	for _, result := range results {
-		if result.Verdict != classify.AutoRecover {
-			continue
-		}
-		for _, heal := range result.Heals {
-			i := slices.IndexFunc(repairs, func(r *Repair) bool { return r.is(heal) })
-			if i < 0 {
-				repairs = append(repairs, &Repair{Heal: heal, by: result.Test})
-			} else if r := repairs[i]; r.To != heal.To {
-				r.refuse("%s healed it so, but %s healed it to %s", whoRan(r.by), whoRan(result.Test), heal.To)
-			}
-		}
-	}
-	for _, r := range repairs {
-		for _, result := range results {
-			r.checkAgainst(result)
-		}
-	}
-	slices.SortStableFunc(repairs, func(a, b *Repair) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
-	})
-	return repairs
-}
-
-// checkAgainst refuses a repair that would be wrong for the same test on another browser, device or example.
-func (r *Repair) checkAgainst(other evidence.Result) {
-	sameTest := other.ID == r.by.ID || other.Line > 0 && other.File == r.by.File && other.Line == r.by.Line
-	if !sameTest || len(other.AttemptList) == 0 {
-		return
-	}
-	last := other.AttemptList[len(other.AttemptList)-1]
-	switch {
-	case slices.ContainsFunc(last.Heals, r.is):
-	case last.Status == classify.StatusPassed:
-		r.refuse("%s healed it, but %s passed without that", whoRan(r.by), whoRan(other.Test))
-	case last.Failure != nil && last.Failure.Refusal != nil && last.Failure.Locator == r.From:
-		r.refuse("%s healed it, but %s refused to", whoRan(r.by), whoRan(other.Test))
-	}
-}
-
-func whoRan(test evidence.Test) string {
-	if test.Device == "" {
-		return fmt.Sprintf("%q on %s", test.Name, test.Browser)
-	}
-	return fmt.Sprintf("%q on %s, %s", test.Name, test.Browser, test.Device)
-}
-
 func (e *Edit) plan() {
 	var unread error
 	e.before, unread = os.ReadFile(e.path)
@@ -136,14 +95,16 @@ func (e *Edit) plan() {
 		if r.Syntax == "playwright" {
 			rewrite = rewriteLocator
 		}
+		changed := r.FileDigest != digest
+		_, isOther := rewrite(e.before, r.Line, r.Column, r.To, r.To)
 		switch {
 		case unread != nil:
 			r.refuse("%v", unread)
-		case r.FileDigest != digest:
+		case changed && isOther == nil:
+			r.State, r.Note = Applied, "already applied"
+		case changed && r.Number == 0:
+			// An offer may be accepted after the other repairs of its file were applied. Its locator must still be in its place.
 			r.refuse("the file has changed since the run; run the tests again")
-			if _, err := rewrite(e.before, r.Line, r.Column, r.To, r.To); err == nil {
-				r.State, r.Note = Applied, "already applied"
-			}
 		case r.State == Editable:
 			if after, err := rewrite(e.after, r.Line, r.Column, r.From, r.To); err != nil {
 				r.refuse("%v", err)

@@ -1,11 +1,11 @@
-// Around an action: its target's fingerprint, whether a password is typed, and the heal of a dead locator.
+// Around an action: its target's fingerprint, whether a password is typed, and the heal of a broken locator.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
 const conditions = require('./conditions.cjs');
 const link = require('./link.cjs');
-const locators = require('./locators.cjs');
 const probe = require('./probe.cjs');
 const settings = require('./settings.cjs');
+const { Target, setTimeoutOf, sawElement } = require('./target.cjs');
 
 /** @typedef {import('./attempt.cjs').Attempt} Attempt */
 /** @typedef {import('./calls.cjs').Call} Call */
@@ -13,109 +13,60 @@ const settings = require('./settings.cjs');
 
 const LOOK_MS = 5000;
 const SHORTEST_LOOK_MS = 1000;
-const [ABSENT, PRESENT, TOO_FEW] = [0, 1, 2];
 const TARGETED = /^(click|dblclick|hover|tap|fill|type|press|check|uncheck|selectOption|setInputFile.*|focus|dragAndDrop)$/;
 /** Actions that are likely to make an app write something. */
 const SUBMITS = /^(click|dblclick|tap|press|check|uncheck|selectOption|setInputFile.*|dragAndDrop)$/;
 const TYPES = new Set(['fill', 'type', 'keyboardType', 'keyboardInsertText']);
 
 /** One element that an action needs. */
-class Target {
-  seen = false;
+class ActionTarget extends Target {
   /** @type {boolean | undefined} */
   password;
   /** @type {unknown} */
   snapshot;
-  /** @type {string | undefined} The selector of the element that takes its place. */
-  healed;
+  /** Whether retrial has been told that it is absent. */
+  reported = false;
 
   /**
    * @param {Action} action
    * @param {string} field the parameter that holds its selector
    */
   constructor(action, field) {
+    super(action.attempt, action.step, action.call, { field, wait: action.step.facts.timeout || settings.healAfter });
     this.action = action;
-    this.field = field;
-    /** @type {string} */
-    this.selector = action.call.params[field];
-    this.origin = locators.takeOrigin(this.selector);
-    this.facts = { id: action.step.facts.id, locator: locators.describe(action.frame, this.selector) };
   }
 
   /** @returns {Promise<boolean>} whether the page answered */
   async look() {
     // A look at a page that does not answer should take little longer than the action would.
     const ms = Math.min(LOOK_MS, Math.max(this.action.step.facts.timeout || LOOK_MS, SHORTEST_LOOK_MS));
-    const { method } = this.action.call;
+    const { method, params } = this.action.call;
     const wanted = { snapshot: settings.heal, secret: true, keepText: SUBMITS.test(method) };
-    const found = await probe.look(this.action.frame, this.selector, wanted, ms).catch(() => undefined);
+    const found = await probe.look(this.frame, this.selector, wanted, ms).catch(() => undefined);
     if (found?.count && !this.seen) {
       this.seen = true;
+      if (this.reported) this.tell('present');
+      // Of several matches, the first need not be the one that a heal will type into.
+      if (found.count > 1 && params.strict) return true;
       this.action.typed(this.password = found.password);
       this.snapshot = found.snapshot;
     }
     return found !== undefined;
   }
 
-  /**
-   * Waits as the action itself would, so that the test's locator handlers run.
-   * @param {number} timeout
-   * @returns {Promise<boolean>} whether it came
-   */
+  /** @param {number} timeout */
   async appear(timeout) {
-    const { frame } = this.action;
-    try {
-      await probe.quietly(frame, timeout + LOOK_MS, async () =>
-        (await frame.waitForSelector(this.selector, { state: 'attached', strict: false, timeout })).dispose());
-    } catch (/** @type {any} */ error) {
-      if (error?.name === 'TimeoutError') return false;
-      throw error;
-    }
+    if (!await super.appear(timeout)) return false;
     await this.look();
     return this.seen = true;
   }
 
-  /**
-   * Asks retrial for another element, and marks it.
-   * @returns {Promise<boolean>} whether to wait and ask again
-   */
-  async heal() {
-    const { action, selector } = this;
-    if (!await this.look() || this.seen) return false;
-    const inFrame = locators.framePart(selector);
-    const reply = await action.attempt.ask({
-      type: 'heal', ...this.facts, stack: action.origin.stack, made: this.origin?.stack,
-      frames: inFrame && locators.describe(action.frame, inFrame + 'x').replace(/locator\('x'\)$/, ''),
-    }, (method, argument) => this.serve(method, argument));
-    if (reply.held === undefined) return Boolean(reply.later);
-    this.healed = await probe.mark(action.frame, selector, reply.held);
-    action.attempt.healed = true;
-    action.typed((await probe.look(action.frame, this.healed, { secret: true }, LOOK_MS)).password);
-    return false;
-  }
-
-  /**
-   * Answers what retrial asks about this target's page.
-   * @param {string} method
-   * @param {unknown} argument
-   */
-  serve(method, argument) {
-    const { frame } = this.action;
-    if (method === 'screenshot') return probe.screenshot(frame.page(), LOOK_MS);
-    if (method === 'presence') return this.presence();
-    if (method === 'assert') return conditions.assert(frame, argument, 1);
-    return probe.engine(frame, this.selector)(method, argument);
-  }
-
-  /** @returns {Promise<number>} what the selector matches now, as attempt.Presence numbers it */
-  async presence() {
-    const matches = async (/** @type {string} */ selector) => (await probe.look(this.action.frame, selector, {}, LOOK_MS)).count > 0;
-    if (await matches(this.selector)) return PRESENT;
-    for (const { 0: nth, index } of this.selector.matchAll(/ >> nth=-?\d+/g)) {
-      const unnumbered = this.selector.slice(0, index);
-      if (!await matches(unnumbered + nth) && await matches(unnumbered)) return TOO_FEW;
-    }
-    return ABSENT;
+  /** @param {{early?: boolean, ambiguous?: boolean}} [how] */
+  async heal(how) {
+    if (!how?.ambiguous && (!await this.look() || this.seen)) return false;
+    const again = await super.heal(how);
+    if (this.healed) this.action.typed((await probe.look(this.frame, this.healed, { secret: true }, LOOK_MS)).password);
+    return again;
   }
 }
 
@@ -123,8 +74,6 @@ class Target {
 class Action {
   told = false;
   over = false;
-  /** Its stack shows retrial whether the test is prepared for the action to fail. */
-  origin = locators.stackHere();
 
   /**
    * @param {Attempt} attempt
@@ -137,7 +86,7 @@ class Action {
     this.call = call;
     /** @type {import('playwright-core').Frame} */
     this.frame = call.owner;
-    this.targets = (call.method === 'dragAndDrop' ? ['source', 'target'] : ['selector']).map(field => new Target(this, field));
+    this.targets = (call.method === 'dragAndDrop' ? ['source', 'target'] : ['selector']).map(field => new ActionTarget(this, field));
   }
 
   absent() {
@@ -153,23 +102,23 @@ class Action {
 
   async run() {
     if (this.attempt.info.retry && SUBMITS.test(this.call.method)) {
-      const asked = this.attempt.ask({ type: 'beforeAction', id: this.step.facts.id }, (method, argument) => this.targets[0].serve(method, argument));
+      const asked = this.attempt.ask({ type: 'beforeAction', id: this.step.facts.id }, (_, assertion) => conditions.assert(this.frame, assertion, 1));
       await this.attempt.excludeFromTestTimeout(asked);
     }
     await this.attempt.excludeFromTestTimeout(Promise.all(this.targets.map(target => target.look()))).catch(link.report);
     // A call cannot be taken back, and one with no limit never gives up: its locator has to be tried first.
     const endless = this.step.facts.timeout === 0 && !this.call.options?.signal;
-    for (const target of settings.heal && endless ? this.absent() : []) {
+    for (const target of settings.heal ? this.absent() : []) {
       // If the test ends meanwhile, the wait's error says what the action's would have.
-      await this.healFirst(target).catch(error => this.frame.page().isClosed() && Promise.reject(error));
+      await this.healFirst(target, endless).catch(error => this.frame.page().isClosed() && Promise.reject(error));
     }
     this.watch().catch(link.report);
     try {
       const result = await this.send().catch(async error => {
-        if (endless || !await this.healAfter(error).catch(() => false)) throw error;
+        if (!await this.healAfter(error, endless).catch(() => false)) throw error;
         return this.send();
       });
-      for (const { healed, facts, snapshot } of this.targets) if (!healed) this.attempt.send({ type: 'target', ...facts, snapshot });
+      for (const target of this.targets) if (!target.healed) target.tell('target', { snapshot: target.snapshot });
       return result;
     } finally {
       await this.finish().catch(link.report);
@@ -189,32 +138,46 @@ class Action {
     }
   }
 
-  /** @param {Target} target */
-  async healFirst(target) {
-    const { mayHeal } = await this.attempt.ask({ type: 'mayHeal', ...target.facts, stack: this.origin.stack });
+  /**
+   * @param {ActionTarget} target
+   * @param {boolean} endless
+   */
+  async healFirst(target, endless) {
+    target.reported = true;
+    const { mayHeal, pauses = [] } = await target.reportAbsent();
     if (!mayHeal) return;
+    const { wait } = target.use;
+    if (!endless) {
+      const waited = await target.healEarly(pauses);
+      if (waited && !target.healed) setTimeoutOf(this.call, wait - waited);
+      return;
+    }
     const started = performance.now();
     const refund = this.attempt.refunder();
-    refund(settings.healAfter);
+    refund(wait);
     try {
-      for (let again = true; again;) again = !await target.appear(settings.healAfter) && !this.attempt.over && await target.heal();
+      let left = wait - await target.healEarly(pauses);
+      for (; !target.healed && !await target.appear(left) && !this.attempt.over && await target.heal();) left = wait;
     } finally {
-      refund((target.healed ? performance.now() - started : 0) - settings.healAfter);
+      refund((target.healed ? performance.now() - started : 0) - wait);
     }
   }
 
   /**
+   * Heals what has made the action give up before it did anything.
    * @param {any} error
-   * @returns {Promise<boolean>} whether every missing target has been replaced
+   * @param {boolean} endless
+   * @returns {Promise<boolean>} whether every broken target has been replaced
    */
-  async healAfter(error) {
-    const absent = this.absent();
-    // The log of the call also knows of an element that came and went between two looks.
-    const glimpsed = this.targets.length === 1 && /(locator|selector) resolved to/.test(`${error?.message} ${error?.log}`);
-    if (!settings.heal || error?.name !== 'TimeoutError' || glimpsed || !absent.length) return false;
-    for (const target of absent) await this.attempt.excludeFromTestTimeout(target.heal());
-    if (absent.some(target => !target.healed)) return false;
-    this.attempt.refunder()(this.step.facts.timeout ?? 0);
+  async healAfter(error, endless) {
+    const ambiguous = /strict mode violation/.test(error?.message);
+    const glimpsed = this.targets.length === 1 && sawElement(error);
+    if (!settings.heal || !ambiguous && (endless || error?.name !== 'TimeoutError' || glimpsed)) return false;
+    const counts = ambiguous ? await Promise.all(this.targets.map(target => target.count())) : [];
+    const broken = ambiguous ? this.targets.filter((target, i) => counts[i] > 1 && !target.healed) : this.absent();
+    for (const target of broken) await this.attempt.excludeFromTestTimeout(target.heal({ ambiguous }));
+    if (!broken.length || broken.some(target => !target.healed)) return false;
+    if (!ambiguous) this.attempt.refunder()(this.step.facts.timeout ?? 0);
     return true;
   }
 
@@ -225,7 +188,7 @@ class Action {
       if (!this.attempt.failures) await this.attempt.excludeFromTestTimeout(target.look());
       this.typed(target.password);
     }
-    for (const { healed } of this.targets) if (healed) await this.attempt.excludeFromTestTimeout(probe.unmark(this.frame, healed));
+    for (const one of this.targets) await one.unmark();
   }
 }
 

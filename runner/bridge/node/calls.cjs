@@ -1,6 +1,7 @@
 // Decides what is done around each call on its way to a browser.
 'use strict';
 const actions = require('./actions.cjs');
+const checks = require('./checks.cjs');
 const experiment = require('./experiment.cjs');
 const fallback = require('./fallback.cjs');
 const link = require('./link.cjs');
@@ -54,12 +55,12 @@ function route(call) {
 function perform(attempt, step, call) {
   if (call.owner._type === 'APIRequestContext' && call.method === 'fetch') return own.watchFetch(attempt, call);
   if (step === attempt.steps.lastRead && attempt.steps.inRetryingAssertion()) {
-    return call.send(call.params).then(value => {
+    return (checks.perform(attempt, step, call) ?? call.send(call.params)).then(value => {
       step.result = link.safely(() => JSON.stringify(value));
       return value;
     });
   }
-  const result = actions.perform(attempt, step, call);
+  const result = actions.perform(attempt, step, call) ?? checks.perform(attempt, step, call);
   const { page, facts } = step;
   if (!settings.keepAll || !page || !facts.place || !facts.acts && !facts.assertion) return result;
   return (result ?? call.send(call.params)).then(async value => {

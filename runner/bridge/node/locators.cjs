@@ -5,6 +5,12 @@ const ENTER_FRAME = 'internal:control=enter-frame >> ';
 const MAKERS = ['locator', 'filter', 'first', 'last', 'nth', 'and', 'or'];
 const ACTIONS = ['click', 'dblclick', 'hover', 'tap', 'fill', 'type', 'press', 'check', 'uncheck', 'selectOption', 'setInputFiles',
   'focus', 'dragTo'];
+const READS = ['_expect', 'waitFor', 'textContent', 'innerText', 'innerHTML', 'inputValue', 'getAttribute', 'isVisible', 'isHidden',
+  'isChecked', 'isEnabled', 'isDisabled', 'isEditable', 'count', 'allTextContents', 'allInnerTexts', 'evaluate', 'boundingBox'];
+const GETTERS = {
+  role: 'getByRole', label: 'getByLabel', text: 'getByText', placeholder: 'getByPlaceholder', testId: 'getByTestId',
+  alt: 'getByAltText', title: 'getByTitle', css: 'locator',
+};
 
 /** @type {WeakMap<object, Error | undefined>} where each locator was made */
 const origins = new WeakMap();
@@ -35,6 +41,22 @@ function own(maker) {
  */
 function make(frame, selector) {
   return own(() => frame.locator(selector));
+}
+
+/**
+ * Returns the selector for a locator that the engine has suggested.
+ * @param {import('playwright-core').Frame} frame
+ * @param {any} suggestion
+ * @returns {string}
+ */
+function selectorOf(frame, suggestion) {
+  /** @type {(suggestion: any) => any} */
+  const build = ({ kind, value, name, exact, hasText, nth, within }) => {
+    let locator = (within ? build(within) : frame)[GETTERS[/** @type {keyof typeof GETTERS} */ (kind)]](value.text, { name: name?.text, exact });
+    if (hasText) locator = locator.filter({ hasText: hasText.text });
+    return typeof nth === 'number' ? locator.nth(nth) : locator;
+  };
+  return /** @type {any} */ (own(() => build(suggestion)))._selector;
 }
 
 /**
@@ -101,8 +123,10 @@ function follow(frame) {
     origins.set(made, origins.get(plain));
     return made;
   });
-  wrap(locator, ACTIONS, (involved, call) => {
+  wrap(locator, [...ACTIONS, ...READS], (involved, call) => {
     for (const one of involved) if (origins.has(one)) acting.set(one._selector, origins.get(one));
+    // That of a read is taken only if its locator has been healed.
+    if (acting.size > MAX_LATEST) acting.delete(acting.keys().next().value ?? '');
     return call();
   });
 }
@@ -141,4 +165,4 @@ function stacksOf(selector) {
   return [...latest].filter(([part]) => selector.includes(part)).slice(-10).map(([, origin]) => origin?.stack).join('\n');
 }
 
-module.exports = { make, stacksOf, testIdAttribute, describe, framePart, stackHere, follow, takeOrigin };
+module.exports = { make, selectorOf, stacksOf, testIdAttribute, describe, framePart, stackHere, follow, takeOrigin };

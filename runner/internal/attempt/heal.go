@@ -2,7 +2,9 @@ package attempt
 
 import (
 	"cmp"
+	"context"
 	"slices"
+	"time"
 
 	"retrial/evidence"
 	"retrial/runner/internal/heal"
@@ -16,22 +18,27 @@ const (
 	Absent  Presence = iota
 	Present          // it matches after all
 	TooFew           // it matches elements, but fewer than its nth needs
+	Several          // it matches more than one, and the engine's `noteMatches` has been given them
 )
 
-// MissingTarget is the locator of an action that has waited in vain, with the ways to its page that only its suite has.
-type MissingTarget struct {
+// settleBeforeHeal is how long an ambiguous locator's page gets to finish its requests. The step has not waited at all.
+const settleBeforeHeal = 5 * time.Second
+
+// BrokenTarget is a locator that matches nothing, or too much, with the ways to its page that only its suite has.
+type BrokenTarget struct {
+	heal.Use
+	Healer     *heal.Attempt
 	Page       string
-	Locator    string // as its author wrote it
-	Seen       bool   // it was there for part of the wait
-	CutShort   bool   // the test's time ran out before it had had its whole wait
+	Place      evidence.Place // where the locator is written
+	Seen       bool           // it was there for part of the wait
+	CutShort   bool           // the test's time ran out before it had had its whole wait
 	Engine     heal.Call
 	Challenge  func() string // looks whether the page is a bot challenge
-	Search     func() (held int, repair *evidence.Heal, refusal *evidence.Refusal)
 	Presence   func() Presence
 	Screenshot func() []byte
 }
 
-// HealDecision is what becomes of a missing target. With neither a Repair nor a Refusal, the locator is not dead.
+// HealDecision is what becomes of a broken target. With neither a Repair nor a Refusal, the locator is not broken.
 type HealDecision struct {
 	Repair   *evidence.Heal
 	Held     int // the engine's id of the element that takes the target's place
@@ -39,47 +46,76 @@ type HealDecision struct {
 	Settling bool // the page needs more time, after which it is worth asking again
 }
 
-// Heal decides whether a locator is dead and, if so, which element takes its place.
-func (r *Recorder) Heal(t MissingTarget) HealDecision {
-	notDead := func(why string, settling bool) HealDecision {
-		r.Log().Debug().Str("locator", t.Locator).Str("why", why).Msg("not healed: the locator is not dead")
+// Heal decides whether a locator is broken and, if so, which element takes its place.
+func (r *Recorder) Heal(ctx context.Context, t BrokenTarget) HealDecision {
+	notBroken := func(why string, settling bool) HealDecision {
+		r.Log().Debug().Str("locator", t.Locator).Str("why", why).Msg("not healed: the locator is not known to be broken")
 		return HealDecision{Settling: settling}
 	}
+	broken := Absent
 	switch {
+	case (t.Ambiguous || t.Checks != "") && !t.Healer.Knows(t.Use):
+		return notBroken("it is not known to have matched just one element", false)
+	case t.Ambiguous:
+		limited, cancel := context.WithTimeout(ctx, settleBeforeHeal)
+		defer cancel()
+		r.Settle(limited, t.Page, func() {})
+		if broken = Several; t.Presence() != Several {
+			return notBroken("it was ambiguous only for a moment", false)
+		}
 	case t.Seen:
-		return notDead("it was there for part of the wait", false)
+		return notBroken("it was there for part of the wait", false)
 	case t.CutShort:
-		return notDead("the test's time ran out before it had had its whole wait", false)
+		return notBroken("the test's time ran out before it had had its whole wait", false)
 	}
 	facts := r.Facts(t.Page)
 	if facts.Navigation == "" && facts.Document.Challenge == "" {
 		facts.Document.Challenge = t.Challenge()
 	}
 	if why, settling := facts.Unsound(); why != "" {
-		return notDead(why, settling)
+		return notBroken(why, settling)
 	}
-	held, repair, refusal := t.Search()
-	if repair != nil {
+	result := t.Healer.Search(t.Use, t.Engine)
+	if result.Heal != nil && result.Refusal == nil {
 		switch t.Presence() {
-		case Present:
-			return notDead("it appeared after the wait had ended", false)
+		case broken:
 		case TooFew:
-			repair, refusal = nil, RefuseAfterAll(repair, "the locator still matches, but fewer elements than its nth needs")
-		case Absent:
+			result.Refusal = RefuseAfterAll(result.Heal, "the locator still matches, but fewer elements than its nth needs")
+		default:
+			return notBroken("its matches changed after the wait had ended", false)
 		}
 	}
-	if repair == nil {
-		r.Log().Debug().Str("locator", t.Locator).Str("why", refusal.Reason).Msg("heal refused")
-		return HealDecision{Refusal: refusal}
+	if t.Early && result.Refusal != nil {
+		return notBroken("its wait goes on: "+result.Refusal.Reason, true)
 	}
-	if t.Engine("outline", held, nil) == nil {
-		if png := t.Screenshot(); png != nil {
-			repair.Screenshot = r.AttachNext("heal.png", evidence.Attachment{Data: png})
-		}
-		_ = t.Engine("outline", nil, nil) // if the page cannot answer, the action says so
+	if result.Heal != nil {
+		result.Heal.Place, result.Heal.Screenshot = t.Place, r.pictureOf(t, result)
 	}
-	r.Log().Debug().Str("locator", t.Locator).Str("to", repair.To).Float64("score", repair.Score).Msg("heal chosen")
-	return HealDecision{Repair: repair, Held: held}
+	if result.Refusal != nil {
+		r.Log().Debug().Str("locator", t.Locator).Str("why", result.Refusal.Reason).Msg("heal refused")
+		result.Refusal.Offer = result.Heal
+		return HealDecision{Refusal: result.Refusal}
+	}
+	t.Healer.Accept(t.Use, result)
+	r.Log().Debug().Str("locator", t.Locator).Str("to", result.Heal.To).Float64("score", result.Heal.Score).Bool("early", t.Early).Msg("heal chosen")
+	return HealDecision{Repair: result.Heal, Held: result.Held}
+}
+
+// pictureOf keeps a screenshot with the element outlined, and returns its name or "".
+func (r *Recorder) pictureOf(t BrokenTarget, result heal.Result) string {
+	if t.Engine("outline", result.Held, nil) != nil {
+		return ""
+	}
+	png := t.Screenshot()
+	_ = t.Engine("outline", nil, nil) // if the page cannot answer, the step says so
+	if png == nil {
+		return ""
+	}
+	name := "heal.png"
+	if result.Refusal != nil {
+		name = "closest.png"
+	}
+	return r.AttachNext(name, evidence.Attachment{Data: png})
 }
 
 // RefuseAfterAll takes back a heal whose element had been chosen.
@@ -100,6 +136,11 @@ func (r *Recorder) Heals() []evidence.Heal {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.heals)
+}
+
+// CheckedInstead is the line by which a failed assertion says that it did not look at its own locator's element.
+func CheckedInstead(repair evidence.Heal) string {
+	return "the locator was healed, and the element that was checked is " + repair.To
 }
 
 // Unhealed is the locator of a failed step that matched nothing.

@@ -74,8 +74,9 @@ func (b *tab) call(method string, argument, result any) error {
 
 // remember snapshots the element that a CSS selector finds, as an action on key would.
 func (b *tab) remember(t testing.TB, a *Attempt, key, selector string) {
+	use := PlaywrightUse(key)
 	_, err := page.Act(b.ctx, b.Page, css(selector), page.Action{
-		Verb: "press", Text: "Shift", Snapshot: true, Before: func(found page.Found) { a.Remember(key, found.Snapshot) },
+		Verb: "press", Text: "Shift", Snapshot: true, Before: func(found page.Found) { a.Remember(use, found.Snapshot) },
 	})
 	must(t, err)
 }
@@ -91,7 +92,7 @@ func (b *tab) pass(t testing.TB, key, html string, typed ...string) string {
 }
 
 func attempt(dir string, typed ...string) *Attempt {
-	a := Open(dir).Attempt(someTest, nil)
+	a := Open(dir, dir+"-state").Attempt(someTest, nil)
 	for _, value := range typed {
 		a.Typed(value)
 	}
@@ -107,4 +108,18 @@ func (b *tab) wantIt(t testing.TB, held int) {
 	if err := page.Expect(ctx, b.Page, locator, []page.Matcher{{Name: "toHaveAttribute", Attribute: "it"}}); err != nil {
 		t.Errorf("healed onto the wrong element: %v", err)
 	}
+}
+
+func css(selector string) *page.Locator {
+	return &page.Locator{Kind: "css", Value: page.Pattern{Text: selector}}
+}
+
+// heal searches, and accepts a heal that is not refused.
+func (b *tab) heal(a *Attempt, use Use) (held int, _ *evidence.Heal, _ *evidence.Refusal) {
+	result := a.Search(use, b.call)
+	if result.Refusal != nil {
+		return 0, nil, result.Refusal
+	}
+	a.Accept(use, result)
+	return result.Held, result.Heal, nil
 }

@@ -51,6 +51,14 @@ func addresses(billing string) string {
 	return `<h1>Pay</h1><form><fieldset><legend>Billing</legend>` + billing + `</fieldset><fieldset><legend>Shipping</legend>` + street + `</fieldset></form>`
 }
 
+func cards(class, note string, names ...string) string {
+	return "<h1>Shop</h1>" + rows(`<div class="card"><b>NAME</b><p>`+note+`</p><button @ class="`+class+`">Buy</button></div>`, names...)
+}
+
+func panel(title, text, control string) string {
+	return `<div class="card"><div class="card-header">` + title + `</div><p>` + text + `</p><textarea></textarea>` + control + `</div>`
+}
+
 func shadow(content string) string {
 	return `<x-box><template shadowrootmode="open">` + content + `</template></x-box>`
 }
@@ -93,7 +101,21 @@ var changes = []change{
 	{name: "placeholder became a label", before: `<h1>Join</h1><input it name="mail" placeholder="Email">`, after: `<h1>Join</h1><label>Email <input it name="mail"></label>`, want: `getByRole('textbox', { name: 'Email' })`},
 	{name: "label now tied to its field", before: `<h1>Join</h1><p>Town <input it name="t"><p>Road <input name="r">`, after: `<h1>Join</h1><p><label>Town <input it name="t"></label><p><label>Road <input name="r"></label>`, want: `getByRole('textbox', { name: 'Town' })`},
 	{name: "field in one of two groups", before: addresses(`<label>Street <input it id="s"></label>`), after: addresses(`<label>Street <input it></label>`), want: `getByRole('group', { name: 'Billing' }).getByRole('textbox', { name: 'Street' })`},
+	{name: "heading gained a menu", before: `<h1>Projects</h1>` + apply, after: `<h1>All projects <button>New</button><ul><li>Delete</ul></h1>` + moved, want: byName},
+	{name: "card's other texts changed", before: cards("x", "In stock", "Tea", "*Milk"), after: cards("y", "Two left", "*Milk", "Tea"), want: `locator('div.card').filter({ hasText: 'Milk' }).getByRole('button', { name: 'Buy' })`},
+	{name: "panel's text changed", before: panel("Mail", "Once a day", apply) + panel("Chat", "At once", twin), after: panel("Mail", "Weekly", moved) + panel("Chat", "At once", twin), want: `locator('div.card').filter({ hasText: 'Mail' }).` + byName},
+	{name: "icon from another framework", before: shop(`<a it href="#" class="btn-xs"><i class="glyphicon glyphicon-trash"></i>&nbsp;</a>`, ""), after: shop(`<button it class="p-2"><i class="bi bi-trash3"></i>&nbsp;</button>`, ""), want: `getByRole('button')`},
+	{name: "placeholder reworded", before: `<input it class="a" placeholder="E-mail">`, after: `<div><input it class="b" placeholder="Enter your email address"></div>`, want: `getByRole('textbox', { name: 'Enter your email address' })`},
+	{name: "scope's role is kept", key: `getByRole('dialog').locator('#apply')`, before: "<dialog open>" + apply + "</dialog>", after: "<dialog open>" + moved + "</dialog>", want: `getByRole('dialog').` + byName},
 
+	{name: "button lost its role", key: byName, before: shop(apply, ""), after: shop(`<div id="apply" onclick="">Apply</div>`, ""), want: "the role button"},
+	{name: "link became a button under its role", key: `getByRole('link', { name: 'Apply' })`, before: shop(`<a it href="#">Apply</a>`, ""), after: shop(twin, ""), want: "the role link"},
+	{name: "button in the selector became a div", key: `locator('form > button#apply')`, before: shop(apply, ""), after: shop(`<div id="apply" onclick="">Apply</div>`, ""), want: "a real button"},
+	{name: "dialog lost its role", key: `getByRole('dialog').getByText('Apply')`, before: `<div class="modal" role="dialog">` + apply, after: `<div class="modal">` + twin, want: "inside the role dialog"},
+	{name: "field lost its label", key: `getByLabel('Town')`, before: `<label>Town <input it id="t"></label>`, after: `<input id="t" placeholder="Town">`, want: "asks for a label"},
+	{name: "unit beside the field changed", before: `<label>Weight <input it id="a"></label> kg`, after: `<label>Weight <input id="b"></label> lb`, want: "another unit"},
+	{name: "row lost the text that picked it", key: `getByRole('listitem').filter({ hasText: 'In stock' }).locator('.x')`, before: `<li>Milk <i>In stock</i> <button it>Buy</button>`, after: `<li>Milk <i>Gone</i> <button>Buy</button><li>Tea <i>In stock</i>`, want: "Milk | In stock"},
+	{name: "only another panel's is left", before: panel("Mail", "Daily", apply) + panel("Chat", "Daily", ""), after: panel("Mail", "Daily", "") + panel("Chat", "Daily", twin), want: `"Mail"`},
 	{name: "neighbour slid in", before: shop(apply+empty, ""), after: shop(empty, ""), want: "already there"},
 	{name: "only the footer's copy is left", before: shop(apply, twin), after: shop("", twin), want: "already there"},
 	{name: "a new copy in the footer", before: shop(apply, ""), after: shop("", twin), want: "in the footer"},
@@ -141,7 +163,7 @@ func TestChangedPages(t *testing.T) {
 			key := cmp.Or(c.key, `locator('#old')`)
 			dir := b.pass(t, key, c.before)
 			b.show(t, c.after)
-			held, heal, refusal := attempt(dir).Heal(key, Playwright, b.call)
+			held, heal, refusal := b.heal(attempt(dir), PlaywrightUse(key))
 			switch survives := strings.Contains(c.after, " it ") || strings.Contains(c.after, " it>"); {
 			case survives && heal == nil:
 				t.Errorf("refused: %+v", refusal)

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,29 +24,33 @@ const (
 	maxTargets = 500
 )
 
-// Book is a project's fingerprints. It is safe for concurrent use.
-type Book struct {
+// Project is a project's fingerprints. It is safe for concurrent use.
+type Project struct {
 	store      *healing.Store
 	complained atomic.Bool
+	fullWaits  fullWaits
 }
 
-// Open returns the book in a folder. Nothing is read or made until it is needed.
-func Open(fingerprintDir string) *Book { return &Book{store: healing.NewStore(fingerprintDir, "")} }
+// Open returns the fingerprints in a folder, for one run. Nothing is read or made until it is needed.
+func Open(fingerprintDir, stateDir string) *Project {
+	return &Project{store: healing.NewStore(fingerprintDir, filepath.Join(stateDir, "fingerprint-notes"))}
+}
 
 // Attempt follows one attempt of one test. It is safe for concurrent use.
 //
-// A key is a locator as its author wrote it. Each use of a key has its own fingerprint, so every action that goes
-// through must be told exactly once: by Remember, or by a Heal that succeeds.
+// Each use of a locator has its own fingerprint, so every use that goes through must be told exactly once: by Remember
+// or by Accept.
 type Attempt struct {
-	book   *Book
-	test   string
-	viewer healing.Viewer
-	load   func() (map[string]healing.Fingerprint, error)
+	project *Project
+	test    string
+	viewer  healing.Viewer
+	load    func() (map[string]healing.Fingerprint, error)
 
 	mu        sync.Mutex
 	scrub     scrubber
 	uses      map[string]int
 	snapshots []rawSnapshot
+	standIns  map[string]*StandIn
 	healed    bool
 }
 
@@ -57,15 +62,15 @@ type rawSnapshot struct {
 }
 
 // Attempt begins an attempt. Mask hides the run's secrets in a text, and may be nil.
-func (b *Book) Attempt(test evidence.Test, mask func(string) string) *Attempt {
+func (p *Project) Attempt(test evidence.Test, mask func(string) string) *Attempt {
 	if mask == nil {
 		mask = func(text string) string { return text }
 	}
 	a := &Attempt{
-		book: b, test: mask(test.ID), viewer: healing.Viewer{Browser: test.Browser, Device: test.Device},
-		scrub: scrubber{mask: mask}, uses: map[string]int{},
+		project: p, test: mask(test.ID), viewer: healing.Viewer{Browser: test.Browser, Device: test.Device},
+		scrub: scrubber{mask: mask}, uses: map[string]int{}, standIns: map[string]*StandIn{},
 	}
-	a.load = sync.OnceValues(func() (map[string]healing.Fingerprint, error) { return b.store.Load(a.test, a.viewer) })
+	a.load = sync.OnceValues(func() (map[string]healing.Fingerprint, error) { return p.store.Load(a.test, a.viewer) })
 	return a
 }
 
@@ -77,25 +82,25 @@ func (a *Attempt) Typed(value string) {
 	a.scrub.supply(value)
 }
 
-// Knows reports whether the next use of key has a fingerprint.
-func (a *Attempt) Knows(key string) bool { return a.KnowsUse(PlaywrightUse(key)) }
-
-// Remember notes that an action on key went through.
-func (a *Attempt) Remember(key string, snapshot json.RawMessage) {
-	a.RememberUse(PlaywrightUse(key), snapshot)
-}
-
-// KnowsUse reports whether a use has a fingerprint.
-func (a *Attempt) KnowsUse(use Use) bool {
+// Knows reports whether a use has a fingerprint.
+func (a *Attempt) Knows(use Use) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	_, _, ok := a.remembered(use)
 	return ok
 }
 
-// RememberUse notes that a step went through. The snapshot is what the engine's method `snapshot` gave for the
+// WhyUnknown is the reason for which a use with no fingerprint is not healed.
+func (a *Attempt) WhyUnknown() string {
+	if _, err := a.load(); err != nil {
+		return "it has no fingerprint: " + err.Error()
+	}
+	return "it has no fingerprint: those are taken when a test passes"
+}
+
+// Remember notes that a step went through. The snapshot is what the engine's method `snapshot` gave for the
 // element, or nil if there is none.
-func (a *Attempt) RememberUse(use Use, snapshot json.RawMessage) {
+func (a *Attempt) Remember(use Use, snapshot json.RawMessage) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	slot := a.slot(use)
@@ -138,7 +143,7 @@ func (a *Attempt) count(use Use) int {
 }
 
 // Commit stores the fingerprints of an attempt that passed; after a heal it does nothing. An error is worth a
-// notice, and never a failure. A Book gives only its first: a read-only folder would give one for each test.
+// notice, and never a failure. A Project gives only its first: a read-only folder would give one for each test.
 func (a *Attempt) Commit() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -151,7 +156,7 @@ func (a *Attempt) Commit() error {
 			targets = append(targets, healing.Target{Key: seen.slot, Locator: a.key(seen.use), Fingerprint: fingerprint})
 		}
 	}
-	if err := a.book.store.Save(a.test, a.viewer, targets); err != nil && !a.book.complained.Swap(true) {
+	if err := a.project.store.Save(a.test, a.viewer, targets); err != nil && !a.project.complained.Swap(true) {
 		return fmt.Errorf("fingerprints were not saved: %w", err)
 	}
 	return nil

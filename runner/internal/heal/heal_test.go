@@ -52,7 +52,7 @@ func TestEchoesOfTypedValues(t *testing.T) {
 	b := openTab(t)
 	dir := b.pass(t, "key", items("x", "Tea", "*Milk 4711"), "Milk 4711")
 	b.show(t, items("y", "*Milk 815", "Milk 4711", "Tea"))
-	held, heal, refusal := attempt(dir, "Milk 815").Heal("key", Playwright, b.call)
+	held, heal, refusal := b.heal(attempt(dir, "Milk 815"), PlaywrightUse("key"))
 	if heal == nil {
 		t.Fatal(refusal)
 	}
@@ -61,7 +61,7 @@ func TestEchoesOfTypedValues(t *testing.T) {
 	variable := specs.Target{Kind: "css", Value: specs.Text{Typed: ".x"}, Within: &specs.Target{Kind: "text", Value: specs.Text{Typed: "${ITEM}"}}}
 	dir = b.pass(t, variable.String(), items("x", "Tea", "*Jam"), "Jam")
 	b.show(t, items("y", "Jam", "*Oats"))
-	_, heal, refusal = attempt(dir, "Oats").HealTarget(variable, map[string]string{"ITEM": "Oats"}, b.call)
+	_, heal, refusal = b.heal(attempt(dir, "Oats"), SpecUse(&variable, map[string]string{"ITEM": "Oats"}))
 	if heal == nil || heal.To != `{role: button, name: Delete, within: {role: listitem, hasText: "${ITEM}"}}` {
 		t.Errorf("got %+v, %+v", heal, refusal)
 	}
@@ -70,7 +70,7 @@ func TestEchoesOfTypedValues(t *testing.T) {
 func TestSecretsAndLaterValuesStayOut(t *testing.T) {
 	b, dir := openTab(t), t.TempDir()
 	var secrets mask.Redactor
-	a := Open(dir).Attempt(someTest, secrets.Mask)
+	a := Open(dir, dir+"-state").Attempt(someTest, secrets.Mask)
 	b.show(t, `<h1>Key open-sesame</h1>Welcome back, Zelda <button it title="open-sesame">`+strings.Repeat("x", 72)+` open-sesame</button>`)
 	b.remember(t, a, "key", "[it]")
 	secrets.Add("open-sesame")
@@ -100,12 +100,12 @@ func TestEachUseOfALocatorHasItsOwnFingerprint(t *testing.T) {
 		heals   bool
 	}{{"Card", false}, {"Address", true}, {"Address", false}, {"Card", true}, {"Card", false}} {
 		b.show(t, step(screen.heading, "forward"))
-		if _, heal, refusal := second.Heal("key", Spec, b.call); (heal != nil) != screen.heals {
+		if _, heal, refusal := b.heal(second, PlaywrightUse("key")); (heal != nil) != screen.heals {
 			t.Errorf("screen %d: got %+v, %+v", i, heal, refusal)
 		}
 	}
 	must(t, second.Commit())
-	if second.Knows("key") || onlyFile(t, dir) != stored {
+	if second.Knows(PlaywrightUse("key")) || onlyFile(t, dir) != stored {
 		t.Error("a third use is known, or a healed attempt changed the file")
 	}
 }
@@ -118,11 +118,11 @@ func TestClosest(t *testing.T) {
 		`getByRole('button', { name: 'Aply' })`: byName,
 		`getByRole('button', { name: 'Empt' })`: `getByRole('button', { name: 'Empty cart' })`,
 	} {
-		if got := Closest(locator, b.call); len(got) == 0 || got[0].Locator != want {
+		if got := PlaywrightUse(locator).Closest(b.call); len(got) == 0 || got[0].Locator != want {
 			t.Errorf("%s: got %+v, want %s first", locator, got, want)
 		}
 	}
-	if got := Closest(`getByText('Zebra')`, b.call); len(got) > 0 {
+	if got := PlaywrightUse(`getByText('Zebra')`).Closest(b.call); len(got) > 0 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -155,7 +155,7 @@ func BenchmarkHeal(b *testing.B) {
 		tab.show(b, largePage("y"))
 		must(b, tab.call("outline", nil, nil))
 		b.StartTimer()
-		if _, heal, refusal := attempt(dir).Heal("key", Spec, tab.call); heal == nil || !strings.Contains(heal.To, "Order 300") {
+		if _, heal, refusal := tab.heal(attempt(dir), PlaywrightUse("key")); heal == nil || !strings.Contains(heal.To, "Order 300") {
 			b.Fatal(heal, refusal)
 		}
 	}

@@ -151,7 +151,10 @@ func (u Use) demands() healing.Demands {
 			if p.role() != "" {
 				d.Within = append(d.Within, p.role())
 			}
-			if d.Texts = append(d.Texts, p.name); p.kind == "text" {
+			if p.name != "" {
+				d.Texts = append(d.Texts, p.name)
+			}
+			if p.kind == "text" {
 				d.Texts = append(d.Texts, p.value)
 			}
 			continue

@@ -17,7 +17,7 @@ func (s *Suggestions) UnmarshalJSON(data []byte) error { return json.Unmarshal(d
 
 // Target returns the first suggestion that will be the same in another run, or nil if there are none.
 func (s Suggestions) Target() *specs.Target {
-	return s.locators.best(func(text string) bool { return !Changes(text) }).spec(strings.NewReplacer())
+	return s.locators.best(func(text string) bool { return !Changes(text) }).spec(noVariables)
 }
 
 var (

@@ -29,16 +29,22 @@ type hint struct {
 type survey struct {
 	healing.Page
 	Lacks string `json:"lacks"`
+	// Activity stands for what could still change the page: its query, its scripts and its signs of loading.
+	Activity string `json:"activity"`
 }
 
-// Result is the outcome of a search. It has a Heal or a Refusal.
+// Result is the outcome of a search.
 type Result struct {
-	// Heal lacks its Place, Step and Screenshot, which are the caller's to fill in.
-	Heal    *evidence.Heal
+	// Heal is onto the closest element, if there is one. It lacks its Place, Step and Screenshot.
+	Heal *evidence.Heal
+	// Refusal, if set, says why that heal must not be made.
 	Refusal *evidence.Refusal
-	// Held is the engine's id for the chosen element, or for the closest one of a refusal; 0 if there is none. The
-	// engine's method `outline` draws a box around the element with that id, and takes it away when given null.
+	// Held is the engine's id for that element. The engine's method `outline` draws a box around the element with an id,
+	// and takes it away when given null.
 	Held int
+
+	locator   *locator
+	situation string // see situationOf
 }
 
 // Search looks for the element that a locator used to find. The caller has made sure that the locator is dead or
@@ -48,11 +54,7 @@ func (a *Attempt) Search(use Use, call Call) Result {
 	defer a.mu.Unlock()
 	remembered, told, ok := a.remembered(use)
 	if !ok {
-		reason := "it has no fingerprint: those are taken when a test passes"
-		if _, err := a.load(); err != nil {
-			reason = "it has no fingerprint: " + err.Error()
-		}
-		return Result{Refusal: &evidence.Refusal{Reason: reason, Closest: use.Closest(call)}}
+		return Result{Refusal: &evidence.Refusal{Reason: a.WhyUnknown(), Closest: use.Closest(call)}}
 	}
 	clean, demands := a.scrub.with(told.Computed).forLocator(use.Locator), use.demands()
 	var found survey
@@ -71,22 +73,23 @@ func (a *Attempt) Search(use Use, call Call) Result {
 	}
 	var result Result
 	if len(picked) > 0 {
-		result.Held = picked[0].held
+		best, chosen := picked[0], page.Candidates[decision.Closest[0].Index]
+		result = Result{Held: best.held, locator: best.locator, situation: situationOf(found, page.Screen, chosen)}
+		result.Heal = &evidence.Heal{Syntax: use.syntax(), From: use.Locator, To: best.Locator, Element: best.Element, Score: best.Score}
+		if len(picked) > 1 {
+			result.Heal.RunnerUp = &picked[1].Candidate
+		}
+		if decision.Renamed {
+			result.Heal.Renamed, result.Heal.NewName = true, found.Candidates[decision.Closest[0].Index].Label()
+			result.Heal.OldName = clean.mask(clean.restore(remembered.Element.Label()))
+		}
 	}
-	if reason := cmp.Or(decision.Refusal, use.unmetCondition(found.Lacks)); reason != "" {
+	reason := cmp.Or(decision.Refusal, use.unmetCondition(found.Lacks))
+	if reason == "" && use.Early && !a.project.fullWaits.cover(use, result.situation) {
+		reason = "no test has sat out the wait on a page like this one"
+	}
+	if reason != "" {
 		result.Refusal = &evidence.Refusal{Reason: clean.mask(clean.restore(reason)), Closest: candidatesOf(picked)}
-		return result
-	}
-	a.count(use)
-	a.healed = true
-	best := picked[0]
-	result.Heal = &evidence.Heal{Syntax: use.Syntax(), From: use.Locator, To: best.Locator, Element: best.Element, Score: best.Score}
-	if len(picked) > 1 {
-		result.Heal.RunnerUp = &picked[1].Candidate
-	}
-	if decision.Renamed {
-		result.Heal.Renamed, result.Heal.NewName = true, found.Candidates[decision.Closest[0].Index].Label()
-		result.Heal.OldName = clean.mask(clean.restore(remembered.Element.Label()))
 	}
 	return result
 }

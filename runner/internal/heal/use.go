@@ -1,21 +1,17 @@
 package heal
 
 import (
-	"retrial/evidence"
-	"retrial/specs"
-)
+	"strings"
+	"time"
 
-// The syntaxes in which a locator is written.
-const (
-	Spec       = "spec"
-	Playwright = "playwright"
+	"retrial/specs"
 )
 
 // Use is a locator as one step uses it. Make one with SpecUse or PlaywrightUse.
 type Use struct {
 	Locator string // as its author wrote it
-	// Checks is what an assertion checks of the element: "text", "value", "state" or "attribute:NAME". It is empty for
-	// an action.
+	// Checks is what an assertion checks of the element: any of "text", "value", "state" and "attribute:NAME", with
+	// spaces between. It is empty for an action.
 	Checks string
 	// Computed holds the locator's texts that the test worked out as it ran, and so may differ in the next run.
 	Computed []string
@@ -23,6 +19,8 @@ type Use struct {
 	Frames string
 	// Ambiguous means that the locator matches several elements, and not none.
 	Ambiguous bool
+	Wait      time.Duration // how long the step waits for its element
+	Early     bool          // that wait has not run out: see EarlyLooks
 
 	parts     []part
 	target    *specs.Target // nil in a Playwright suite
@@ -37,32 +35,39 @@ func SpecUse(target *specs.Target, variables map[string]string) Use {
 // PlaywrightUse is an action on a locator as Playwright prints it.
 func PlaywrightUse(locator string) Use { return Use{Locator: locator, parts: playwrightParts(locator)} }
 
-// Syntax is Spec or Playwright.
-func (u Use) Syntax() string {
+// syntax is as in evidence.Heal.
+func (u Use) syntax() string {
 	if u.target != nil {
-		return Spec
+		return "spec"
 	}
-	return Playwright
+	return "playwright"
 }
 
-// Heal is Search for an action in a Playwright suite.
-func (a *Attempt) Heal(key, _ string, call Call) (int, *evidence.Heal, *evidence.Refusal) {
-	result := a.Search(PlaywrightUse(key), call)
-	return result.Held, result.Heal, result.Refusal
-}
+// expanded tells apart two uses of one spec's locator whose variables differ.
+func (u Use) expanded() string { return specs.Text{Typed: u.Locator}.Expand(u.variables) }
 
-// HealTarget is Search for an action in a spec.
-func (a *Attempt) HealTarget(target specs.Target, variables map[string]string, call Call) (int, *evidence.Heal, *evidence.Refusal) {
-	result := a.Search(SpecUse(&target, variables), call)
-	return result.Held, result.Heal, result.Refusal
-}
-
-// Closest is Use.Closest in a Playwright suite.
-func Closest(locator string, call Call) []evidence.Candidate {
-	return PlaywrightUse(locator).Closest(call)
-}
-
-// ClosestTo is Use.Closest in a spec.
-func ClosestTo(target specs.Target, variables map[string]string, call Call) []evidence.Candidate {
-	return SpecUse(&target, variables).Closest(call)
+// Checks says what a matcher checks of one element, for Use.Checks. It is empty for one that is never healed by
+// itself, since it says whether or how often something is there.
+func Checks(matcher string, not, list bool, attribute string) string {
+	switch matcher {
+	case "toHaveText", "toContainText", "toBeEmpty":
+		if !not && !list {
+			return "text"
+		}
+	case "toHaveAccessibleName":
+		return "text attribute:aria-label"
+	case "toHaveValue", "toHaveValues":
+		return "value"
+	case "toHaveAttribute":
+		return "attribute:" + strings.ToLower(attribute)
+	case "toHaveClass", "toContainClass":
+		if !list {
+			return "attribute:class"
+		}
+	case "toHaveId":
+		return "attribute:id"
+	case "toBeChecked", "toBeEnabled", "toBeDisabled", "toBeEditable", "toBeReadonly", "toBeFocused", "toHaveCSS", "toHaveJSProperty":
+		return "state"
+	}
+	return ""
 }

@@ -73,6 +73,8 @@ func (u Use) write(l *locator) string {
 	return target.String()
 }
 
+var noVariables = strings.NewReplacer()
+
 func (l *locator) spec(unexpand *strings.Replacer) *specs.Target {
 	if l == nil {
 		return nil

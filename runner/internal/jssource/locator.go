@@ -30,11 +30,34 @@ func (f File) ReplaceLocator(line int, from, to string) (string, error) {
 	}
 	switch len(edits) {
 	case 0:
-		return "", fmt.Errorf("line %d does not spell it out in one piece; it may be built from variables", line)
+		return "", fmt.Errorf("line %d does not spell it out in one piece: %s", line, f.whyNotSpelled(line, from, wanted))
 	case 1:
 		return edits[0], nil
 	}
 	return "", fmt.Errorf("it is on line %d more than once", line)
+}
+
+// whyNotSpelled says what a line has in place of a locator's whole chain.
+func (f File) whyNotSpelled(line int, from string, wanted []chainCall) string {
+	if len(wanted) == 0 && nestedLocator.MatchString(from) {
+		return "it has another locator inside it"
+	}
+	reason := "it may have moved"
+	for _, at := range memberCall.FindAllStringIndex(f.code, -1) {
+		if 1+strings.Count(f.text[:at[0]], "\n") != line {
+			continue
+		}
+		code := f.text[at[0]:]
+		chain := readChain(code)
+		isTail := len(chain) > 0 && len(chain) < len(wanted) && slices.EqualFunc(chain, wanted[len(wanted)-len(chain):], sameCall)
+		switch {
+		case makerCall.MatchString(code) && len(chain) == 0:
+			return "it is built from variables"
+		case isTail:
+			reason = "it goes on from a locator that is made elsewhere"
+		}
+	}
+	return reason
 }
 
 const (
@@ -52,7 +75,8 @@ var (
 	makerCall    = regexp.MustCompile(`^\s*\.(?:` + makers + `)\(`)
 	literalCall  = regexp.MustCompile(`^\s*\.(` + makers + `)\(\s*(` + jsValue + `)?[\s,]*(\{(?:[\s,]*` + jsOption + `)*[\s,]*\})?[\s,]*\)`)
 	// selectorAction is the older style, as in page.click('#apply').
-	selectorAction = regexp.MustCompile(`^\.(click|dblclick|hover|tap|fill|type|press|check|uncheck|selectOption|setInputFiles|setChecked|focus)\(\s*(` + jsString + `)\s*(?:,\s*|\))`)
+	selectorAction = regexp.MustCompile(`^\.(click|dblclick|hover|tap|fill|type|press|check|uncheck|selectOption|setInputFiles|setChecked|focus|textContent|innerText|innerHTML|inputValue|getAttribute|is[A-Z]\w+)\(\s*(` + jsString + `)\s*(?:,\s*|\))`)
+	nestedLocator  = regexp.MustCompile(`(: |\.(and|or|locator)\()(locator|getBy\w+)\(`)
 	optionEntry    = regexp.MustCompile(jsOption)
 	stringLiteral  = regexp.MustCompile(jsString)
 	escapeSequence = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|.)`)
@@ -60,12 +84,11 @@ var (
 
 // replaceChain gives what is to stand in place of the first length bytes of code, or 0 if it begins otherwise.
 func replaceChain(code string, wanted []chainCall, to string) (replacement string, length int) {
-	same := func(a, b chainCall) bool { return a.meaning == b.meaning }
-	if m := selectorAction.FindStringSubmatch(code); m != nil && slices.EqualFunc(readChain(".locator("+m[2]+")"), wanted, same) {
+	if m := selectorAction.FindStringSubmatch(code); m != nil && slices.EqualFunc(readChain(".locator("+m[2]+")"), wanted, sameCall) {
 		return "." + quotedLike(m[2], to) + "." + m[1] + "(", len(strings.TrimSuffix(m[0], ")"))
 	}
 	chain := readChain(code)
-	if !slices.EqualFunc(chain, wanted, same) {
+	if !slices.EqualFunc(chain, wanted, sameCall) {
 		return "", 0
 	}
 	length = chain[len(chain)-1].end
@@ -80,6 +103,8 @@ type chainCall struct {
 	meaning string
 	end     int // in the code
 }
+
+func sameCall(a, b chainCall) bool { return a.meaning == b.meaning }
 
 // readChain reads the calls at the start of code that make a locator from literals.
 func readChain(code string) []chainCall {
@@ -112,12 +137,31 @@ func meaningsOf(method, argument string, options []string) []string {
 	case "frameLocator":
 		return append(meaningsOf("locator", argument, nil), "contentFrame ")
 	case "locator":
-		selector := strings.Replace(strings.Replace(argument, `"xpath=/`, `"/`, 1), `"css=`, `"`, 1)
-		return append([]string{"locator " + selector}, options...)
+		return append(selectorMeanings(argument), options...)
 	case "filter":
 		return options
 	}
 	return []string{strings.Join(append([]string{method, argument}, options...), " ")}
+}
+
+// selectorMeanings reads a quoted selector as the calls that Playwright prints for it.
+func selectorMeanings(quoted string) []string {
+	selector, _ := strconv.Unquote(quoted) // literalValue has quoted it; a regular expression means nothing here
+	var meanings []string
+	for part := range strings.SplitSeq(selector, ">>") {
+		part = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(part), "xpath="), "css=")
+		switch number, isNth := strings.CutPrefix(part, "nth="); {
+		case isNth:
+			meanings = append(meanings, "nth "+number)
+		case part == "visible=true":
+			meanings = append(meanings, "visible: true")
+		case strings.HasPrefix(part, `"`):
+			meanings = append(meanings, "locator text="+part)
+		default:
+			meanings = append(meanings, "locator "+part)
+		}
+	}
+	return meanings
 }
 
 // literalValue gives a string literal in Go's quoting, and any other literal as it is.

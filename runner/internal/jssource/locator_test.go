@@ -23,9 +23,12 @@ func TestReplaceLocator(t *testing.T) {
 		{`locator('#a')`, `page.locator('#a').dragTo(page.locator('#b').locator('#a'))`, `page.@.dragTo(page.locator('#b').locator('#a'))`},
 		{`locator('#a')`, `page.locator('#a').dragTo(page.locator('#a'))`, "!more than once"},
 		{`locator('#a')`, `page.locator('#a').getByText(name)`, "!one piece"},
-		{`locator('#a')`, "page.locator(`#${id}`)", "!one piece"},
-		{`locator('li').locator('#a')`, `row.locator('#a')`, "!one piece"},
-		{`locator('li').filter({ has: locator('b') })`, `page.locator('li').filter({ has: page.locator('b') })`, "!one piece"},
+		{`locator('#a')`, "page.locator(`#${id}`)", "!from variables"},
+		{`locator('li').locator('#a')`, `row.locator('#a')`, "!made elsewhere"},
+		{`locator('form').locator('#a').first()`, `page.locator('form >> #a >> nth=0')`, `page.@`},
+		{`locator('text="Go"')`, `page.click('"Go"')`, `page.@.click()`},
+		{`locator('xpath=(//a)[1]')`, `page.textContent('(//a)[1]')`, `page.@.textContent()`},
+		{`locator('li').filter({ has: locator('b') })`, `page.locator('li').filter({ has: page.locator('b') })`, "!another locator inside"},
 		{`locator('li').filter({ has: locator('b') })`, `page.locator('li')`, "!one piece"},
 	} {
 		const around = "page.locator('#a');\n"

@@ -13,7 +13,7 @@ type Pattern struct {
 
 // Locator says which element is meant, with the meaning that Playwright gives it.
 type Locator struct {
-	Kind       string   `json:"kind"` // role, label, text, placeholder, testId, alt, title, css, xpath, or held with an id from the engine
+	Kind       string   `json:"kind"` // role, label, text, placeholder, testId, alt, title, css, xpath, held with an id from the engine, or firstOf with locators as JSON
 	Value      Pattern  `json:"value"`
 	Name       *Pattern `json:"name,omitempty"`
 	Exact      bool     `json:"exact,omitempty"`

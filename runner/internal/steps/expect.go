@@ -21,7 +21,7 @@ func (a *activeAttempt) assertion(s *step) (holds func(context.Context) error, m
 		}
 		matchers = append(matchers, matcher)
 	}
-	return func(ctx context.Context) error { return page.Expect(ctx, a.page, a.locator(s.Target), matchers) }, matchers, nil
+	return func(ctx context.Context) error { return page.Expect(ctx, a.page, a.inspected(s), matchers) }, matchers, nil
 }
 
 func (a *activeAttempt) expect(ctx context.Context, s *step) (err error) {
@@ -42,7 +42,7 @@ func (a *activeAttempt) expectMatchers(ctx context.Context, s *step) error {
 	if onlyAbsence(matchers) {
 		a.settle(ctx, s)
 	}
-	if err = a.await(ctx, s, a.StepTimeout, holds); err == nil {
+	if err = a.inspectOrHeal(ctx, s, holds); err == nil {
 		return a.checkDocument(ctx, s, matchers)
 	}
 	var cause *page.Failure

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"retrial/classify"
@@ -23,8 +24,6 @@ type failure struct {
 	expected              string // as authored, for the signature
 	shown                 string // expected with its variables filled in, where that differs
 	received              string
-	refusal               *evidence.Refusal
-	notDead               bool // its locator matched nothing, and still does not count as dead
 
 	expired    *expired // the wait that ran out
 	silent     bool     // the page did not answer during the wait
@@ -106,13 +105,16 @@ func (a *activeAttempt) describe(ctx context.Context, s *step, f *failure) attem
 	seen := attempt.Failure{
 		Failure: evidence.Failure{
 			Place: s.record.Place, Step: s.record.Title, Kind: f.kind, Locator: f.locator, Expected: cmp.Or(f.shown, f.expected),
-			Received: f.received, Message: f.message, Detail: f.detail, Refusal: a.healingNote(ctx, s, f),
+			Received: f.received, Message: f.message, Detail: strings.TrimSpace(f.detail + "\n" + s.healNote), Refusal: a.healingNote(ctx, s, f),
 		},
 		Identity: attempt.Identity{Step: s.key, Locator: f.locator, Expected: f.expected},
 		Mark:     s.mark, Thrown: f.thrown, Loading: f.loading, Navigating: f.navigating, OffPage: f.offPage,
 	}
 	if f.kind == page.Ambiguous {
 		seen.Detail = cmp.Or(a.listMatches(ctx, s, f), f.detail)
+	}
+	if f.kind == page.Missing && s.Target != nil && f.locator == s.Target.String() {
+		seen.LocatorAt = &evidence.SourcePlace{Place: a.place(s.Target.Position)}
 	}
 	if f.expired != nil {
 		seen.Wait = &f.expired.wait
@@ -173,9 +175,9 @@ func (a *activeAttempt) listMatches(ctx context.Context, s *step, f *failure) st
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	locator := a.locator(target)
-	frame, err := a.frameNow(ctx, *locator)
+	frame := a.frameNow(ctx, *locator)
 	var matches []heal.Match
-	if err != nil || a.engineOf(ctx, frame)("describeMatches", map[string]any{"locator": locator}, &matches) != nil || len(matches) < 2 {
+	if frame == nil || a.engineOf(ctx, frame)("describeMatches", map[string]any{"locator": locator}, &matches) != nil || len(matches) < 2 {
 		return ""
 	}
 	return heal.SpecUse(target, a.variables).ListMatches(matches)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"retrial/classify"
 	"retrial/evidence"
 	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
@@ -19,7 +20,7 @@ import (
 )
 
 // healTimeout bounds the search for a dead locator's element.
-const healTimeout = 10 * time.Second
+const healTimeout = 15 * time.Second
 
 // beginHealing starts on the fingerprints of a test, or of a login flow.
 func (a *activeAttempt) beginHealing(test evidence.Test) {
@@ -68,24 +69,37 @@ func (a *activeAttempt) keepFingerprints() {
 	}
 }
 
-// end is one of the elements that an action needs: its target, or where a drag ends.
-type end struct {
-	target   *specs.Target
+// target is one of the elements that a step needs: its own, or where a drag ends.
+type target struct {
+	spec     *specs.Target
+	use      heal.Use
 	locator  *page.Locator
 	snapshot []byte
 	repair   *evidence.Heal
-	dead     *failure // how its own locator failed
+	broken   error // how its own locator failed
 }
 
-// actOrHeal carries out an action on the step's target, or on the element that a dead locator used to find.
+func (a *activeAttempt) targetOf(s *step, spec *specs.Target, locator *page.Locator) *target {
+	t := &target{spec: spec, locator: locator}
+	if spec != nil {
+		t.use = heal.SpecUse(spec, a.variables)
+		t.use.Wait = cmp.Or(s.Timeout, a.StepTimeout)
+	}
+	return t
+}
+
+// actOrHeal carries out an action on the step's target, or on the element that a broken locator used to find.
 func (a *activeAttempt) actOrHeal(ctx context.Context, s *step, action page.Action) (page.Outcome, error) {
 	a.tellSupplied(s, action.Text)
-	from, to := &end{target: s.Target, locator: a.locator(s.Target)}, &end{target: s.To, locator: action.To}
+	from, to := a.targetOf(s, s.Target, a.locator(s.Target)), a.targetOf(s, s.To, action.To)
 	action.Snapshot = a.healer != nil && !s.NoHeal && s.Target != nil
 	before := action.Before
 	action.Before = func(found page.Found) {
 		from.snapshot, to.snapshot = found.Snapshot, found.ToSnapshot
 		before(found)
+	}
+	if action.Snapshot {
+		a.healEarly(ctx, s, from)
 	}
 	for {
 		action.To = to.locator
@@ -93,9 +107,8 @@ func (a *activeAttempt) actOrHeal(ctx context.Context, s *step, action page.Acti
 		if err == nil && action.Snapshot {
 			a.wentThrough(s, from, to)
 		}
-		var cause *page.Failure
-		var f *failure
-		if !action.Snapshot || !errors.As(err, &cause) || !errors.As(actionRefused(err, s), &f) {
+		cause, ok := errors.AsType[*page.Failure](err)
+		if !action.Snapshot || !ok {
 			return outcome, actionRefused(err, s)
 		}
 		failed := from
@@ -103,11 +116,12 @@ func (a *activeAttempt) actOrHeal(ctx context.Context, s *step, action page.Acti
 			failed = to
 		}
 		if failed.repair != nil {
-			return outcome, failed.unusable(cause, f)
+			return outcome, actionRefused(failed.unusable(s, cause, err), s)
 		}
-		if cause.Kind != page.Missing || !a.heal(ctx, failed, cause, f) {
-			return outcome, f
+		if failed.spec == nil || !a.heal(ctx, s, failed, cause, err) {
+			return outcome, actionRefused(err, s)
 		}
+		s.waited = 0
 	}
 }
 
@@ -128,64 +142,113 @@ func (a *activeAttempt) tellSupplied(s *step, text string) {
 	}
 }
 
-func (a *activeAttempt) wentThrough(s *step, ends ...*end) {
-	for _, e := range ends {
+func (a *activeAttempt) wentThrough(s *step, targets ...*target) {
+	for _, t := range targets {
 		switch {
-		case e.repair != nil:
-			s.record.Healed(*e.repair)
-		case e.target != nil:
-			a.healer.Remember(e.target.String(), e.snapshot)
+		case t.repair != nil:
+			s.record.Healed(*t.repair)
+		case t.spec != nil:
+			a.healer.Remember(t.use, t.snapshot)
 		}
 	}
 }
 
 // unusable takes a heal back: the element that was found is covered, or otherwise refused the action.
-func (e *end) unusable(cause *page.Failure, f *failure) *failure {
-	if f.silent {
-		return f
+func (t *target) unusable(s *step, cause *page.Failure, err error) error {
+	if cause.Kind == page.NoAnswer {
+		return err
 	}
 	obstacle := "the element that matches it went away"
 	if cause.Kind != page.Missing {
 		obstacle = cmp.Or(attempt.Obstacle(cause.Kind, "the element that matches it"), obstacle)
 	}
-	e.dead.refusal = attempt.RefuseAfterAll(e.repair, strings.TrimSuffix(obstacle+": "+cause.Received, ": "))
-	return e.dead
+	s.healDecision = &attempt.HealDecision{Refusal: attempt.RefuseAfterAll(t.repair, strings.TrimSuffix(obstacle+": "+cause.Received, ": "))}
+	if t.broken != nil {
+		return t.broken
+	}
+	// It was healed early, and fails as it would have after its whole wait.
+	dead := &page.Failure{Kind: page.Missing, Waited: true, NeverSeen: true}
+	if e, ok := errors.AsType[*expired](err); ok {
+		return &expired{error: dead, wait: e.wait}
+	}
+	return dead
 }
 
-// heal points the end at the element that its dead locator used to find, or else notes on f why not.
-func (a *activeAttempt) heal(ctx context.Context, e *end, cause *page.Failure, f *failure) bool {
+// healEarly heals a locator that this run has found dead already, as soon as its page is as it was then.
+// The time that this takes is part of the step's wait.
+func (a *activeAttempt) healEarly(ctx context.Context, s *step, t *target) {
 	began := time.Now()
+	t.use.Early = true
+	for _, pause := range a.healer.EarlyLooks(t.use) {
+		briefly, cancel := context.WithTimeout(ctx, min(pause, time.Until(a.deadline)))
+		cause, absent := errors.AsType[*page.Failure](page.Expect(briefly, a.page, t.locator, hasCount("0", true)))
+		cancel()
+		// An element that has shown itself, however briefly, is late and not dead.
+		s.sawTarget = !absent || !cause.NeverSeen && !cause.Frame
+		if s.sawTarget || a.askForHeal(ctx, t, attempt.BrokenTarget{}).Repair != nil {
+			break
+		}
+	}
+	t.use.Early, s.waited = false, min(time.Since(began), t.use.Wait/2)
+}
+
+// heal points the target at the element that its locator used to find, or else notes on the step why not.
+func (a *activeAttempt) heal(ctx context.Context, s *step, t *target, cause *page.Failure, err error) bool {
+	if cause.Kind != page.Missing && (cause.Kind != page.Ambiguous || cause.Frame) {
+		return false
+	}
+	began := time.Now()
+	var wait classify.Wait
+	if e, ok := errors.AsType[*expired](err); ok {
+		wait = e.wait
+	}
+	t.use.Ambiguous = cause.Kind == page.Ambiguous
+	decision := attempt.HealDecision{Refusal: &evidence.Refusal{Reason: "its frame is missing, and the locator of a frame is not healed"}}
+	if !cause.Frame {
+		decision = a.askForHeal(ctx, t, attempt.BrokenTarget{Seen: !cause.NeverSeen || s.sawTarget, CutShort: !cause.Waited || wait.TestBudget > 0})
+	}
+	if decision.Repair == nil {
+		s.healDecision = &decision
+		return false
+	}
+	t.broken = err
+	// Otherwise a redesign that kills a dozen locators would end as a timeout.
+	a.deadline = a.deadline.Add(wait.Waited + time.Since(began))
+	return true
+}
+
+// askForHeal completes the question with the ways to the page, and points the target at the answer.
+func (a *activeAttempt) askForHeal(ctx context.Context, t *target, question attempt.BrokenTarget) attempt.HealDecision {
 	ctx, cancel := context.WithTimeout(ctx, healTimeout)
 	defer cancel()
-	var frame driver.Frame
-	if !cause.Frame {
-		frame, _ = a.frameNow(ctx, *e.locator)
-	}
+	frame := a.frameNow(ctx, *t.locator)
 	if frame == nil {
-		f.refusal = &evidence.Refusal{Reason: "its frame is missing, and the locator of a frame is not healed"}
-		return false
+		return attempt.HealDecision{}
 	}
-	call := a.engineOf(ctx, frame)
-	decision := a.Recorder.Heal(attempt.MissingTarget{
-		Page: a.page.ID(), Locator: e.target.String(), Engine: call,
-		Seen: !cause.NeverSeen, CutShort: f.expired == nil || f.expired.wait.TestBudget > 0,
-		Challenge: func() string { return a.challenge(ctx) },
-		Search: func() (int, *evidence.Heal, *evidence.Refusal) {
-			return a.healer.HealTarget(*e.target, a.variables, call)
-		},
-		Presence:   func() attempt.Presence { return a.presence(ctx, *e.locator) },
-		Screenshot: func() []byte { return a.lastScreenshot(ctx) },
-	})
-	if decision.Repair == nil {
-		f.refusal, f.notDead = decision.Refusal, decision.Refusal == nil
-		return false
+	question.Use, question.Healer, question.Page, question.Place = t.use, a.healer, a.page.ID(), a.place(t.spec.Position)
+	question.Engine = a.engineOf(ctx, frame)
+	question.Challenge = func() string { return a.challenge(ctx) }
+	question.Screenshot = func() []byte { return a.lastScreenshot(ctx) }
+	question.Presence = func() attempt.Presence {
+		var count int
+		if t.use.Ambiguous && question.Engine("noteMatches", t.locator, &count) == nil && count > 1 {
+			return attempt.Several
+		}
+		return a.presence(ctx, *t.locator)
 	}
-	e.repair, e.dead = decision.Repair, f
-	e.repair.Place = a.place(e.target.Position)
-	e.locator = &page.Locator{Kind: "held", Value: page.Pattern{Text: strconv.Itoa(decision.Held)}, Frame: frameLocator(e.locator)}
-	// Otherwise a redesign that kills a dozen locators would end as a timeout.
-	a.deadline = a.deadline.Add(f.expired.wait.Waited + time.Since(began))
-	return true
+	decision := a.Recorder.Heal(ctx, question)
+	if decision.Repair != nil {
+		t.repair, t.locator = decision.Repair, heldLocator(decision.Held, frameLocator(t.locator))
+	}
+	return decision
+}
+
+func heldLocator(id int, frame *page.Locator) *page.Locator {
+	return &page.Locator{Kind: "held", Value: page.Pattern{Text: strconv.Itoa(id)}, Frame: frame}
+}
+
+func hasCount(count string, not bool) []page.Matcher {
+	return []page.Matcher{{Name: "toHaveCount", Not: not, Expected: []page.Pattern{{Text: count}}}}
 }
 
 func (a *activeAttempt) presence(ctx context.Context, locator page.Locator) attempt.Presence {
@@ -210,13 +273,18 @@ func withFrame(locator page.Locator, frame *page.Locator) page.Locator {
 func (a *activeAttempt) matchesNothing(ctx context.Context, locator page.Locator) bool {
 	once, cancel := context.WithTimeout(ctx, 0) // a wait always has one whole look
 	defer cancel()
-	return page.Expect(once, a.page, &locator, []page.Matcher{{Name: "toHaveCount", Expected: []page.Pattern{{Text: "0"}}}}) == nil
+	return page.Expect(once, a.page, &locator, hasCount("0", false)) == nil
 }
 
-func (a *activeAttempt) frameNow(ctx context.Context, locator page.Locator) (driver.Frame, error) {
-	briefly, cancel := context.WithTimeout(ctx, probeTimeout)
+// frameNow returns the frame in which a locator is looked for, or nil if that is not there just now.
+func (a *activeAttempt) frameNow(ctx context.Context, locator page.Locator) driver.Frame {
+	once, cancel := context.WithTimeout(ctx, 0)
 	defer cancel()
-	return page.FrameOf(briefly, a.page, locator)
+	frame, err := page.FrameOf(once, a.page, locator)
+	if err != nil {
+		return nil
+	}
+	return frame
 }
 
 // frameLocator also finds a frame that is written on the locator's Within.
@@ -236,25 +304,30 @@ func (a *activeAttempt) engineOf(ctx context.Context, frame driver.Frame) heal.C
 	return func(method string, argument, result any) error { return frame.Call(ctx, method, argument, result) }
 }
 
-// healingNote explains a target that matched nothing.
+// healingNote explains a target that matched nothing, or that is ambiguous and was not healed.
 func (a *activeAttempt) healingNote(ctx context.Context, s *step, f *failure) *evidence.Refusal {
-	if a.healer == nil || f.kind != page.Missing || s.Target == nil || f.notDead {
-		return f.refusal
+	var unhealed attempt.Unhealed
+	if s.healDecision != nil {
+		// An assertion's missing element is worth a list of the closest even so.
+		if unhealed.Refusal = s.healDecision.Refusal; unhealed.Refusal == nil && s.Verb != "expect" {
+			return nil
+		}
 	}
-	unhealed := attempt.Unhealed{Refusal: f.refusal, Closest: func() []evidence.Candidate {
+	if a.healer == nil || f.kind != page.Missing || s.Target == nil {
+		return unhealed.Refusal
+	}
+	unhealed.Closest = func() []evidence.Candidate {
 		if a.Recorder.Navigation(a.page.ID()).Pending || f.locator != s.Target.String() {
 			return nil
 		}
 		ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 		defer cancel()
-		once, stop := context.WithTimeout(ctx, 0)
-		defer stop()
-		frame, err := page.FrameOf(once, a.page, *a.locator(s.Target))
-		if err != nil {
+		frame := a.frameNow(ctx, *a.locator(s.Target))
+		if frame == nil {
 			return nil
 		}
-		return heal.ClosestTo(*s.Target, a.variables, a.engineOf(ctx, frame))
-	}}
+		return heal.SpecUse(s.Target, a.variables).Closest(a.engineOf(ctx, frame))
+	}
 	if s.NoHeal {
 		unhealed.Exempt = "healing is off for this step"
 	}

@@ -57,7 +57,7 @@ func (a *activeAttempt) expectPicture(ctx context.Context, s *step, m specs.Matc
 }
 
 func (a *activeAttempt) pictureCheck(s *step, want specs.Picture) visual.Check {
-	shot := page.Shot{Target: a.locator(s.Target), FullPage: want.FullPage}
+	shot := page.Shot{Target: a.inspected(s), FullPage: want.FullPage}
 	for _, mask := range want.Mask {
 		shot.Masks = append(shot.Masks, a.locator(&mask))
 	}

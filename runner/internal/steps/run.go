@@ -34,7 +34,7 @@ type Settings struct {
 	Variables         map[string]string
 	Redactor          *mask.Redactor
 	Notice            func(string)
-	Fingerprints      *heal.Book // nil turns healing off
+	Fingerprints      *heal.Project // nil turns healing off
 	Baselines         *visual.Baselines
 	// OnFailure, if set, is called while the page still shows the failure.
 	OnFailure func(context.Context, evidence.Test, evidence.Failure)
@@ -77,6 +77,11 @@ type step struct {
 	mark   attempt.Mark
 	record *attempt.Step
 	checks []*step // the assertions that directly follow it
+
+	waited       time.Duration         // how much of its wait has gone into healing
+	sawTarget    bool                  // its locator matched something during that
+	healDecision *attempt.HealDecision // why its locator was not healed, if that was asked
+	healNote     string                // says that its failure is about an element which a heal chose
 }
 
 var verbs = map[string]func(*activeAttempt, context.Context, *step) error{

@@ -20,8 +20,8 @@ func (a *activeAttempt) set(name, value string) {
 }
 
 func (a *activeAttempt) save(ctx context.Context, s *step) error {
-	return refused(a.await(ctx, s, a.StepTimeout, func(ctx context.Context) error {
-		value, password, err := page.Read(ctx, a.page, a.locator(s.Target), s.From, a.expand(s.Value))
+	return refused(a.inspectOrHeal(ctx, s, func(ctx context.Context) error {
+		value, password, err := page.Read(ctx, a.page, a.inspected(s), s.From, a.expand(s.Value))
 		if err != nil {
 			return err
 		}

@@ -14,7 +14,7 @@ import (
 // within runs something that may wait: for the step's own timeout or else limit, and no longer than the test
 // has left. If time runs out, the error that it returns knows how long the wait was, and whose limit ended it.
 func (a *activeAttempt) within(ctx context.Context, s *step, limit time.Duration, do func(context.Context) error) error {
-	began := time.Now()
+	began := time.Now().Add(-s.waited)
 	wait := classify.Wait{StepBudget: cmp.Or(s.Timeout, limit)}
 	deadline := began.Add(wait.StepBudget)
 	if a.deadline.Before(deadline) {

@@ -82,7 +82,7 @@ func (t *Trial) End(recorder *attempt.Recorder, o attempt.Outcome) Next {
 	o = s.underExperiment(recorder, o)
 	a := evidence.Attempt{
 		Number: len(t.attempts), StartedAt: recorder.Start(), DurationMS: recorder.Now().Milliseconds(), BrowserVersion: o.BrowserVersion,
-		Failure: o.Failure, Heals: withDigests(s.settings.Run.Root, recorder.Heals()), Warnings: recorder.Warnings(), Missing: o.Missing,
+		Failure: withLocatorDigest(s.settings.Run.Root, o.Failure), Heals: withDigests(s.settings.Run.Root, recorder.Heals()), Warnings: recorder.Warnings(), Missing: o.Missing,
 	}
 	a.Attempt = classify.Attempt{
 		Status: o.Status, Judgement: o.Judgement, Signature: o.Signature, UnderKnownIssue: o.UnderKnownIssue, PageErrors: o.AppErrors,

@@ -37,3 +37,29 @@ test('SECURE when a probe finds nothing', async ({ page }) => {
 test('BREACHED by an assertion on the old id', async ({ page }) => {
   await expect(page.locator('#apply')).toBeVisible(briefOnceDead);
 });
+
+test('AUTO_RECOVER for a value, and for the reads that follow', async ({ page }) => {
+  await page.setContent(`<p>Sum <b id="${redesigned ? 'amount' : 'sum'}">9</b>`);
+  await expect(page.locator('#sum')).toHaveText('9', briefOnceDead);
+  expect(await page.locator('#sum').textContent()).toBe('9');
+  await expect(page.locator('#sum')).toHaveCount(1);
+  expect(await page.content()).not.toContain('retrial');
+});
+
+test('BREACHED by a wrong value under a new id', async ({ page }) => {
+  await page.setContent(redesigned ? '<p>Sum <b id="amount">8</b><p>Tip <b>9</b>' : '<p>Sum <b id="sum">9</b>');
+  await expect(page.locator('#sum')).toHaveText('9', briefOnceDead);
+});
+
+test('AUTO_RECOVER beside a new match, in a row with a generated name', async ({ page }) => {
+  const name = [...crypto.randomUUID()].map(digit => 'ghijklmnopqrstuv'[parseInt(digit, 16)] ?? '').join('').slice(0, 12);
+  await page.setContent(`<li>${name} ${redesigned ? '<button>Deploy options</button>' : ''}<button onclick="this.remove()">Deploy</button>`);
+  const deploy = page.getByRole('listitem').filter({ hasText: name }).getByRole('button', { name: 'Deploy' });
+  await deploy.click();
+  await expect(deploy).toBeHidden();
+});
+
+test('BREACHED after a click that is not awaited', async ({ page }) => {
+  void page.locator('#apply').click().catch(() => {});
+  await expect(page.getByTestId('total')).toHaveText('$90.00', briefOnceDead);
+});

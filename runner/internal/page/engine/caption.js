@@ -34,11 +34,19 @@ function wordingBeside(node) {
     /** @type {Node | null} */
     let sibling = node;
     for (let budget = 4; budget > 0 && (sibling = backwards ? sibling.previousSibling : sibling.nextSibling); budget--) {
-      const wording = textPieces(sibling, 3, { skip, backwards }).find((piece) => /\p{L}{2}/u.test(piece));
+      const pieces = textPieces(sibling, 3, { skip, backwards });
+      const wording = pieces.find((piece) => /\p{L}{2}/u.test(piece));
+      // A block with several texts has a value of its own, which its wording is about.
+      if (wording && pieces.length > 1 && sibling instanceof Element && !styleOf(sibling).display.startsWith("inline")) break;
       if (wording) return abridge(wording, 60);
     }
   }
   return "";
+}
+
+/** @param {Element} element */
+function hasTextBeside(element) {
+  return !!element.parentNode && textPieces(element.parentNode, 1, { skip: (part) => part === element }).length > 0;
 }
 
 /**
@@ -47,12 +55,12 @@ function wordingBeside(node) {
  */
 function captionOf(element) {
   const [label] = labelTexts(element);
-  if (label) return abridge(label, 60);
+  if (label || element.localName === "h1") return abridge(label ?? "", 60);
   /** @type {Element | null} */
   let part = element;
   for (let depth = 0; part && part !== document.body && depth < 3; depth++, part = parentOrHost(part)) {
     const caption = (part instanceof HTMLTableCellElement && columnHeading(part)) || wordingBeside(part);
-    if (caption || part.parentElement?.matches("main, section, article, form, li, tr")) return caption;
+    if (caption || part.parentElement?.matches("main, section, article, form, li, tr") || hasTextBeside(part)) return caption;
   }
   return "";
 }

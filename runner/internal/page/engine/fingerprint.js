@@ -130,6 +130,11 @@ function fingerprintOf(element, checks) {
 
 methods.snapshot = fingerprintOf;
 
+/** The same for a locator's matches, if they are just one element. */
+methods.snapshotOfOnly = (/** @type {Element[]} */ matches, /** @type {Checks} */ checks = undefined) => (matches.length === 1 ? fingerprintOf(matches[0], checks) : null);
+
+methods.snapshotOfMatch = (/** @type {{locator: Locator, checks: Checks}} */ { locator, checks }) => /** @type {any} */ (methods).snapshotOfOnly(locate(locator), checks);
+
 /**
  * It mirrors `hint` in package heal.
  * @typedef {object} Hint
@@ -205,10 +210,22 @@ let lastCandidates = [];
 /** @type {WeakRef<Element>[]} */
 let lastMatches = [];
 
-/** Notes the matches of an ambiguous locator for `candidates`. It takes the locator, or the matches themselves. */
+/** Notes the matches of an ambiguous locator for `candidates`. It takes the locator, or the matches themselves, and counts them. */
 methods.noteMatches = (/** @type {Locator | Element[]} */ matches) => {
   lastMatches = (Array.isArray(matches) ? matches : locate(matches)).map((element) => new WeakRef(element));
+  return lastMatches.length;
 };
+
+/**
+ * Stands for what could still change the page. Numbers and tokens in scripts are left out, since they differ in each load.
+ * @returns {string}
+ */
+function activityDigest() {
+  const scripts = [...document.scripts].filter(({ type }) => !type.includes("json")).map((script) => script.getAttribute("src") ?? script.text);
+  const busy = selectDeep(document, "[aria-busy=true], [role=progressbar], progress, [class*=spinner], [class*=skeleton], [class*=loading]").filter(isVisible);
+  const code = digestOf(scripts.join().replace(/[\w+/=-]{16,}/g, (word) => (/\d/.test(word) ? "" : word)).replace(/\d+/g, ""));
+  return [location.search, location.hash.split("?")[1], document.readyState, code, busy.length].join(" ");
+}
 
 /**
  * What must be known of a candidate to tell whether it can be used, and has all that the locator asks for.
@@ -237,7 +254,7 @@ methods.candidates = (/** @type {Hint} */ hint) => {
     return !!parent && (controls.has(parent) || parent.localName === "svg" || parent === document.head || isPart(parent));
   });
   const standsAlone = (/** @type {Element} */ element) =>
-    (!!hint.checks || !isPart(element)) && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
+    (hint.checks ? !element.closest("head, svg") : !isPart(element)) && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
   const matches = (hint.ambiguous ? lastMatches : []).flatMap((match) => match.deref() ?? []).map((match) => (hint.checks ? match : subjectOf(match)));
   const matched = new Set(matches);
   const elements = selectDeep(document, ":not(html, body, head, script, style, noscript, template, input[type=hidden i])")
@@ -256,6 +273,7 @@ methods.candidates = (/** @type {Hint} */ hint) => {
       ...fitnessTraits(element, hint.roles ?? []),
       matched: matched.has(element),
     })),
+    activity: activityDigest(),
     lacks: hint.says?.find((text) => !textTest({ text })(fullText(document.documentElement))),
   };
 };

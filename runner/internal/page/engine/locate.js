@@ -79,6 +79,10 @@ function compileSearch({ kind, value, name, exact, attribute }) {
     case "placeholder":
     case "title":
       return compileAttribute(kind, value, exact);
+    case "firstOf": {
+      const choices = /** @type {Locator[]} */ (JSON.parse(value.text)).map((choice) => compileLocator(choice));
+      return () => choices.reduce((/** @type {Element[]} */ found, choice) => (found.length ? found : choice()), []);
+    }
     case "held":
       return () => [methods.element(Number(value.text))].filter((element) => element?.isConnected);
     default:

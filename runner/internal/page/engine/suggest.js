@@ -20,9 +20,9 @@ function locatorsFor(element, checks) {
   const role = ariaRole(element);
   const hasRole = isAriaRole(role) && !["generic", "none", "presentation"].includes(role);
   // A locator that is worded by the value which is checked would turn a wrong value into a missing element.
-  const isWordingChecked = /^(text|attribute:(aria-label|title|alt|placeholder|value))$/.test(checks ?? "");
+  const isWordingChecked = /(^| )(text|attribute:(aria-label|title|alt|placeholder|value))( |$)/.test(checks ?? "");
   const isNameChecked = isWordingChecked && (checks !== "text" || !labelTexts(element).length);
-  const name = hasRole && !isNameChecked ? accessibleName(element) : "";
+  const name = hasRole && !isNameChecked ? withoutGlyphs(accessibleName(element)) : "";
   const isShort = (/** @type {string | null | undefined} */ text) => !!text && text.length <= 80 && !/\p{Co}/u.test(text);
   /** @type {(kind: string, text?: string | null) => Locator[]} */
   const by = (kind, text) => (text && isShort(text) ? [{ kind, value: { text } }] : []);
@@ -41,8 +41,37 @@ function locatorsFor(element, checks) {
     ...(isChosen(id) ? by("css", `#${id}`) : []),
     ...(isChosen(field) ? by("css", `${tag}[name=${field}]`) : []),
     ...(hasRole && !name ? by("role", role) : []),
-    ...[...element.classList].filter(isChosen).slice(0, 2).flatMap((name) => by("css", `${tag}.${name}`)),
+    ...[...element.attributes].filter(({ name, value }) => (name === "href" ? /^[\w./-]+$/ : /^[a-z-]+$/i).test(value) && PURPOSE_ATTRIBUTE.test(name)).flatMap(({ name, value }) => by("css", `${tag}[${name}="${value}"]`)),
+    ...[...element.classList].filter(isChosen).slice(0, 3).flatMap((name) => by("css", `${tag}.${name}`)),
+    ...(checks ? by("css", tag) : []),
   ];
+}
+
+/** The attributes that say where a control leads or what it does. */
+const PURPOSE_ATTRIBUTE = /^(href|data-([\w-]+-)?(widget|action|command|cmd))$/;
+
+/**
+ * Takes off the characters with which an icon font draws before or after a name. A loose match does without them.
+ * @param {string} name
+ */
+function withoutGlyphs(name) {
+  return name.replace(/^[\p{Co}\s]+|[\p{Co}\s]+$/gu, "");
+}
+
+/**
+ * Locators for the small boxes around the element that hold its caption, or the heading just above it.
+ * @param {Element} element
+ * @param {Checks} checks
+ * @returns {Locator[]}
+ */
+function scopesWithWording(element, checks) {
+  const text = (checks && captionOf(element)) || headingsAbove(element)[0]?.text;
+  const scopes = [];
+  for (let box = parentOrHost(element), depth = 0; box && text && depth < 6 && scopes.length < 2; box = parentOrHost(box), depth++) {
+    const name = [...box.classList].find((name) => /^[a-z_-]+$/i.test(name));
+    if (name && squeeze(fullText(box)).includes(text)) scopes.push({ kind: "css", value: { text: `${CSS.escape(box.localName)}.${name}` }, hasText: { text } });
+  }
+  return scopes;
 }
 
 /**
@@ -107,7 +136,7 @@ function uniqueLocators(element, count, wishes = {}) {
   const own = locatorsFor(element, wishes.checks);
   const scopeRole = wishes.within?.at(-1);
   // In a row, words that are in the row last longer than an id or a class that happens to be unique.
-  const within = [...scopesFor(element), ...scopesWithRole(element, scopeRole)].flatMap((scope) => own.map((locator) => ({ ...locator, within: scope })));
+  const within = [...scopesFor(element), ...scopesWithRole(element, scopeRole), ...scopesWithWording(element, wishes.checks)].flatMap((scope) => own.map((locator) => ({ ...locator, within: scope })));
   const isCss = (/** @type {Locator} */ locator) => locator.kind === "css";
   // A twin among the candidates shows at once what a search of the whole page would.
   const sameWords = (/** @type {Element | undefined} */ other) =>
@@ -121,7 +150,22 @@ function uniqueLocators(element, count, wishes = {}) {
   for (const locator of all.sort((a, b) => drops(a) - drops(b) || Number(isCss(a)) - Number(isCss(b)))) {
     if (unique.length < count && isOnlyMatch(locator, element)) unique.push(locator);
   }
-  return unique.length === count && count === 1 ? unique : [...unique, pathLocator(element)];
+  return unique.length === count && count === 1 ? unique : [...unique, lastResort(element, wishes.role)];
+}
+
+/**
+ * The element's path. If a role is to be kept, the path leads to its parent, and the role on from there.
+ * @param {Element} element
+ * @param {string | undefined} role
+ * @returns {Locator}
+ */
+function lastResort(element, role) {
+  const parent = parentOrHost(element);
+  if (!role || !parent) return pathLocator(element);
+  const locator = { kind: "role", value: { text: role }, within: pathLocator(parent) };
+  const matches = locate(locator);
+  if (!matches.includes(element)) return pathLocator(element);
+  return matches.length > 1 ? { ...locator, nth: matches.indexOf(element) } : locator;
 }
 
 /**
@@ -153,6 +197,12 @@ methods.suggest = (/** @type {Wishes & {indexes: number[]}} */ { indexes, ...wis
     const element = lastCandidates[index]?.deref();
     return element?.isConnected ? { held: hold(element), locators: uniqueLocators(element, rank ? 1 : 3, wishes) } : [];
   });
+
+/** Finds locators for a held element that do not depend on its text. There are none once it has gone. */
+methods.suggestUnworded = (/** @type {number} */ id) => {
+  const element = methods.element(id);
+  return element?.isConnected ? uniqueLocators(element, 3, { checks: "text" }) : [];
+};
 
 /** @type {Animation | undefined} */
 let outlineAnimation;

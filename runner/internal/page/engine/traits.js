@@ -6,7 +6,7 @@
  */
 
 /**
- * What an assertion checks of its element: "text", "value", "state" or "attribute:NAME". An action checks nothing.
+ * What an assertion checks of its element, as heal.Use has it. An action checks nothing.
  * @typedef {string | undefined} Checks
  */
 
@@ -90,7 +90,9 @@ function nameEvenIfHidden(element) {
  */
 function subjectOf(element) {
   const control = controlOf(element);
-  return isVisible(control) && control.matches(CONTROL_SELECTOR) ? control : (element.closest(CONTROL_SELECTOR) ?? element);
+  const subject = isVisible(control) && control.matches(CONTROL_SELECTOR) ? control : (element.closest(CONTROL_SELECTOR) ?? element);
+  // Some widgets wrap a native control that they tell assistive technology to pass over.
+  return (subject.matches("[role=presentation], [role=none]") && subject.parentElement?.closest(CONTROL_SELECTOR)) || subject;
 }
 
 /** @param {Element} element */
@@ -148,13 +150,18 @@ function iconName(parts) {
   return "";
 }
 
+/** @param {string} text */
+function digestOf(text) {
+  let digest = 0;
+  for (const character of text) digest = (digest * 31 + character.charCodeAt(0)) >>> 0;
+  return digest;
+}
+
 /** @param {Element[]} parts */
 function drawingDigest(parts) {
   const drawing = parts.map((part) => part.getAttribute("d") ?? part.getAttribute("points") ?? "").join("");
-  let digest = 0;
-  for (const character of drawing.slice(0, 400)) digest = (digest * 31 + character.charCodeAt(0)) >>> 0;
   // In letters, since numbers count as volatile.
-  return drawing && "drawn-" + digest.toString(16).replace(/\d/g, (digit) => "ghijklmnop"[Number(digit)]);
+  return drawing && "drawn-" + digestOf(drawing.slice(0, 400)).toString(16).replace(/\d/g, (digit) => "ghijklmnop"[Number(digit)]);
 }
 
 /**
@@ -263,7 +270,7 @@ function allTraits(element, expectRow) {
 }
 
 /** The traits that show each attribute. */
-const TRAITS_OF_ATTRIBUTE = { href: ["href"], class: ["class", "icon"], src: ["icon"], id: ["id"], name: ["field"], type: ["type"] };
+const TRAITS_OF_ATTRIBUTE = new Map(Object.entries({ href: ["href"], class: ["class", "icon"], src: ["icon"], id: ["id"], name: ["field"], type: ["type"], placeholder: ["text"] }));
 
 /**
  * The traits without what an assertion checks, so that its element is never chosen for having the right value.
@@ -274,13 +281,13 @@ const TRAITS_OF_ATTRIBUTE = { href: ["href"], class: ["class", "icon"], src: ["i
  */
 function withoutChecked(traits, element, checks) {
   if (!checks) return traits;
-  const [aspect, attribute = ""] = checks.split(":");
   const isField = element.matches(FIELD_SELECTOR);
   const naming = isField ? (labelTexts(element).length ? ["aria-label"] : ["placeholder", "title"]) : ["aria-label", "title", "alt", "value"];
-  const hidden = [...(Object.entries(TRAITS_OF_ATTRIBUTE).find(([name]) => name === attribute)?.[1] ?? [])];
-  if (attribute === "placeholder") hidden.push("text");
-  if (attribute.startsWith("data-")) hidden.push("action");
-  if ((aspect === "text" && !isField) || naming.includes(attribute)) hidden.push("name", "text");
+  const hidden = checks.split(" ").flatMap((check) => {
+    const [aspect, attribute = ""] = check.split(":");
+    if ((aspect === "text" && !isField) || naming.includes(attribute)) return ["name", "text"];
+    return attribute.startsWith("data-") ? ["action"] : (TRAITS_OF_ATTRIBUTE.get(attribute) ?? []);
+  });
   const kept = { ...traits, ...Object.fromEntries(hidden.map((trait) => [trait, ""])) };
-  return kept.name || isField || attribute === "aria-label" ? kept : { ...kept, caption: captionOf(element) };
+  return kept.name || isField || checks.includes("aria-label") ? kept : { ...kept, caption: captionOf(element) };
 }

@@ -1,0 +1,71 @@
+package heal
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+
+	"retrial/healing"
+)
+
+// As in changes, the element has the attribute `it`. Its text is what is checked.
+var checkedChanges = []change{
+	{name: "new id and value", before: `<p>Total <b it id="a">$9</b><p>Tax <b>$1</b>`, after: `<p>Tax <b>$9</b><p>Total <span it id="sum">$8</span>`, want: `locator('#sum')`},
+	{name: "caption below it", before: `<div><h3 it>15</h3><p>Orders</div><div><h3>4</h3><p>Users</div>`, after: `<div><h3>15</h3><p>Users</div><div><h3 it class="n">4</h3><p>Orders</div>`, want: `locator('h3.n')`},
+	{name: "cell", before: `<table><tr><th>Item<th>Price<tr><td>Tea<td>1<tr><td>Milk<td it>2</table>`, after: `<table><tr><th>Price<th>Item<tr><td it class="p">3<td>Milk<tr><td class="p">2<td>Tea</table>`, want: `getByRole('row').filter({ hasText: 'Milk' }).locator('td.p')`},
+	{name: "main heading", before: `<h1 it class="a">Cart</h1><p>One`, after: `<div><h1 it>Error</h1></div><p>Two`, want: `getByRole('heading')`},
+
+	{name: "another caption has its value", before: `<p>Total <b it>$9</b>`, after: `<p>Subtotal <b>$9</b>`, want: `stood by "Total"`},
+	{name: "its neighbour is left", before: `<p>Total <b it>$9</b> <i>$9</i>`, after: `<p>Total <i>$9</i>`, want: "already there"},
+	{name: "only the old price is left", before: `<p>Total <b it>$9</b>`, after: `<p>Total <s>$9</s>`, want: "another kind"},
+	{name: "good news became bad", before: `<p>State <b it class="alert-success">Sent</b>`, after: `<p>State <b class="alert-danger">Sent</b>`, want: "another kind"},
+}
+
+func TestCheckedElementIsChosenBlindToItsValue(t *testing.T) {
+	b := openTab(t)
+	use := PlaywrightUse(`locator('#old')`)
+	use.Checks = "text"
+	for _, c := range checkedChanges {
+		t.Run(c.name, func(t *testing.T) {
+			dir := t.TempDir()
+			b.show(t, c.before)
+			var snapshot json.RawMessage
+			must(t, b.call("snapshotOfMatch", map[string]any{"locator": css("[it]"), "checks": use.Checks}, &snapshot))
+			first := attempt(dir)
+			first.Remember(use, snapshot)
+			must(t, first.Commit())
+			b.show(t, c.after)
+			held, heal, refusal := b.heal(attempt(dir), use)
+			switch survives := strings.Contains(c.after, " it"); {
+			case survives && (heal == nil || heal.To != c.want), !survives && (heal != nil || !strings.Contains(refusal.Reason, c.want)):
+				t.Errorf("want %s, got %+v, %+v", c.want, heal, refusal)
+			case survives:
+				b.wantIt(t, held)
+			}
+		})
+	}
+}
+
+func TestWhatALocatorDemands(t *testing.T) {
+	for locator, want := range map[string]healing.Demands{
+		`getByRole('button', { name: 'a) getByLabel(' })`:                            {Role: "button", Named: true},
+		`getByRole('row', { name: 'Milk' }).getByLabel(/q(ty)?/i)`:                   {Within: []string{"row"}, Texts: []string{"Milk"}, Named: true, Labelled: true},
+		`getByRole('main').locator('#f').contentFrame().locator('a.b[href="/x y"]')`: {Control: true, Href: true},
+		`locator('[role=dialog] > input[type="email"]')`:                             {Within: []string{"dialog"}, Type: "email"},
+		`locator('//li[contains(., "Tea")]//*[@role="tab"]')`:                        {Role: "tab", Texts: []string{"Tea"}},
+		`locator('li').filter({ hasText: 'It\'s' }).getByTestId('go').first()`:       {Texts: []string{"It's"}},
+	} {
+		if got := PlaywrightUse(locator).demands(); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, want %+v", locator, got, want)
+		}
+	}
+	for locator, want := range map[string]bool{
+		`getByTestId('a')`: true, `getByRole('row').locator('td')`: true, `locator('xpath=//b')`: true,
+		`getByRole('status')`: false, `locator('text=Sum')`: false, `locator('p:has-text("Sum")')`: false, `locator('p').filter({ hasText: 'Sum' })`: false,
+	} {
+		if PlaywrightUse(locator).FindsByCode() != want {
+			t.Errorf("%s: want FindsByCode to be %v", locator, want)
+		}
+	}
+}

@@ -1,0 +1,17 @@
+// Takes an element away, or keeps its ids, classes and place and gives it another meaning.
+(async (/** @type {string} */ selector, /** @type {boolean} */ remove) => {
+  const find = () =>
+    selector.startsWith("/") ? document.evaluate(selector, document, null, XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue : document.querySelector(selector);
+  while (!find()) await new Promise(requestAnimationFrame);
+  const element = /** @type {HTMLInputElement} */ (find());
+  if (remove) return element.remove();
+  const isField = element.matches("input, select, textarea");
+  const meaning = isField ? "Pet's birthday" : "Revoke licence";
+  for (const name of ["aria-label", "title", "placeholder"]) if (element.hasAttribute(name)) element.setAttribute(name, meaning);
+  for (const label of element.labels ?? []) {
+    const texts = [...label.childNodes].filter((node) => node !== element && !node.contains(element) && node.textContent?.trim());
+    texts.forEach((node, i) => (node.textContent = i ? "" : meaning));
+  }
+  if (isField) element.setAttribute("aria-label", meaning);
+  else element.textContent = meaning;
+})

@@ -1,0 +1,126 @@
+package heal
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/smtp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// upgrade is two versions of an npm package, which .ci/setup bench fetches.
+type upgrade struct {
+	name     string
+	use      string // "tuning" if rules were made to fit it, or else "held-out"
+	old, new string // folders
+	serve    func(t testing.TB, folder string) (url string)
+}
+
+var upgrades = []upgrade{
+	{"admin-lte", "tuning", "admin-lte@2.4.18", "admin-lte@3.2.0", serveTemplate},
+	{"swagger-ui", "tuning", "swagger-ui-dist@3.25.0", "swagger-ui-dist@5.36.0", serveWidget("swagger-ui")},
+	{"tinymce", "tuning", "tinymce@4.9.11", "tinymce@6.8.6", serveWidget("tinymce")},
+	{"sb-admin", "held-out", "startbootstrap-sb-admin@5.1.1", "startbootstrap-sb-admin@7.0.7/dist", serveTemplate},
+	{"sb-admin-2", "held-out", "startbootstrap-sb-admin-2@3.3.7/pages", "startbootstrap-sb-admin-2@4.1.4", serveTemplate},
+	{"maildev", "held-out", "maildev-2.2.1", "maildev-3.0.0", serveMailDev},
+}
+
+func fetched(t testing.TB, folder string) string {
+	path := filepath.Join("..", "..", "..", ".cache", "upgrades", folder)
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("%v: run .ci/setup bench", err)
+	}
+	return path
+}
+
+// serveOffline keeps the browser from asking any other host for fonts or scripts.
+func serveOffline(t testing.TB, site http.Handler) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:")
+		site.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// localCopies points a template at the packages that it would take from a CDN, or from its own build.
+var localCopies = strings.NewReplacer(
+	"../../plugins/jquery/", "/packages/jquery@3.6.0/dist/", "plugins/jquery/", "/packages/jquery@3.6.0/dist/",
+	"../../plugins/bootstrap/", "/packages/bootstrap@4.6.1/dist/", "plugins/bootstrap/", "/packages/bootstrap@4.6.1/dist/",
+	"../../plugins/fontawesome-free/", "/packages/fontawesome-free@5.15.4/", "plugins/fontawesome-free/", "/packages/fontawesome-free@5.15.4/",
+	"dist/js/demo.js", "", // it opens an alert to say that it is a demo
+	"https://cdn.jsdelivr.net/npm/", "/packages/", "https://use.fontawesome.com/releases/v6.3.0/", "/packages/fontawesome-free@6.3.0/",
+)
+
+// serveTemplate serves a folder of pages at the root, and beside them what its package has further up.
+func serveTemplate(t testing.TB, folder string) string {
+	whole, _, _ := strings.Cut(folder, "/")
+	pages, above := fetched(t, folder), fetched(t, whole)
+	site := http.NewServeMux()
+	site.Handle("/packages/", http.StripPrefix("/packages", http.FileServer(http.Dir(fetched(t, "")))))
+	site.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		path := filepath.Join(pages, r.URL.Path)
+		switch text, err := os.ReadFile(path); {
+		case err != nil:
+			http.ServeFile(w, r, filepath.Join(above, r.URL.Path))
+		case strings.HasSuffix(path, ".html"):
+			w.Header().Set("Content-Type", "text/html; charset=utf-8")
+			fmt.Fprint(w, localCopies.Replace(string(text)))
+		default:
+			http.ServeFile(w, r, path)
+		}
+	})
+	return serveOffline(t, site)
+}
+
+// serveWidget serves a page of ours that loads the package from /ui/.
+func serveWidget(page string) func(testing.TB, string) string {
+	return func(t testing.TB, folder string) string {
+		site := http.NewServeMux()
+		site.Handle("/", http.FileServer(http.Dir(filepath.Join("testdata", "upgrades", page))))
+		site.Handle("/ui/", http.StripPrefix("/ui", http.FileServer(http.Dir(fetched(t, folder)))))
+		return serveOffline(t, site)
+	}
+}
+
+func freePort(t testing.TB) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	defer listener.Close()
+	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
+}
+
+// serveMailDev starts MailDev on loopback, with two mails in it.
+func serveMailDev(t testing.TB, folder string) string {
+	smtpPort, webPort := freePort(t), freePort(t)
+	server := exec.Command("node", filepath.Join(fetched(t, folder), "node_modules", ".bin", "maildev"),
+		"--ip", "127.0.0.1", "--web-ip", "127.0.0.1", "--smtp", smtpPort, "--web", webPort, "--mail-directory", t.TempDir(), "--hide-extensions", "STARTTLS")
+	must(t, server.Start())
+	t.Cleanup(func() {
+		_ = server.Process.Kill()
+		_ = server.Wait()
+	})
+	for _, port := range []string{smtpPort, webPort} {
+		for deadline := time.Now().Add(time.Minute); ; time.Sleep(100 * time.Millisecond) {
+			connection, err := net.Dial("tcp", "127.0.0.1:"+port)
+			if err == nil {
+				connection.Close()
+				break
+			}
+			if time.Now().After(deadline) {
+				t.Fatal(err)
+			}
+		}
+	}
+	for _, subject := range []string{"Your invoice", "Welcome aboard"} {
+		mail := "From: shop@example.com\r\nTo: ann@example.com\r\nSubject: " + subject + "\r\nContent-Type: text/html\r\n\r\n<p>Hello</p>\r\n"
+		must(t, smtp.SendMail("127.0.0.1:"+smtpPort, nil, "shop@example.com", []string{"ann@example.com"}, []byte(mail)))
+	}
+	return "http://127.0.0.1:" + webPort
+}
