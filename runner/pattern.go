@@ -2,7 +2,6 @@ package runner
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"retrial/runner/internal/pattern"
@@ -12,7 +11,7 @@ import (
 // Background compiles retrial.yaml's list of background requests for Settings. A path leads from the base URL,
 // and matches on any host when there is none.
 func Background(patterns []specs.Text, baseURL string) (func(url string) bool, error) {
-	var compiled []*regexp.Regexp
+	var compiled []pattern.Matcher
 	for _, p := range patterns {
 		re, err := pattern.URL(p.Expand(nil), p.Regex, p.Flags, baseURL)
 		if err != nil {
@@ -21,6 +20,6 @@ func Background(patterns []specs.Text, baseURL string) (func(url string) bool, e
 		compiled = append(compiled, re)
 	}
 	return func(url string) bool {
-		return slices.ContainsFunc(compiled, func(re *regexp.Regexp) bool { return re.MatchString(url) })
+		return slices.ContainsFunc(compiled, func(re pattern.Matcher) bool { return re.MatchString(url) })
 	}, nil
 }

@@ -10,18 +10,11 @@ import (
 
 	"retrial/evidence"
 	"retrial/evidence/report"
-	"retrial/runner/internal/devices"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/steps"
 	"retrial/runner/internal/trial"
 	"retrial/specs"
 )
-
-// cell is one browser with one device.
-type cell struct {
-	browser, device string
-	options         driver.Options
-}
 
 // job is one test in one cell.
 type job struct {
@@ -56,7 +49,7 @@ func plan(suite specs.Suite, o *Options) ([]*job, error) {
 	optionsErr := o.check()
 	var backgroundErr error
 	o.Background, backgroundErr = Background(o.Config.Background, o.BaseURL)
-	cells, cellsErr := matrix(*o)
+	cells, cellsErr := matrix(suite, *o)
 	if err := errors.Join(optionsErr, cellsErr, backgroundErr, o.chooseOrder(), o.checkQuarantine(suite)); err != nil {
 		return nil, err
 	}
@@ -67,7 +60,10 @@ func plan(suite specs.Suite, o *Options) ([]*job, error) {
 	for _, c := range cells {
 		for repeat := range max(o.Repeat, 1) {
 			for i := range suite.Tests {
-				spec := &suite.Tests[i]
+				spec := c.variantOf(&suite.Tests[i])
+				if spec == nil {
+					continue
+				}
 				test := identify(spec, o.Config.Root)
 				test.Browser, test.Device, test.Repeat = c.browser, c.device, repeat
 				jobs = append(jobs, &job{test: test, spec: spec, cell: c})
@@ -107,37 +103,6 @@ func identify(spec *specs.Test, root string) evidence.Test {
 		test.ID = "id:" + spec.ID
 	}
 	return test
-}
-
-func matrix(o Options) ([]*cell, error) {
-	state, err := readState(o.Config.StorageState)
-	if err != nil {
-		return nil, err
-	}
-	var auth *driver.BasicAuth
-	if a := o.Config.BasicAuth; a != nil {
-		auth = &driver.BasicAuth{Username: a.Username, Password: a.Password, Origin: driver.OriginOf(o.BaseURL)}
-	}
-	names := o.Devices
-	if len(names) == 0 {
-		names = []string{devices.Default}
-	}
-	var cells []*cell
-	for _, browser := range o.Browsers {
-		for _, name := range names {
-			device, options, err := devices.Lookup(name, browser, o.Config.Custom)
-			if refusal, ok := errors.AsType[*devices.Refusal](err); ok {
-				return nil, o.Config.Refuse(name, refusal.Title, refusal.Fix)
-			}
-			options.Locale, options.Timezone, options.ColorScheme = o.Locale, o.Timezone, o.ColorScheme
-			options.Headers, options.BasicAuth, options.IgnoreHTTPSErrors = o.Config.Headers, auth, o.Config.IgnoreHTTPSErrors
-			options.State, options.Screencast, options.MaxDownload = state, o.Evidence.Video != "off", steps.MaxDownload
-			if !slices.ContainsFunc(cells, func(c *cell) bool { return c.browser == browser && c.device == device }) {
-				cells = append(cells, &cell{browser, device, options})
-			}
-		}
-	}
-	return cells, nil
 }
 
 func (j *job) asCase(o Options) trial.Case {

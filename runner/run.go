@@ -57,7 +57,7 @@ func Run(ctx context.Context, suite specs.Suite, options Options) (evidence.Repo
 		StepTimeout:       cmp.Or(r.StepTimeout, DefaultStepTimeout),
 		NavigationTimeout: cmp.Or(r.NavigationTimeout, DefaultNavigationTimeout),
 		SlowMo:            r.SlowMo, TestIDAttribute: r.Config.TestIDAttribute, StepScreenshots: r.Evidence.All,
-		Variables: suite.Variables, Redactor: r.session.Redactor(), Notice: r.session.Notice, OnFailure: r.OnFailure,
+		Dismiss: r.Config.Dismiss, Variables: suite.Variables, Redactor: r.session.Redactor(), Notice: r.session.Notice, OnFailure: r.OnFailure,
 		Baselines: &visual.Baselines{Update: r.UpdateSnapshots, Notice: r.session.Notice},
 	}
 	if r.Fingerprints != "" {

@@ -111,7 +111,6 @@ func (s *stages) discard(stage *steps.Stage) { s.run.stageWork.Go(stage.Close) }
 
 func (s *stages) prepare(ctx context.Context, want stageKey) (stage *steps.Stage, err error) {
 	options := want.cell.options
-	options.OwnOrigins = ownOrigins(s.run.Options)
 	if s.run.downloads != "" {
 		options.DownloadDir = filepath.Join(s.run.downloads, rand.Text())
 	}

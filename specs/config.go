@@ -20,6 +20,7 @@ type Config struct {
 	ColorScheme string   // "light" or "dark"
 	Permissions []string // named as in Playwright
 	Geolocation *Geolocation
+	Dismiss     []*Target // the buttons of banners
 
 	Workers           int
 	Retries           *int

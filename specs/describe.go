@@ -61,6 +61,7 @@ func (t Target) entries() []string {
 	if t.HasText != nil {
 		entries = append(entries, "hasText: "+t.HasText.syntax())
 	}
+	entries = append(entries, t.filterEntries()...)
 	if t.Nth != nil {
 		entries = append(entries, "nth: "+strconv.Itoa(*t.Nth))
 	}
@@ -94,7 +95,9 @@ func (m Matcher) String() string {
 	case m.List:
 		words = append(words, "["+strings.Join(expected, ", ")+"]")
 	case m.Name == "toHaveCount" && len(m.Expected) > 0:
-		words = append(words, m.Expected[0].Typed)
+		words = append(words, countPhrase(m.Expected))
+	case m.Name == "toBeInViewport" && len(m.Expected) > 0:
+		words = append(words, "by a ratio of", m.Expected[0].Typed)
 	case m.Attribute != "":
 		words = append(words, strings.Join(append([]string{m.Attribute}, expected...), "="))
 	default:
@@ -115,8 +118,11 @@ func (s Step) Title() string {
 	}
 	if s.Target != nil {
 		words = append(words, s.Target.String())
-	} else if s.Verb == "expect" {
+	} else if s.Verb == "expect" || s.Verb == "scroll" {
 		words = append(words, "the page")
+	}
+	if s.At != nil {
+		words = append(words, "at", s.At.String())
 	}
 	words = slices.DeleteFunc(append(words, s.details()...), func(word string) bool { return word == "" })
 	return printable(strings.Join(words, " "))
@@ -130,6 +136,16 @@ func (s Step) details() []string {
 		return []string{brief(strings.Join(strings.Fields(s.Value.Typed), " "))}
 	case s.Verb == "save" && s.From == "attribute":
 		return []string{s.Value.Typed, "as", s.SaveAs}
+	case s.Verb == "save" && s.Key != "":
+		return []string{s.From, s.Key, s.Value.Typed, "as", s.SaveAs}
+	case s.Verb == "scroll":
+		return s.scrollDetails()
+	case s.Clock != nil:
+		return []string{s.Clock.Time}
+	case s.PageRequest != nil:
+		return []string{s.PageRequest.Method, s.PageRequest.URL.address()}
+	case s.ToAt != nil:
+		return []string{"to", s.To.String(), "at", s.ToAt.String()}
 	case s.Verb == "save":
 		return []string{s.From, "as", s.SaveAs}
 	case s.To != nil:
@@ -142,10 +158,8 @@ func (s Step) details() []string {
 		return []string{s.Tab.describe()}
 	case s.Request != nil:
 		return []string{s.Request.Method, s.Request.URL.Typed}
-	case s.Mock != nil && s.Mock.URL.Regex:
-		return []string{s.Mock.Method, s.Mock.URL.phrase()}
 	case s.Mock != nil:
-		return []string{s.Mock.Method, s.Mock.URL.Typed}
+		return []string{s.Mock.Method, s.Mock.URL.address()}
 	}
 	var list []string
 	for _, m := range s.Matchers {
@@ -155,6 +169,24 @@ func (s Step) details() []string {
 		list = append(list, t.phrase())
 	}
 	return []string{strings.Join(list, " and ")}
+}
+
+// address writes a pattern for URLs.
+func (t Text) address() string {
+	if t.Regex {
+		return t.phrase()
+	}
+	return t.Typed
+}
+
+func (s Step) scrollDetails() (words []string) {
+	if s.Edge != "" {
+		words = append(words, "to the", s.Edge)
+	}
+	if s.To != nil {
+		words = append(words, "until", s.To.String())
+	}
+	return words
 }
 
 func (t Tab) describe() string {

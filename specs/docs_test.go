@@ -52,6 +52,9 @@ func TestTheDocsNameEveryKey(t *testing.T) {
 		}
 		missing := map[string]bool{}
 		for _, key := range offeredKeys(tree) {
+			if kind == "config" && targetKeys()[key] != nil {
+				continue // specs.md describes targets
+			}
 			if !strings.Contains(docs, "`"+key+"`") && !strings.Contains(docs, key+":") && key != "$schema" && key != "flags" {
 				missing[key] = true
 			}

@@ -3,7 +3,6 @@ package specs
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -34,12 +33,14 @@ var matcherKinds = []matcherKind{
 	{"toBeDisabled", "to be disabled", anElement, readState},
 	{"toBeEditable", "to be editable", anElement, readState},
 	{"toBeFocused", "to be focused", anElement, readState},
+	{"toBeInViewport", "to be in the viewport", anElement, readInViewport},
 	{"toHaveText", "to have text", anElement, readTexts},
 	{"toContainText", "to contain text", anElement, readContained},
 	{"toHaveValue", "to have value", anElement, readWhole},
 	{"toHaveCount", "to have count", anElement, readCount},
 	{"toHaveAttribute", "to have attribute", anElement, readAttribute},
 	{"toContainClass", "to contain class", anElement, readClass},
+	{"toHaveCSS", "to have CSS", anElement, readCSS},
 	{"toHaveURL", "to have URL", thePage, readURL},
 	{"toHaveTitle", "to have title", thePage, readWhole},
 	{"toMatchAriaSnapshot", "to match the snapshot", elementOrPage, readAriaSnapshot},
@@ -193,15 +194,6 @@ func textMatcher(v value, read func(value) Text) []Matcher {
 		m.Expected = append(m.Expected, read(item))
 	}
 	return []Matcher{m}
-}
-
-func readCount(r *reader, v value) []Matcher {
-	for _, p := range r.fill(v.Node, parseTemplate(v.Value), verbatim) {
-		if r.variables.saved[p.name] {
-			return []Matcher{{Expected: []Text{r.text(v)}}}
-		}
-	}
-	return []Matcher{{Expected: []Text{{Typed: strconv.Itoa(r.number(v, 0, unbounded))}}}}
 }
 
 // readAttribute reads {name, value}, a name alone, [name, value], or attributes with their values.

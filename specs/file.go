@@ -19,12 +19,13 @@ type loaded struct {
 }
 
 // shared holds the keys that both a file and a test may have.
-type shared struct{ tags, retries, timeout, skip, knownIssue, login, before, after value }
+type shared struct{ tags, retries, timeout, skip, knownIssue, login, before, after, browsers, devices value }
 
 func (f *fields) shared() shared {
 	return shared{
 		f.take("tags", "tag"), f.take("retries"), f.take("timeout"), f.take("skip"), f.take("knownIssue"),
 		f.take("login"), f.take("before", "beforeEach"), f.take("after", "afterEach"),
+		f.take("browsers", "browser"), f.take("devices", "device"),
 	}
 }
 
@@ -120,6 +121,10 @@ func (r *reader) settings(file, own shared) Test {
 		return own
 	}
 	t.Skip, t.KnownIssue = r.reason(either(own.skip, file.skip)), r.reason(either(own.knownIssue, file.knownIssue))
+	t.Browsers = r.browserNames(either(own.browsers, file.browsers))
+	for _, v := range r.words(either(own.devices, file.devices)) {
+		t.Devices = append(t.Devices, v.Value)
+	}
 	t.Login = r.login(either(own.login, file.login))
 	for _, v := range append(r.words(file.tags), r.words(own.tags)...) {
 		if tag := strings.TrimPrefix(v.Value, "@"); !slices.Contains(t.Tags, tag) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/net/http/httpguts"
 )
 
 var methods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"}
@@ -39,13 +40,7 @@ func readRequest(f *fields, s *Step) {
 		q.Method = cmp.Or(q.Method, http.MethodPost)
 	}
 	q.Method = cmp.Or(q.Method, http.MethodGet)
-	for _, e := range f.dictionary(f.take("save"), verbatim) {
-		if q.Save == nil {
-			q.Save = map[string]string{}
-		}
-		path := dottedPath(f.word(e.value))
-		q.Save[f.save(value{e.name, "the name"})] = path
-	}
+	q.Expect, q.Save = f.jsonChecks(f.take("expect"), ""), f.savedPaths(f.take("save"))
 	s.Request = q
 }
 
@@ -65,12 +60,14 @@ func readMock(f *fields, s *Step) {
 	}
 	status, headers, contentType := f.take("status"), f.take("headers"), f.take("contentType")
 	content := f.onlyOne(f.take("json"), f.take("body"), f.take("file", "path"))
-	abort := f.take("abort")
+	abort, delay := f.take("abort"), f.take("delay")
+	m.Delay = f.limit(delay)
+	answers := !status.absent() || !headers.absent() || !content.absent()
 	if m.Abort = f.flag(abort); m.Abort {
 		f.onlyOne(abort, status, headers, contentType, content)
-	} else {
-		if status.absent() && headers.absent() && content.absent() {
-			f.lacks("this mock has no reply", "add one of: status, json, body, file, or abort: true")
+	} else if answers || delay.absent() || !contentType.absent() {
+		if !answers {
+			f.lacks("this mock has no reply", "add one of: status, json, body, file, delay, or abort: true")
 		}
 		m.Status, m.Headers = cmp.Or(f.number(status, 200, 599), http.StatusOK), f.headers(headers)
 		m.Body = f.body(content, m.Headers)
@@ -93,11 +90,11 @@ func (r *reader) headers(v value) map[string]Text {
 func (r *reader) headerList(v value) []named {
 	list := r.dictionary(v, strings.ToLower)
 	for _, e := range list {
-		if e.name.Value == "" || strings.ContainsFunc(e.name.Value, func(c rune) bool { return c <= ' ' || c > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, c) }) {
+		if !httpguts.ValidHeaderFieldName(e.name.Value) {
 			r.fail(e.name, mention(e.name.Value)+" is not the name of a header", "use letters, digits and -, as in X-Api-Key")
 		}
-		if strings.ContainsAny(e.Value, "\r\n") {
-			r.fail(e.Node, "a header cannot hold a line break", "write its value on one line")
+		if !httpguts.ValidHeaderFieldValue(e.Value) {
+			r.fail(e.Node, "a header cannot hold a line break or another control character", "write its value on one line")
 		}
 	}
 	return list

@@ -1,14 +1,13 @@
 package specs
 
 import (
-	"errors"
-	"regexp"
-	"regexp/syntax"
+	"cmp"
 	"strings"
+
+	"retrial/specs/jsregex"
 )
 
-// checkRegex refuses what is certain to be wrong. The browser runs the regex, and JavaScript's dialect has more
-// than Go's, so most of what Go cannot parse is left for the browser to judge.
+// checkRegex refuses what JavaScript would.
 func (r *reader) checkRegex(source, flags value, t Text) {
 	for i, flag := range t.Flags {
 		if !strings.ContainsRune("imsuv", flag) || strings.ContainsRune(t.Flags[:i], flag) {
@@ -28,31 +27,15 @@ func (r *reader) checkRegex(source, flags value, t Text) {
 		r.fail(source.Node, "JavaScript has no (?i)", "write: {regex: …, flags: i}")
 		return
 	}
-	_, err := syntax.Parse(pattern, syntax.Perl)
-	failure, failed := errors.AsType[*syntax.Error](err)
-	if !failed || strings.Contains(pattern, "[]") || strings.Contains(pattern, "[^]") {
-		return
-	}
-	switch failure.Code {
-	case syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingBracket, syntax.ErrTrailingBackslash,
-		syntax.ErrMissingRepeatArgument:
-		r.explain(source.Node, "this is not a valid regex", failure.Code.String(), `write \ before a character that stands for itself`)
+	// Only a browser knows the operations on sets that the flag v allows.
+	if _, err := jsregex.Compile(pattern, t.Flags); err != nil && !strings.Contains(t.Flags, "v") {
+		reason := strings.TrimSuffix(strings.TrimPrefix(err.Error(), "error parsing regexp: "), " in `"+pattern+"`")
+		r.explain(source.Node, "this is not a valid regex", reason, `write \ before a character that stands for itself`)
 	}
 }
 
-// urlPattern reads a glob or a regex for URLs. retrial matches these itself, so they must be in Go's dialect too.
-func (r *reader) urlPattern(v value) Text {
-	t := r.filledPattern(v)
-	if t == nil {
-		return Text{}
-	}
-	if pattern, known := parseTemplate(t.Typed).literal(); known && t.Regex {
-		if _, err := syntax.Parse(pattern, syntax.Perl); err != nil && strings.ContainsAny(pattern, `?\`) {
-			r.fail(v.Node, "this regex cannot be used for URLs", "write it without lookarounds and back references")
-		}
-	}
-	return *t
-}
+// urlPattern reads a glob or a regex for URLs.
+func (r *reader) urlPattern(v value) Text { return *cmp.Or(r.filledPattern(v), &Text{}) }
 
 // matchesAnything reports whether a regex is certain to match whatever text it is given.
 func matchesAnything(t Text) bool {
@@ -60,11 +43,12 @@ func matchesAnything(t Text) bool {
 	if !known || pattern == "" { // an empty regex is refused where it is read
 		return false
 	}
-	compiled, err := regexp.Compile(pattern)
+	compiled, err := jsregex.Compile(pattern, t.Flags)
 	if err != nil || !compiled.MatchString("") {
 		return false
 	}
-	// It matches the empty text, and so the start or the end of any text, unless it is tied to both.
-	tied := strings.Contains(pattern, "^") && strings.Contains(pattern, "$") || strings.Contains(pattern, `\B`)
+	// It matches the empty text, and so the start or the end of any text, unless it is tied to both or forbids something.
+	tied := strings.Contains(pattern, "^") && strings.Contains(pattern, "$") || strings.Contains(pattern, `\B`) ||
+		strings.Contains(pattern, "(?!") || strings.Contains(pattern, "(?<!")
 	return !tied || pattern == "^.*$"
 }

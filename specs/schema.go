@@ -13,6 +13,9 @@ import (
 func Schema(kind string) ([]byte, error) {
 	var root schema
 	definitions := valueDefinitions()
+	if kind != "quarantine" {
+		maps.Copy(definitions, targetDefinitions())
+	}
 	switch kind {
 	case "spec":
 		root = specSchema()
@@ -120,6 +123,8 @@ func specSchema() schema {
 		"skip":        ref("filled").says("Why it is not run."),
 		"knownIssue":  ref("filled").says("Why it is expected to fail."),
 		"login":       anyOf(ref("filled"), object(callKeys()).requires("flow")).says("A flow that runs once, and whose storage state the test starts from; false for none."),
+		"browsers":    oneOrMore(enum(browsers...)).says("The only browsers that it runs on."),
+		"devices":     oneOrMore(ref("filled")).says("The devices that it runs on, in place of the project's."),
 		"before":      listOf(ref("step")).says("Steps that run before each test."),
 		"after":       listOf(ref("step")).says("Steps that run after each test."),
 	}
@@ -165,7 +170,7 @@ func configSchema() schema {
 			says("The signal that asks it to end, and how long it has before it is killed."),
 	}).requires("command", "url")
 	orZero := anyOf(ref("duration"), schema{"const": 0})
-	return object(fileKeys(), properties{
+	return object(fileKeys(), visitorKeys(), properties{
 		"specs":             oneOrMore(path).says("Files, folders and globs to run when none are given."),
 		"baseURL":           schema{"type": "string", "pattern": `^(https?|file)://|\$\{`}.says("What relative URLs are resolved against."),
 		"browsers":          oneOrMore(enum(browsers...)),

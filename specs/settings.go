@@ -76,6 +76,7 @@ func (r *reader) configFile(file value, c *Config) {
 	f.limits(c)
 	f.outcomes(c)
 	f.app(c)
+	f.visitor(c)
 	f.done()
 	r.resolve(r.variables, map[string]string{})
 }
@@ -87,9 +88,7 @@ func (f *fields) whatToRun(c *Config) {
 		}
 	}
 	c.BaseURL = f.absoluteURL(f.take("baseURL"), "http", "https", "file")
-	for _, v := range f.words(f.take("browsers", "browser")) {
-		c.Browsers = append(c.Browsers, f.browser(v))
-	}
+	c.Browsers = f.browserNames(f.take("browsers", "browser"))
 	// A bare name is a command to look up, not a file beside the configuration.
 	browserPath := f.take("browserPath")
 	if c.BrowserPath = f.word(browserPath); strings.ContainsAny(c.BrowserPath, `/\`) {

@@ -28,6 +28,8 @@ type Test struct {
 	Timeout    time.Duration // 0 when it sets none
 	Skip       string        // the reason; empty when it runs
 	KnownIssue string
+	Browsers   []string // the only ones that it runs on; empty for all
+	Devices    []string // those that it runs on in place of the project's
 	Login      *Login
 	Before     []Step
 	Steps      []Step
@@ -53,14 +55,18 @@ type Text struct {
 // Target says which element a step is about.
 type Target struct {
 	Position
-	Kind    string // role, label, text, placeholder, testId, alt, title, css or xpath
-	Value   Text
-	Name    *Text // the accessible name, beside role
-	Exact   bool
-	HasText *Text
-	Nth     *int // from 0; negative counts from the end
-	Within  *Target
-	Frame   *Target // the iframe element in which the target, and its Within, are looked for
+	Kind        string // role, label, text, placeholder, testId, alt, title, css or xpath
+	Value       Text
+	Name        *Text // the accessible name, beside role
+	Exact       bool
+	HasText     *Text
+	States      []State
+	HasNotText  *Text
+	Has, HasNot *Target // what the element must have inside it, and must not
+	Visible     *bool
+	Nth         *int // from 0; negative counts from the end
+	Within      *Target
+	Frame       *Target // the iframe element in which the target, and its Within, are looked for
 }
 
 // Step is one verb with its arguments. Each verb uses the fields that name it.
@@ -72,7 +78,7 @@ type Step struct {
 	NoHeal     bool
 
 	Target *Target // the element; for drag, the one that is dragged; optional for press, expect and save
-	To     *Target // drag
+	To     *Target // where a drag ends; what a scroll looks for
 	// Value is the URL of goto, the text of fill and type, the key of press, the script of evaluate and the
 	// name of screenshot.
 	Value     Text
@@ -80,27 +86,32 @@ type Step struct {
 	Status    int      // goto, reload, back: the status that the document must have; 0 is any below 400
 	Button    string   // click: "", "right" or "middle"
 	Modifiers []string // click: Alt, Control, Meta, Shift, ControlOrMeta
+	At, ToAt  *Point   // pointer actions and drag: where on Target, and on To
+	Edge      string   // scroll: "", "top", "bottom", "left" or "right"
+	Key       string   // save from a storage or a cookie: its name. Value is then a dotted path in its JSON, or empty
 	FullPage  bool     // screenshot
 	SaveAs    string   // save, evaluate: the variable that gets the value
-	From      string   // save: "text", "value", "attribute" (named by Value), "url" or "title"
+	From      string   // save: "text", "value", "attribute" (named by Value), "url", "title", or one of StoredSources
 	Equals    *Text    // evaluate: what the result must be, as text or JSON
 
-	Matchers []Matcher // expect: at least one, and all must hold
-	Dialog   *Dialog
-	Tab      *Tab
-	Download *Download
-	Request  *Request
-	Mock     *Mock
+	Matchers    []Matcher // expect: at least one, and all must hold
+	Dialog      *Dialog
+	Tab         *Tab
+	Download    *Download
+	Request     *Request
+	Mock        *Mock
+	PageRequest *PageRequest
+	Clock       *Clock
 }
 
 // Matcher is one assertion.
 type Matcher struct {
 	// Name is one of matcherKinds, such as toBeVisible.
 	Name      string
-	Not       bool   // also set by `false` on a toBe… matcher
-	Expected  []Text // one value, or several when List is set; none for toBe… and for an attribute's mere presence
-	List      bool   // toHaveText and toContainText: one entry for each element
-	Attribute string
+	Not       bool         // also set by `false` on a toBe… matcher
+	Expected  []Text       // one value, several when List is set, or the two ends of a count; none for toBe… and for an attribute's mere presence
+	List      bool         // toHaveText and toContainText: one entry for each element
+	Attribute string       // or the property of toHaveCSS
 	Outline   *AriaOutline // toMatchAriaSnapshot
 	Picture   *Picture     // toHaveScreenshot
 }
@@ -132,7 +143,8 @@ type Request struct {
 	URL     Text
 	Headers map[string]Text
 	Body    Body
-	Status  int               // 0 is any below 400
+	Status  int // 0 is any below 400
+	Expect  []Check
 	Save    map[string]string // variable → dotted path in the JSON reply, such as items.0.id; "." is the whole body
 }
 
@@ -141,7 +153,8 @@ type Mock struct {
 	URL     Text // a glob as in Playwright, or a regex
 	Method  string
 	Abort   bool
-	Status  int
+	Delay   time.Duration
+	Status  int // 0, unless it aborts, leaves the answer to the server
 	Headers map[string]Text
 	Body    Body
 }

@@ -33,6 +33,7 @@ var verbs = []verb{
 	{"uncheck", nil, nil, readTarget},
 	{"select", []string{"selectOption"}, noBare("{label: Size, value: Large}"), readSelect},
 	{"drag", []string{"dragTo", "dragAndDrop"}, noBare("{from: Milk, to: {testId: basket}}"), readDrag},
+	{"scroll", []string{"scrollIntoView", "scrollIntoViewIfNeeded"}, bareScroll, readScroll},
 	{"upload", []string{"setInputFiles"}, noBare("{label: Photo, files: photo.png}"), readUpload},
 	{"download", nil, nil, readDownload},
 	{"dialog", nil, bareKey("action"), readDialog},
@@ -40,10 +41,12 @@ var verbs = []verb{
 	{"use", nil, bareKey("flow"), nil},
 	{"request", nil, bareRequest, readRequest},
 	{"mock", nil, noBare(`{url: "**/api/cart", json: {items: []}}`), readMock},
+	{"clock", nil, bareKey("time"), readClock},
 	{"save", nil, noBare("{testId: order, as: order}"), readSave},
 	{"screenshot", nil, bareKey("name"), readScreenshot},
 	{"evaluate", nil, bareKey("script"), readEvaluate},
 	{"expect", nil, bareExpect, readExpect},
+	{"expectRequest", []string{"waitForRequest"}, bareRequest, readPageRequest},
 }
 
 func findVerb(key *yaml.Node) *verb {
@@ -119,7 +122,8 @@ func (r *reader) step(n *yaml.Node, steps []Step) []Step {
 func (f *fields) options(s *Step) {
 	s.Timeout, s.KnownIssue = f.limit(f.take("timeout")), f.reason(f.take("knownIssue"))
 	heal := f.optionalFlag(f.take("heal"))
-	s.NoHeal = heal != nil && !*heal
+	// When a target with a state matches nothing, the state may be the very thing that is wrong.
+	s.NoHeal = heal != nil && !*heal || s.Target.IsFiltered() || s.To.IsFiltered()
 }
 
 // use appends a flow. The step's options hold for each of the flow's steps that has none of its own.

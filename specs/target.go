@@ -69,6 +69,7 @@ func (f *fields) target() *Target {
 				f.lacks(v.key+" narrows a target, and there is none", "add one of: "+strings.Join(targetKinds, ", "))
 			}
 		}
+		f.filters(nil)
 		return nil
 	}
 	t := &Target{
@@ -76,6 +77,7 @@ func (f *fields) target() *Target {
 		Exact: f.flag(exact), HasText: f.filledPattern(hasText), Nth: f.nth(nth),
 		Within: f.within(within), Frame: f.element(frame, "css"),
 	}
+	f.filters(t)
 	if t.Exact && (t.Kind == "css" || t.Kind == "xpath" || t.Kind == "role" && t.Name == nil) {
 		f.fail(exact.Node, "exact has no effect here", "it applies to name, label, text, placeholder, alt and title; for hasText, write {regex: '^…$'}")
 	}
@@ -146,7 +148,7 @@ func (r *reader) nth(v value) *int {
 func (r *reader) within(v value) *Target {
 	if !v.absent() && len(v.Value) > 1 && strings.ContainsAny(v.Value[:1], "#.[") {
 		r.explain(v.Node, "this could be text or a selector", "a bare string is visible text",
-			fmt.Sprintf("write: within: {css: %[1]s} or within: {text: %[1]s}", quote(brief(v.Value))))
+			fmt.Sprintf("write: %[2]s: {css: %[1]s} or %[2]s: {text: %[1]s}", quote(brief(v.Value)), v.key))
 	}
 	return r.element(v, "text")
 }

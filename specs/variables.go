@@ -10,6 +10,9 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+// Unique is the variable that has a new value in each attempt, unless the project gives it one of its own.
+const Unique = "unique"
+
 // binding is the value of a flow's parameter or of an example's column.
 type binding struct {
 	template
@@ -67,8 +70,13 @@ func (r *reader) note(v value, t template) {
 		if _, bound := r.scope[p.name]; p.name == "" || bound || r.variables.saved[p.name] {
 			continue
 		}
+		_, set := r.config.Variable(p.name)
+		if p.name == Unique && !set {
+			r.variables.add(Unique)
+			continue
+		}
 		u := use{part: p, src: r.src, node: v.Node}
-		if _, set := r.config.Variable(p.name); !set && r.spend(v.Node, 0, 16*(len(r.scope)+len(r.variables.saved))) {
+		if !set && r.spend(v.Node, 0, 16*(len(r.scope)+len(r.variables.saved))) {
 			u.nearby = slices.AppendSeq(slices.Collect(maps.Keys(r.scope)), maps.Keys(r.variables.saved))
 		}
 		r.variables.uses = append(r.variables.uses, u)
@@ -81,7 +89,7 @@ func (r *reader) early(v value, p part) (string, bool) {
 		return p.resolve(r.config.Variable(p.name))
 	}
 	if !r.variables.draft {
-		r.fail(v.Node, fmt.Sprintf("%s must be known before the test runs, and a step saves %s", v.key, p.name),
+		r.fail(v.Node, fmt.Sprintf("%s must be known before the test runs, and %s gets its value only then", v.key, p.name),
 			"write the value itself, or take it from a parameter, an example or the environment")
 	}
 	return "", false
@@ -152,7 +160,7 @@ func (s *session) unset(u use) {
 	if i := strings.Index(u.src.text[start:], u.text); i >= 0 {
 		at = u.src.positionAt(start + i)
 	}
-	names := slices.AppendSeq(u.nearby, maps.Keys(env.values))
+	names := slices.AppendSeq(append(u.nearby, Unique), maps.Keys(env.values))
 	for _, pair := range os.Environ() {
 		if name, _, _ := strings.Cut(pair, "="); strings.EqualFold(name, u.name) {
 			names = append(names, name)

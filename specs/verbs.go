@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -34,6 +35,7 @@ func readTarget(f *fields, s *Step) { s.Target = f.requiredTarget() }
 
 func readPointer(f *fields, s *Step) {
 	readTarget(f, s)
+	s.At = f.point(f.take("position"))
 	for _, v := range f.words(f.take("modifiers", "modifier")) {
 		node := *v.Node
 		node.Value = cmp.Or(keyName(v.Value), v.Value)
@@ -79,6 +81,7 @@ func readDrag(f *fields, s *Step) {
 		f.lacks("drag has no from", "write: "+example)
 	}
 	s.To = f.element(f.need("to", example), "text")
+	s.At, s.ToAt = f.point(f.take("sourcePosition", "fromPosition")), f.point(f.take("targetPosition", "toPosition"))
 }
 
 func readUpload(f *fields, s *Step) {
@@ -192,17 +195,30 @@ func readTab(f *fields, s *Step) {
 	}
 }
 
+// StoredSources are what save can read from the browser's own stores.
+var StoredSources = []string{"localStorage", "sessionStorage", "cookie"}
+
+var saveSources = append([]string{"text", "value", "attribute", "url", "title"}, StoredSources...)
+
 func readSave(f *fields, s *Step) {
 	s.Target = f.target()
 	from, attribute := f.take("from"), f.take("attribute")
-	s.From, s.Value = f.choice(from, "text", "value", "attribute", "url", "title"), f.filled(attribute)
+	s.From, s.Value = f.choice(from, saveSources...), f.filled(attribute)
 	if from.absent() {
 		if s.From = "text"; !attribute.absent() {
 			s.From = "attribute"
 		}
 	}
-	switch ofPage := s.From == "url" || s.From == "title"; {
+	key, path, stored := f.take("key"), f.take("path"), slices.Contains(StoredSources, s.From)
+	if s.Key = f.word(key); !path.absent() {
+		s.Value = literalText(dottedPath(f.word(path)))
+	}
+	switch ofPage := s.From == "url" || s.From == "title" || stored; {
 	case s.From == "":
+	case stored && key.absent():
+		f.lacks("save does not say which entry", "add: key: token")
+	case !stored && (!key.absent() || !path.absent()):
+		f.fail(cmp.Or(key.Node, path.Node), "key and path go with a storage or a cookie", "write: save: {from: localStorage, key: token, as: token}")
 	case ofPage && s.Target != nil:
 		f.fail(from.Node, "the "+s.From+" belongs to the page, not to an element", "take the target out, or write attribute: …")
 	case !ofPage && s.Target == nil:
@@ -229,14 +245,8 @@ func readEvaluate(f *fields, s *Step) {
 		s.Value = Text{Typed: f.fill(script.Node, t, verbatim).String()}
 		f.refuseEmpty(script, s.Value, "the script is empty", "write: evaluate: localStorage.clear()")
 	}
-	switch equals := f.take("equals", "toEqual", "toBe"); {
-	case equals.absent():
-	case equals.Kind == yaml.ScalarNode:
-		s.Equals = new(f.text(equals))
-	case equals.Kind == yaml.MappingNode && len(equals.Content) > 0 && sameKey(equals.Content[0].Value, "regex"):
-		s.Equals = f.optionalCheck(equals)
-	default:
-		s.Equals = &Text{Typed: f.jsonValue(equals, nil).String()}
+	if equals := f.take("equals", "toEqual", "toBe"); !equals.absent() {
+		s.Equals = new(f.expectedValue(equals))
 	}
 	s.SaveAs = f.save(f.take("as", "saveAs"))
 }

@@ -193,6 +193,13 @@ func (r *Recorder) Acted(from, to time.Duration) {
 	r.action = classify.Span{Start: from, End: to}
 }
 
+// LatestAction returns what Acted was last told.
+func (r *Recorder) LatestAction() classify.Span {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.action
+}
+
 // Attach adds a file to the attempt under the name that it has.
 func (r *Recorder) Attach(file evidence.Attachment) {
 	r.mu.Lock()

@@ -1,4 +1,4 @@
-// Package pattern compiles the globs and regular expressions that are matched outside the page.
+// Package pattern compiles the globs and regular expressions that URLs are matched with.
 package pattern
 
 import (
@@ -6,29 +6,19 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"retrial/specs/jsregex"
 )
 
-// Regex compiles a JavaScript regular expression, as far as Go's syntax covers it.
-func Regex(source, flags string) (*regexp.Regexp, error) {
-	prefix := ""
-	for _, flag := range "ims" {
-		if strings.ContainsRune(flags, flag) {
-			prefix += "(?" + string(flag) + ")"
-		}
-	}
-	re, err := regexp.Compile(prefix + source)
-	if err != nil {
-		return nil, fmt.Errorf("/%s/ cannot be used here, where look-arounds and back-references are not available: %w", source, err)
-	}
-	return re, nil
-}
+// Matcher is a compiled pattern for URLs.
+type Matcher interface{ MatchString(url string) bool }
 
 // URL compiles a pattern for whole URLs: a regex, or a glob in which * stops at a slash, ** does not, and
 // {a,b} is a choice. A glob that is a path is resolved against the base URL, or without one matches on any host.
 // A glob without a query matches whatever query the URL has.
-func URL(text string, regex bool, flags, baseURL string) (*regexp.Regexp, error) {
+func URL(text string, regex bool, flags, baseURL string) (Matcher, error) {
 	if regex {
-		return Regex(text, flags)
+		return jsregex.Compile(text, flags)
 	}
 	prefix := ""
 	if !strings.HasPrefix(text, "*") && !strings.Contains(text, "://") {

@@ -32,7 +32,7 @@ func TestBadPatternsAreRefused(t *testing.T) {
 	if _, err := URL("**/{a,b", false, "", ""); err == nil {
 		t.Error("an open brace was taken")
 	}
-	if _, err := Regex("a(?=b)", "i"); err == nil {
-		t.Error("a look-ahead was taken")
+	if _, err := URL("a(b", true, "i", ""); err == nil {
+		t.Error("an open bracket was taken")
 	}
 }

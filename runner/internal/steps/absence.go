@@ -11,7 +11,7 @@ import (
 
 // isAbsence reports whether a matcher says only what is not there.
 func isAbsence(m page.Matcher) bool {
-	absence := m.Name == "toBeHidden" || m.Name == "toHaveCount" && len(m.Expected) == 1 && m.Expected[0].Text == "0"
+	absence := m.Name == "toBeHidden" || m.Name == "toHaveCount" && cmp.Or(m.Expected[0].Text, "0") == "0"
 	return absence != m.Not
 }
 

@@ -17,6 +17,7 @@ func (a *activeAttempt) act(ctx context.Context, s *step) error {
 // input carries out a verb that sends input, and follows the navigation that it may begin.
 func (a *activeAttempt) input(ctx context.Context, s *step) (page.Outcome, error) {
 	action := page.Action{Verb: s.Verb, Text: a.expand(s.Value), Button: s.Button, Modifiers: s.Modifiers, To: a.locator(s.To)}
+	action.Position, action.ToPosition = (*page.Point)(s.At), (*page.Point)(s.ToAt)
 	if s.Verb == "download" {
 		action.Verb = "click"
 	}

@@ -3,6 +3,7 @@ package steps
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"retrial/specs"
 )
@@ -11,7 +12,10 @@ import (
 func (a *activeAttempt) checksOf(following []specs.Step) []*step {
 	var checks []*step
 	ahead := map[string]int{}
-	for i := 0; i < len(following) && following[i].Verb == "expect"; i++ {
+	for i := 0; i < len(following) && strings.HasPrefix(following[i].Verb, "expect"); i++ {
+		if following[i].PageRequest != nil {
+			continue // what an earlier attempt left makes no request
+		}
 		title := following[i].Title()
 		ahead[title]++
 		checks = append(checks, &step{Step: &following[i], key: stepKey(title, a.seen[title]+ahead[title])})

@@ -22,7 +22,12 @@ func (a *activeAttempt) locator(t *specs.Target) *page.Locator {
 	if t == nil {
 		return nil
 	}
+	states := map[string]string{}
+	for _, state := range t.States {
+		states[state.Name] = state.Value
+	}
 	return &page.Locator{
+		States: states, HasNotText: a.pattern(t.HasNotText), Has: a.locator(t.Has), HasNot: a.locator(t.HasNot), Visible: t.Visible,
 		Kind: t.Kind, Value: *a.pattern(&t.Value), Name: a.pattern(t.Name), Exact: t.Exact, HasText: a.pattern(t.HasText),
 		Nth: t.Nth, Within: a.locator(t.Within), Frame: a.locator(t.Frame), Attribute: a.TestIDAttribute,
 	}
@@ -33,7 +38,7 @@ func subject(t *specs.Target) string {
 	switch {
 	case t == nil:
 		return "the page"
-	case t.Kind == "testId" && !t.Value.Regex && t.HasText == nil && t.Nth == nil && t.Within == nil && t.Frame == nil:
+	case t.Kind == "testId" && !t.Value.Regex && t.HasText == nil && t.Nth == nil && t.Within == nil && t.Frame == nil && !t.IsFiltered():
 		return t.Value.Typed
 	}
 	return t.String()

@@ -26,16 +26,21 @@ func (a *activeAttempt) logIn(ctx context.Context) bool {
 		if state, err = a.Stage.session.State(ctx); err != nil {
 			return err
 		}
-		used := a.Stage.session.Pages()
-		if err := a.newTab(ctx, s); err != nil {
-			return err
+		if !a.isOpen(a.page) { // a popup that closed itself
+			if err := a.newTab(ctx, s); err != nil {
+				return err
+			}
 		}
-		for _, p := range used {
+		// The tab that stays keeps its session storage, as the first tab of the other tests is given it.
+		for _, p := range a.Stage.session.Pages() {
+			if p.ID() == a.page.ID() {
+				continue
+			}
 			if err := p.Close(ctx); err != nil {
 				return err
 			}
 		}
-		return nil
+		return a.page.Goto(ctx, "about:blank")
 	})
 	if err != nil {
 		a.fail(ctx, s, err)
@@ -46,5 +51,6 @@ func (a *activeAttempt) logIn(ctx context.Context) bool {
 	a.LoggedIn(state, maps.Clone(a.variables))
 	clear(a.seen) // a step's key must not depend on whether this attempt was the one that logged in
 	a.mocks.clear()
+	a.renewUnique()
 	return true
 }

@@ -1,11 +1,14 @@
 package steps
 
 import (
+	"cmp"
 	"context"
-	"regexp"
+	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/pattern"
@@ -20,21 +23,26 @@ type mocks struct {
 }
 
 type route struct {
-	url    *regexp.Regexp
+	url    pattern.Matcher
 	method string
-	reply  driver.Reply
+	delay  time.Duration
+	reply  *driver.Reply // nil leaves the answer to an earlier mock, or else to the server
 }
 
-func (m *mocks) answer(_ context.Context, request *driver.Request) *driver.Reply {
-	method, url := request.Method, request.URL
+// find returns the latest reply for such a request, the delay of the routes down to it, and whether any route matches.
+func (m *mocks) find(method, url string) (found route, matched bool) {
 	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, r := range slices.Backward(m.routes) {
+	routes := m.routes
+	m.mu.Unlock()
+	for _, r := range slices.Backward(routes) {
 		if (r.method == "" || strings.EqualFold(r.method, method)) && r.url.MatchString(url) {
-			return &r.reply
+			r.delay = cmp.Or(found.delay, r.delay)
+			if found, matched = r, true; r.reply != nil {
+				break
+			}
 		}
 	}
-	return nil
+	return found, matched
 }
 
 // add reports whether the route is the session's first.
@@ -57,22 +65,55 @@ func (a *activeAttempt) mock(ctx context.Context, s *step) error {
 	if err != nil {
 		return invalid("%v", err)
 	}
-	reply := driver.Reply{Abort: m.Abort, Status: m.Status, Headers: a.headers(m.Headers, m.Body), Body: m.Body.Bytes(a.variables)}
-	if _, set := reply.Headers["access-control-allow-origin"]; !set {
-		reply.Headers["access-control-allow-origin"] = "*" // or a mock of another origin could not be read
+	r := route{url: url, method: m.Method, delay: m.Delay}
+	if m.Abort || m.Status != 0 {
+		r.reply = &driver.Reply{Abort: m.Abort, Status: m.Status, Headers: a.headers(m.Headers, m.Body), Body: m.Body.Bytes(a.variables)}
 	}
-	if !a.mocks.add(route{url, m.Method, reply}) {
+	if !a.mocks.add(r) {
 		return nil
 	}
-	return a.within(ctx, s, a.StepTimeout, func(ctx context.Context) error {
-		return a.Stage.session.Intercept(ctx, func(ctx context.Context, request *driver.Request) *driver.Reply {
-			reply := a.mocks.answer(ctx, request)
-			if reply != nil {
-				a.Recorder.Mocked(request.Method, request.URL)
-			}
-			return reply
-		})
-	})
+	return a.within(ctx, s, a.StepTimeout, func(ctx context.Context) error { return a.Stage.session.Intercept(ctx, a.answerMocked) })
+}
+
+func (a *activeAttempt) answerMocked(ctx context.Context, request *driver.Request) *driver.Reply {
+	r, matched := a.mocks.find(request.Method, request.URL)
+	// A preflight asks on behalf of another request, and gets a yes if that one is mocked, unless it is mocked by name.
+	if method := request.Headers["access-control-request-method"]; method != "" && r.method != http.MethodOptions {
+		if r, _ = a.mocks.find(method, request.URL); r.reply == nil {
+			return nil
+		}
+		return readableBy(request, driver.Reply{Status: http.StatusNoContent, Headers: map[string]string{
+			"access-control-allow-methods": method, "access-control-allow-headers": request.Headers["access-control-request-headers"],
+		}})
+	}
+	if !matched {
+		return nil
+	}
+	if r.reply != nil {
+		a.Recorder.Mocked(request.Method, request.URL)
+	}
+	if r.delay > 0 {
+		select {
+		case <-time.After(r.delay):
+		case <-ctx.Done():
+		}
+	}
+	if r.reply == nil {
+		return nil
+	}
+	return readableBy(request, *r.reply)
+}
+
+// readableBy lets the page of another origin read a mocked reply, with credentials too, unless the mock says who may.
+func readableBy(request *driver.Request, reply driver.Reply) *driver.Reply {
+	if _, set := reply.Headers["access-control-allow-origin"]; !set {
+		allowed := map[string]string{"access-control-allow-origin": cmp.Or(request.Headers["origin"], "*"), "access-control-allow-credentials": "true"}
+		if len(reply.Headers) > 0 {
+			allowed["access-control-expose-headers"] = strings.Join(slices.Sorted(maps.Keys(reply.Headers)), ", ")
+		}
+		reply.Headers = driver.MergeHeaders(allowed, reply.Headers)
+	}
+	return &reply
 }
 
 // headers fills in a step's headers, with lower-case names and the body's content type.

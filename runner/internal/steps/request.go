@@ -6,23 +6,20 @@ import (
 	"compress/gzip"
 	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/net/http/httpguts"
 
 	"retrial/classify"
 	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
-	"retrial/runner/internal/page"
 )
 
 const (
@@ -30,7 +27,10 @@ const (
 	maxRedirects = 20 // as in a browser
 )
 
-var errRedirectLoop = errors.New("too many redirects")
+var (
+	errRedirectLoop  = errors.New("too many redirects")
+	errReplyTooLarge = errors.New("the reply is too large")
+)
 
 // request makes an HTTP call with the context's cookies.
 func (a *activeAttempt) request(ctx context.Context, s *step) error {
@@ -58,8 +58,11 @@ func (a *activeAttempt) request(ctx context.Context, s *step) error {
 		f.detail = attempt.Shorten(string(body), 1000)
 	default:
 		a.Recorder.ExpectStatus(answer.Status)
-		if f = a.saveFrom(body, r.Save); f == nil {
-			return nil
+		if err = a.checkJSON("the reply", body, r.Expect); err == nil {
+			err = a.saveFrom(body, r.Save)
+		}
+		if !errors.As(err, &f) {
+			return err
 		}
 	}
 	f.offPage = true
@@ -73,18 +76,6 @@ func (a *activeAttempt) send(ctx context.Context, s *step, address string) (clas
 	if err != nil {
 		return answer, nil, invalid("%v", err)
 	}
-	for _, headers := range []map[string]string{options.Headers, a.headers(r.Headers, r.Body)} {
-		for name, value := range headers {
-			if !httpguts.ValidHeaderFieldValue(value) {
-				return answer, nil, invalid("the header %s has a line break or another control character in its value", name)
-			}
-			request.Header.Set(name, value)
-		}
-	}
-	if auth := options.BasicAuth; auth != nil && request.Header.Get("Authorization") == "" &&
-		(auth.Origin == "" || auth.Origin == driver.OriginOf(address)) {
-		request.SetBasicAuth(auth.Username, auth.Password)
-	}
 	cookies, err := a.Stage.session.Cookies(ctx)
 	if err != nil {
 		return answer, nil, err
@@ -92,7 +83,14 @@ func (a *activeAttempt) send(ctx context.Context, s *step, address string) (clas
 	jar := newJar(cookies)
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{InsecureSkipVerify: options.IgnoreHTTPSErrors}}
 	defer transport.CloseIdleConnections()
-	client := http.Client{Jar: jar, Transport: transport, CheckRedirect: func(_ *http.Request, via []*http.Request) error {
+	caller := &caller{transport, options, a.userAgent(ctx), driver.OriginOf(address), a.headers(r.Headers, r.Body), jar}
+	headers := caller.headersFor(request)
+	for name, value := range headers {
+		if !httpguts.ValidHeaderFieldValue(value) {
+			return answer, nil, invalid("the header %s has a line break or another control character in its value", http.CanonicalHeaderKey(name))
+		}
+	}
+	client := http.Client{Transport: caller, CheckRedirect: func(_ *http.Request, via []*http.Request) error {
 		switch {
 		case classify.IsRedirect(r.Status):
 			return http.ErrUseLastResponse
@@ -103,7 +101,7 @@ func (a *activeAttempt) send(ctx context.Context, s *step, address string) (clas
 	}}
 
 	id := "step:" + s.key
-	a.Recorder.StartOwn(driver.RequestStarted{ID: id, Method: request.Method, URL: address, Headers: flatten(request.Header)})
+	a.Recorder.StartOwn(driver.RequestStarted{ID: id, Method: request.Method, URL: address, Headers: headers})
 	a.Recorder.Event(driver.BodyRead{ID: id, Data: r.Body.Bytes(a.variables)})
 	var body []byte
 	response, err := client.Do(request)
@@ -111,7 +109,12 @@ func (a *activeAttempt) send(ctx context.Context, s *step, address string) (clas
 		defer response.Body.Close()
 		answer.Status = response.StatusCode
 		a.Recorder.Event(driver.RequestAnswered{ID: id, Status: response.StatusCode, Headers: flatten(response.Header), EndIsCertain: true})
-		body, err = io.ReadAll(io.LimitReader(response.Body, maxReply))
+		body, err = readReply(response)
+	}
+	if errors.Is(err, errReplyTooLarge) {
+		a.Recorder.Event(driver.RequestEnded{ID: id, Cancelled: true})
+		return answer, nil, invalid("the reply of %s is larger than %s, the limit of a request step: ask for less, or use HEAD or a download step",
+			address, humanize.IBytes(maxReply))
 	}
 	if ctx.Err() != nil {
 		return answer, nil, ctx.Err()
@@ -134,6 +137,17 @@ func (a *activeAttempt) send(ctx context.Context, s *step, address string) (clas
 	return answer, body, a.Stage.session.SetCookies(ctx, jar.received)
 }
 
+func readReply(response *http.Response) ([]byte, error) {
+	if response.ContentLength > maxReply && response.Request.Method != http.MethodHead {
+		return nil, errReplyTooLarge
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxReply+1))
+	if len(body) > maxReply {
+		return nil, errReplyTooLarge
+	}
+	return body, err
+}
+
 func flatten(header http.Header) map[string]string {
 	flat := make(map[string]string, len(header))
 	for name, values := range header {
@@ -146,33 +160,14 @@ func flatten(header http.Header) map[string]string {
 	return flat
 }
 
-func (a *activeAttempt) saveFrom(body []byte, paths map[string]string) *failure {
+func (a *activeAttempt) saveFrom(body []byte, paths map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
-		value, found := string(body), true
-		if path := paths[name]; path != "." {
-			value, found = lookUp(body, strings.Split(path, "."))
+		value, missing := valueAt("the reply", body, paths[name])
+		if missing != nil {
+			missing.message += " to save as " + name
+			return missing
 		}
-		if !found {
-			return &failure{kind: page.Missing, expected: paths[name], detail: attempt.Shorten(string(body), 1000),
-				message: fmt.Sprintf("the reply has no %s to save as %s", paths[name], name)}
-		}
-		a.set(name, value)
+		a.set(name, asText(value))
 	}
 	return nil
-}
-
-// lookUp follows keys and indexes into JSON.
-func lookUp(value json.RawMessage, path []string) (string, bool) {
-	for _, key := range path {
-		var object map[string]json.RawMessage
-		var list []json.RawMessage
-		if json.Unmarshal(value, &object) == nil && object[key] != nil {
-			value = object[key]
-		} else if i, err := strconv.Atoi(key); err == nil && json.Unmarshal(value, &list) == nil && i >= 0 && i < len(list) {
-			value = list[i]
-		} else {
-			return "", false
-		}
-	}
-	return asText(value), true
 }

@@ -30,6 +30,7 @@ type Settings struct {
 	NavigationTimeout time.Duration
 	SlowMo            time.Duration
 	TestIDAttribute   string
+	Dismiss           []*specs.Target // the buttons of banners
 	StepScreenshots   bool
 	Variables         map[string]string
 	Redactor          *mask.Redactor
@@ -89,15 +90,18 @@ var verbs = map[string]func(*activeAttempt, context.Context, *step) error{
 	"click": (*activeAttempt).act, "dblclick": (*activeAttempt).act, "hover": (*activeAttempt).act, "tap": (*activeAttempt).act,
 	"fill": (*activeAttempt).act, "type": (*activeAttempt).act, "press": (*activeAttempt).act, "check": (*activeAttempt).act,
 	"uncheck": (*activeAttempt).act, "select": (*activeAttempt).act, "upload": (*activeAttempt).act, "drag": (*activeAttempt).act,
-	"expect":     (*activeAttempt).expect,
-	"download":   (*activeAttempt).download,
-	"dialog":     (*activeAttempt).armDialog,
-	"tab":        (*activeAttempt).tab,
-	"request":    (*activeAttempt).request,
-	"mock":       (*activeAttempt).mock,
-	"save":       (*activeAttempt).save,
-	"screenshot": (*activeAttempt).screenshot,
-	"evaluate":   (*activeAttempt).evaluate,
+	"expect":        (*activeAttempt).expect,
+	"expectRequest": (*activeAttempt).expectRequest,
+	"scroll":        (*activeAttempt).scroll,
+	"clock":         (*activeAttempt).setClock,
+	"download":      (*activeAttempt).download,
+	"dialog":        (*activeAttempt).armDialog,
+	"tab":           (*activeAttempt).tab,
+	"request":       (*activeAttempt).request,
+	"mock":          (*activeAttempt).mock,
+	"save":          (*activeAttempt).save,
+	"screenshot":    (*activeAttempt).screenshot,
+	"evaluate":      (*activeAttempt).evaluate,
 }
 
 // Run runs an attempt to its end. The stage stays open, for the caller to close.
@@ -113,7 +117,10 @@ func Run(ctx context.Context, settings Settings, job Job) attempt.Outcome {
 		stored, _ := json.Marshal(state) // it holds only strings and numbers
 		a.Redactor.Learn(string(stored))
 	}
+	a.renewUnique()
+	ctx = a.withBanners(ctx)
 	job.Stage.record(job.Recorder)
+	job.Stage.keepTraffic(job.Spec)
 	pages := job.Stage.session.Pages()
 	if !job.Stage.Fresh() || len(pages) == 0 {
 		return attempt.NotStarted(classify.Facts{Crash: "the browser died as the attempt began"})

@@ -12,15 +12,17 @@ import (
 
 // Stage is a fresh browser context for one attempt. It can be made ahead of time, before its test is known.
 type Stage struct {
-	browser driver.Browser
-	options driver.Options
-	session driver.Session
+	browser   driver.Browser
+	options   driver.Options
+	session   driver.Session
+	userAgent string // once a request step has asked the page
 
 	mu        sync.Mutex
 	recorder  *attempt.Recorder // nil until the attempt begins
 	spoilt    bool
 	dialogs   []*dialog
 	downloads []*download
+	traffic   *traffic // nil unless the test checks its page's requests
 }
 
 type download struct {
@@ -96,6 +98,9 @@ func (l *listener) Event(event driver.Event) {
 		if i := slices.IndexFunc(l.downloads, func(d *download) bool { return d.ID == e.ID }); i >= 0 {
 			l.downloads[i].end = &e
 		}
+	}
+	if l.traffic != nil {
+		l.traffic.note(l.recorder.Now(), event)
 	}
 	if l.recorder != nil {
 		l.recorder.Event(event)

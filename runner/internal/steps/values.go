@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"reflect"
 	"regexp"
 	"strings"
 
@@ -20,6 +19,9 @@ func (a *activeAttempt) set(name, value string) {
 }
 
 func (a *activeAttempt) save(ctx context.Context, s *step) error {
+	if s.Key != "" {
+		return a.saveStored(ctx, s)
+	}
 	return refused(a.inspectOrHeal(ctx, s, func(ctx context.Context) error {
 		value, password, err := page.Read(ctx, a.page, a.inspected(s), s.From, a.expand(s.Value))
 		if err != nil {
@@ -89,10 +91,10 @@ func (a *activeAttempt) evaluate(ctx context.Context, s *step) error {
 	if s.SaveAs != "" {
 		a.set(s.SaveAs, asText(result))
 	}
-	if s.Equals == nil || !s.Equals.Regex && result[0] != '"' && sameJSON(result, a.expand(*s.Equals)) {
+	if s.Equals == nil {
 		return nil
 	}
-	return a.equals("the script's result", asText(result), *s.Equals)
+	return a.equalsJSON("the script's result", result, *s.Equals)
 }
 
 // asText is a JSON string's content, or any other value as it is written.
@@ -102,9 +104,4 @@ func asText(value json.RawMessage) string {
 		return text
 	}
 	return string(value)
-}
-
-func sameJSON(got json.RawMessage, want string) bool {
-	var a, b any
-	return json.Unmarshal(got, &a) == nil && json.Unmarshal([]byte(want), &b) == nil && reflect.DeepEqual(a, b)
 }

@@ -13,6 +13,9 @@ customDevices:
 locale: no
 timezone: Europe/Oslo
 colorScheme: dark
+permissions: [clipboard-read]
+geolocation: {latitude: 59.91, longitude: 10.75, accuracy: 20}
+dismiss: [Accept all, {role: button, name: "${CLOSE:-Close}", frame: iframe}]
 workers: 4
 retries: {default: 1, harness: 0, crash: 2, blocked: 0, unreachable: 3, timeout: 2, finding: 1}
 backoff: 500ms

@@ -101,6 +101,37 @@ tests:
       - expect:
           toHaveScreenshot: {name: cart, fullPage: true, mask: [{testId: clock}], threshold: 0.2, maxDiffPixels: 9, maxDiffPixelRatio: 0.01}
 
+  - name: uses a wide page
+    browsers: [chromium]
+    devices: [kiosk, Pixel 7]
+    steps:
+      - clock: 2030-01-31 09:30
+      - clock: {time: "2030-01-31T09:30:00+01:00", frozen: true}
+      - scroll: Reviews
+      - scroll: {to: bottom}
+      - scroll: {css: "#list", until: Row 80, to: top}
+      - click: {css: canvas, position: {x: 30, y: 40.5}}
+      - drag: {from: {css: canvas}, to: {css: canvas}, sourcePosition: {x: 1, y: 2}, targetPosition: {x: 3, y: 4}}
+      - click: {role: row, selected: true, expanded: false, disabled: false, level: 2, has: {role: checkbox, checked: true}}
+      - click: {role: button, pressed: false, hasNot: {css: img}, hasNotText: Sold out, visible: true}
+      - expect: {css: li, toHaveCount: {min: 1, max: 3}, not: {toHaveCount: {min: 9}}}
+      - expect: {role: heading, toHaveCSS: {color: red, fontSize: 12px}, toBeInViewport: {ratio: 0.5}}
+      - save: {from: localStorage, key: session, path: tokens.access, as: token}
+      - request: {url: /api/stock, expect: {items.0.count: 3, owner: {login: "ada-${unique}", tags: [a]}, id: {regex: '^\d+$'}}}
+      - mock: {url: {regex: "/api/(?!cart)"}, delay: 2s}
+      - expectRequest: POST /api/cart
+      - expectRequest:
+          url: "**/api/orders"
+          query: {draft: "1"}
+          headers: {X-Token: "${token}"}
+          json: {item: Milk}
+          form: {note: a}
+          body: Milk
+          status: 201
+          expect: {paid: true}
+          save: {order: id}
+          count: 1
+
   - name: waits for a fix
     skip: the page is being rebuilt
     steps:
