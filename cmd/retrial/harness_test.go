@@ -50,14 +50,15 @@ const oneFirefox = "--workers=1"
 
 // workspace is a user's project in a temporary folder.
 type workspace struct {
-	t   testing.TB
-	dir string
-	env []string
+	t     testing.TB
+	dir   string
+	env   []string
+	limit time.Duration // of each process
 }
 
 func newWorkspace(t testing.TB, files map[string]string) *workspace {
 	t.Helper()
-	w := &workspace{t: t, dir: t.TempDir()}
+	w := &workspace{t: t, dir: t.TempDir(), limit: hangLimit}
 	for name, content := range files {
 		w.write(name, content)
 	}
@@ -126,7 +127,7 @@ func (w *workspace) command(args ...string) *invocation {
 	if testing.Short() && len(args) > 0 && !slices.Contains(browserless, args[0]) {
 		w.t.Skip("it needs a browser")
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), hangLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), w.limit)
 	w.t.Cleanup(cancel)
 	i := &invocation{
 		t: w.t, cmd: exec.CommandContext(ctx, "retrial", args...), results: filepath.Join(w.dir, "results.json"),

@@ -77,7 +77,7 @@ func TestLockerOnRealEvidence(t *testing.T) {
 	})
 
 	t.Run("export", func(t *testing.T) {
-		w := &workspace{t: t, dir: w.dir}
+		w := &workspace{t: t, dir: w.dir, limit: hangLimit}
 		holds := func(file, name, text string) {
 			t.Helper()
 			archive, err := zip.OpenReader(filepath.Join(w.dir, file))

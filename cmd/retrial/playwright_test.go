@@ -13,7 +13,7 @@ import (
 
 // newSuite is a workspace with Playwright, a config and one test file. How a suite's tests are judged is tested in
 // runner/bridge.
-func newSuite(t *testing.T, config, tests string) *workspace {
+func newSuite(t testing.TB, config, tests string) *workspace {
 	w := newWorkspace(t, map[string]string{
 		"playwright.config.js": "module.exports = { workers: 1, timeout: 0, " + config + " };",
 		"a.spec.js":            "const { test, expect } = require('@playwright/test');\n" + tests,
