@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"retrial/evidence/mask"
 	"retrial/specs"
 )
 
@@ -95,7 +96,8 @@ func (a *app) startLog() error {
 	if err != nil || level == zerolog.NoLevel {
 		return fmt.Errorf("--log-level %q is unknown: use off, error, warn, info, debug or trace", a.logLevel)
 	}
-	a.log = zerolog.New(zerolog.SyncWriter(a.stderr)).Level(level).Hook(zerolog.HookFunc(
+	a.logWriter = &mask.LogWriter{Out: a.stderr, Delay: level == zerolog.TraceLevel}
+	a.log = zerolog.New(a.logWriter).Level(level).Hook(zerolog.HookFunc(
 		func(e *zerolog.Event, _ zerolog.Level, _ string) { e.Str("time", time.Now().Format("15:04:05.000")) }))
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"retrial/classify"
+	"retrial/evidence/mask"
 	"retrial/evidence/report"
 	"retrial/specs"
 )
@@ -28,6 +29,7 @@ var version string
 type app struct {
 	stdout, stderr io.Writer
 	log            zerolog.Logger
+	logWriter      *mask.LogWriter // nil when the log is off
 	config         specs.Config
 	configPath     string
 	stateDir       string

@@ -79,7 +79,7 @@ func (f *sessionFlags) useConfig(cmd *cobra.Command, c specs.Config) {
 func (a *app) settings(f sessionFlags, kind string) (runner.Settings, error) {
 	c := a.config
 	s := runner.Settings{
-		Run: evidence.NewRun(kind, ownVersion(), c.Root), StateDir: a.stateDir, MaxFailures: f.maxFailures, Log: a.log,
+		Run: evidence.NewRun(kind, ownVersion(), c.Root), StateDir: a.stateDir, MaxFailures: f.maxFailures, Log: a.log, LogWriter: a.logWriter,
 		Retries: runner.RetryPolicy(f.retries, f.backoff, c),
 		Evidence: evidence.Settings{
 			All: f.allEvidence, Video: f.video, MaxAge: c.Evidence.MaxAge, MaxBytes: c.Evidence.MaxBytes,

@@ -5,9 +5,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"sync"
 	"testing"
 	"time"
+
+	"github.com/rs/zerolog"
 
 	"retrial/classify"
 	"retrial/evidence"
@@ -88,17 +89,25 @@ func TestPlaywrightsMaxFailuresCountsWhatRetrialDoesNotRetry(t *testing.T) {
 
 func TestARetryHonoursRetryAfterAndFailOnFlakyTestsFailsTheRun(t *testing.T) {
 	t.Parallel()
-	first := sync.OnceValue(time.Now)
+	asked := make(chan time.Time, 2)
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		if time.Since(first()) < 3*time.Second {
+		if asked <- time.Now(); len(asked) == 1 {
 			w.Header().Set("Retry-After", "3")
 			w.WriteHeader(http.StatusTooManyRequests)
 		}
 	}))
 	defer api.Close()
 	p := inline(t, "retries: 1", fmt.Sprintf("test('FLAKY', async ({ request }) => expect(await request.get(%q)).toBeOK());", api.URL))
-	report := p.run("--fail-on-flaky-tests")
+	var log output
+	settings := p.settings()
+	settings.Log = zerolog.New(&log).Level(zerolog.DebugLevel)
+	report := p.runWith(settings, "--fail-on-flaky-tests")
 	verdictsAreAsTitled(t, report, 1)
+	contains(t, "the pause that was decided", log.text.String(), `"after":3000`)
+	// A slow machine can only lengthen this.
+	if first, second := <-asked, <-asked; second.Sub(first) < 3*time.Second {
+		t.Errorf("the retry came after %s", second.Sub(first))
+	}
 	equal(t, "exit code", report.ExitCode, classify.ExitFinding)
 }
 

@@ -38,6 +38,7 @@ type Settings struct {
 	Experiment *specs.Experiment
 	Observer   evidence.Observer // may be nil
 	Log        zerolog.Logger
+	LogWriter  *mask.LogWriter // what Log writes to; may be nil
 }
 
 // Stop is why a run ends early. As the cause of the run's context, it becomes the report's error.
@@ -79,6 +80,7 @@ func Open(ctx context.Context, settings Settings) (*Session, context.Context) {
 	}
 	s.ctx, s.stop = context.WithCancelCause(ctx)
 	s.learnSecrets()
+	settings.LogWriter.Use(&s.redactor)
 	s.store = evidence.Open(settings.StateDir, settings.Run, settings.Evidence, &s.redactor, s.Notice)
 	s.passes = openPasses(settings.StateDir, s.redactor.Mask)
 	s.unhook = context.AfterFunc(ctx, s.store.Hurry)
@@ -133,6 +135,12 @@ func (s *Session) Error(e evidence.RunError) {
 func (s *Session) emit(event evidence.Event) {
 	s.emitting.Lock()
 	defer s.emitting.Unlock()
+	switch e := event.(type) {
+	case evidence.AttemptStarted:
+		s.settings.LogWriter.AttemptBegan(e.Test.Key())
+	case evidence.AttemptEnded:
+		s.settings.LogWriter.AttemptEnded(e.Test.Key())
+	}
 	if s.settings.Observer != nil {
 		s.settings.Observer(evidence.MaskEvent(&s.redactor, event))
 	}
@@ -146,6 +154,7 @@ func (s *Session) Finish() evidence.Report {
 		t.Finish()
 	}
 	s.saving.Wait()
+	s.settings.LogWriter.Flush()
 	s.noticeEmptySecrets()
 	if err := s.passes.save(); err != nil {
 		s.Notice("what the passing tests did without was not saved: " + err.Error())
