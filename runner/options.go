@@ -3,12 +3,12 @@ package runner
 
 import (
 	"cmp"
-	"context"
 	"time"
 
 	"retrial/evidence"
 	"retrial/runner/internal/browsers"
 	"retrial/runner/internal/devices"
+	"retrial/runner/internal/driver"
 	"retrial/specs"
 )
 
@@ -54,8 +54,18 @@ type Options struct {
 	Keep func(evidence.Test) bool
 	// Priority, if set, has the tests with the highest values start first. An Order other than OrderFile replaces it.
 	Priority func(evidence.Test) float64
-	// OnFailure, if set, is called at each failed attempt while its page is still open.
-	OnFailure func(context.Context, evidence.Test, evidence.Failure)
+	// Pausing, if set, has a headed run stand still for a person.
+	Pausing *Pausing
+
+	attendant attendant // the person's side of the run; nil for an unattended one
+}
+
+// baseURL is the one that was given, or else that of the first web server.
+func (o *Options) baseURL() string {
+	if o.BaseURL == "" && len(o.Config.WebServers) > 0 {
+		return driver.OriginOf(o.Config.WebServers[0].URL)
+	}
+	return o.BaseURL
 }
 
 func (o *Options) workers() int { return cmp.Or(o.Workers, DefaultWorkers()) }

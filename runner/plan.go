@@ -10,7 +10,6 @@ import (
 
 	"retrial/evidence"
 	"retrial/evidence/report"
-	"retrial/runner/internal/driver"
 	"retrial/runner/internal/steps"
 	"retrial/runner/internal/trial"
 	"retrial/specs"
@@ -40,9 +39,7 @@ func List(suite specs.Suite, options Options) ([]evidence.Test, error) {
 
 // plan completes and checks the options, and returns the jobs in the order of the specs.
 func plan(suite specs.Suite, o *Options) ([]*job, error) {
-	if o.BaseURL == "" && len(o.Config.WebServers) > 0 {
-		o.BaseURL = driver.OriginOf(o.Config.WebServers[0].URL)
-	}
+	o.BaseURL = o.baseURL()
 	if len(o.Browsers) == 0 {
 		o.Browsers = []string{"chromium"}
 	}

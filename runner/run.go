@@ -14,7 +14,6 @@ import (
 	"retrial/runner/internal/browsers"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
-	"retrial/runner/internal/page"
 	"retrial/runner/internal/steps"
 	"retrial/runner/internal/tempdir"
 	"retrial/runner/internal/trial"
@@ -57,12 +56,13 @@ func Run(ctx context.Context, suite specs.Suite, options Options) (evidence.Repo
 		StepTimeout:       cmp.Or(r.StepTimeout, DefaultStepTimeout),
 		NavigationTimeout: cmp.Or(r.NavigationTimeout, DefaultNavigationTimeout),
 		SlowMo:            r.SlowMo, TestIDAttribute: r.Config.TestIDAttribute, StepScreenshots: r.Evidence.All,
-		Dismiss: r.Config.Dismiss, Variables: suite.Variables, Redactor: r.session.Redactor(), Notice: r.session.Notice, OnFailure: r.OnFailure,
+		Dismiss: r.Config.Dismiss, Variables: suite.Variables, Redactor: r.session.Redactor(), Notice: r.session.Notice,
 		Baselines: &visual.Baselines{Update: r.UpdateSnapshots, Notice: r.session.Notice},
 	}
 	if r.Fingerprints != "" {
 		r.steps.Fingerprints = heal.Open(r.Fingerprints, r.StateDir)
 	}
+	defer r.attend()()
 	r.enqueue(jobs)
 	if len(r.queue.jobs) > 0 {
 		r.serveAndWork(ctx)
@@ -152,7 +152,7 @@ func (r *run) work(ctx context.Context) {
 
 func (o *Options) launch(browser string, notice func(string)) driver.Launch {
 	return driver.Launch{
-		Name: browser, Path: o.BrowserPath, Headed: o.Headed, Connect: o.Connect, Engine: page.Engine(),
+		Name: browser, Path: o.BrowserPath, Headed: o.Headed, Connect: o.Connect, Engine: o.engine(),
 		ColorScheme: o.ColorScheme, Notice: notice, Log: o.Log,
 	}
 }

@@ -8,7 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/google/renameio/v2/maybe"
 	"go.yaml.in/yaml/v3"
 )
@@ -161,4 +163,51 @@ func (d *Draft) with(steps []Step) (data []byte, index int, err error) {
 	}
 	data, err = file.withTest(keys, steps)
 	return data, len(tests), err
+}
+
+// PictureName returns a name for a baseline that the file does not use, and that is none of taken.
+func (d *Draft) PictureName(taken []string) string {
+	file, _ := d.read()
+	for number := 1; ; number++ {
+		if name := fmt.Sprint("picture-", number); !slices.Contains(taken, name) && (file == nil || !strings.Contains(file.text, name)) {
+			return name
+		}
+	}
+}
+
+// CountPictures counts the checks among steps that need a baseline.
+func CountPictures(steps []Step) int {
+	count := 0
+	for _, s := range steps {
+		for _, m := range s.Matchers {
+			if m.Picture != nil {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// SpecFolder is where a new spec belongs, as a path from the working directory: beside those that the settings name,
+// in e2e if there is such a folder, or else in the project's root.
+func (c Config) SpecFolder() string {
+	for _, path := range append(slices.Clone(c.Specs), filepath.Join(c.Root, "e2e")) {
+		base, _ := doublestar.SplitPattern(filepath.ToSlash(path) + "/*")
+		if isFile(base) {
+			base = filepath.Dir(base)
+		}
+		if _, err := os.Stat(base); err == nil {
+			return fromWorkingDir(base)
+		}
+	}
+	return fromWorkingDir(c.Root)
+}
+
+// FileVariables returns the variables of the project's .env file, as a spec would see them.
+func (c Config) FileVariables() map[string]string {
+	variables := map[string]string{}
+	for name := range c.dotEnv().values {
+		variables[name], _ = c.Variable(name)
+	}
+	return variables
 }

@@ -1,6 +1,7 @@
 package specs
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -9,7 +10,8 @@ import (
 )
 
 // Source writes a step as an author would, without its dash. It knows the verbs and keys that recording uses, and
-// writes an upload's paths as they stand. Only an accessibility snapshot takes more than one line.
+// writes an upload's paths as they stand. An accessibility snapshot is taken from its matcher's Expected, and is
+// all that needs more than one line.
 func (s Step) Source() string {
 	if len(s.Matchers) == 1 && s.Matchers[0].Name == "toMatchAriaSnapshot" && fitsBlock(s.Matchers[0].Expected[0].Typed) {
 		lines := append(targetEntries(s.Target), "toMatchAriaSnapshot: |")
@@ -62,7 +64,16 @@ func (s Step) entries() []string {
 			entries = append(entries, key+": "+text.syntax())
 		}
 	}
+	addPoint := func(key string, point *Point) {
+		if point != nil {
+			entries = append(entries, fmt.Sprintf("%s: {x: %v, y: %v}", key, point.X, point.Y))
+		}
+	}
 	switch s.Verb {
+	case "click", "dblclick":
+		addPoint("position", s.At)
+	case "scroll":
+		entries = append(entries, "until: "+s.To.argument())
 	case "fill", "type":
 		add("value", &s.Value)
 	case "press":
@@ -73,6 +84,8 @@ func (s Step) entries() []string {
 		entries = append(entries, "files: "+oneOrList(s.Values))
 	case "drag":
 		entries = []string{"from: " + s.Target.argument(), "to: " + s.To.argument()}
+		addPoint("sourcePosition", s.At)
+		addPoint("targetPosition", s.ToAt)
 	case "download":
 		add("filename", s.Download.Filename)
 	case "tab":
@@ -89,10 +102,13 @@ func (s Step) entries() []string {
 		entries = append(entries, "modifiers: ["+strings.Join(s.Modifiers, ", ")+"]")
 	}
 	for _, m := range s.Matchers {
-		if len(m.Expected) == 0 {
-			entries = append(entries, m.Name+": "+strconv.FormatBool(!m.Not))
-		} else {
+		switch {
+		case m.Picture != nil:
+			add(m.Name, &Text{Typed: m.Picture.Name})
+		case len(m.Expected) > 0:
 			add(m.Name, &m.Expected[0])
+		default:
+			entries = append(entries, m.Name+": "+strconv.FormatBool(!m.Not))
 		}
 	}
 	return entries

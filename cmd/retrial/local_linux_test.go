@@ -12,7 +12,7 @@ import (
 )
 
 // virtualDisplay starts Xvfb, and returns its DISPLAY.
-func virtualDisplay(t *testing.T) string {
+func virtualDisplay(t testing.TB) string {
 	xvfb := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x900x24")
 	out, _ := xvfb.StdoutPipe()
 	if err := xvfb.Start(); err != nil {

@@ -92,7 +92,7 @@ func rootCommand(a *app) *cobra.Command {
 	a.addFlags(root.PersistentFlags())
 	addGroup(root, "Run tests:", runCommand(a), playwrightCommand(a), patrolCommand(a), demoCommand(a))
 	addGroup(root, "Use the results:", diagnoseCommand(a), lockerCommand(a), historyCommand(a), riskCommand(a), healCommand(a), mergeCommand(a))
-	addGroup(root, "Set up:", initCommand(a), checkCommand(a), doctorCommand(a))
+	addGroup(root, "Set up:", initCommand(a), recordCommand(a), checkCommand(a), doctorCommand(a))
 	return root
 }
 

@@ -20,13 +20,13 @@ import (
 // runFlags are the flags of `retrial run`. Those that the runner takes as they are go straight into options.
 type runFlags struct {
 	sessionFlags
-	options        runner.Options
-	selection      specs.Selection
-	shard          *evidence.Shard
-	durations      string
-	list           bool
-	watch          bool
-	pauseOnFailure bool
+	options   runner.Options
+	selection specs.Selection
+	shard     *evidence.Shard
+	durations string
+	list      bool
+	watch     bool
+	pausing   runner.Pausing
 }
 
 func runCommand(a *app) *cobra.Command {
@@ -96,7 +96,8 @@ func (f *runFlags) addFlags(a *app, cmd *cobra.Command) {
 
 	flags.BoolVar(&o.Headed, "headed", false, "show the browser")
 	durationFlag(cmd, &o.SlowMo, "slow-mo", "pause this long after each step")
-	flags.BoolVar(&f.pauseOnFailure, "pause-on-failure", false, "show the browser, and keep a failed page open until Enter")
+	flags.BoolVar(&f.pausing.OnFailure, "pause-on-failure", false, "show the browser, and keep a failed page open, with a locator picker")
+	flags.BoolVar(&f.pausing.EachStep, "step", false, "show the browser, and wait before each step")
 	flags.BoolVar(&f.watch, "watch", false, "run again whenever a file of the project changes")
 	f.sessionFlags.addFlags(a, cmd)
 	cmd.PreRun = func(*cobra.Command, []string) { f.useConfig(cmd, a.config) }
@@ -139,8 +140,8 @@ func (a *app) runSpecs(ctx context.Context, f *runFlags) (evidence.Report, error
 			if err != nil {
 				return evidence.Report{}, err
 			}
-			if f.pauseOnFailure {
-				options.OnFailure = newPauser(f.terminal(a), console).pause
+			if f.pauses() {
+				options.Pausing = atTerminal(f.pausing, f.terminal(a), console)
 			}
 			return runner.Run(ctx, suite, options)
 		})
@@ -151,7 +152,7 @@ func (a *app) prepare(f *runFlags, settings runner.Settings) (specs.Suite, runne
 	o := f.options
 	o.Settings, o.Config = settings, a.config
 	o.Run.Shard, o.Run.AppURL, o.Run.TimeZone = f.shard, o.BaseURL, cmp.Or(o.Timezone, o.Run.TimeZone)
-	o.Headed = o.Headed || f.pauseOnFailure
+	o.Headed = o.Headed || f.pauses()
 	if o.Headed && o.Workers == 0 {
 		o.Workers = 1
 	}

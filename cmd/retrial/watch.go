@@ -130,7 +130,7 @@ func (w *watcher) dropOwnChanges() {
 // await returns the changed files, none for Enter, and false when ctx ends.
 func (w *watcher) await(ctx context.Context) (changed []string, ok bool) {
 	defer func() { w.changed = nil }()
-	lines := enter()
+	lines := typedLines()
 	for {
 		var quiet <-chan time.Time
 		if len(w.changed) > 0 {

@@ -72,6 +72,7 @@ type Recorder struct {
 	files      []evidence.Attachment
 	caps       []string
 	sealed     bool
+	offCamera  bool
 }
 
 // New starts an attempt's clock.
@@ -120,7 +121,9 @@ func (r *Recorder) EventAt(at time.Duration, event driver.Event) {
 	case driver.BodyRead:
 		r.bodies.read(e, body)
 	case driver.Picture:
-		r.reel.Add(e.JPEG, at)
+		if !r.offCamera {
+			r.reel.Add(e.JPEG, at)
+		}
 		return
 	case driver.Console:
 		r.console.add(message(at, e.Level, e.Text, e.Source))
@@ -231,9 +234,23 @@ func (r *Recorder) Await(ctx context.Context, ready func() bool) error {
 // Capture ends the recording and returns it.
 func (r *Recorder) Capture() evidence.Capture {
 	r.mu.Lock()
+	r.sealed = true
+	r.mu.Unlock()
+	return r.CaptureSoFar()
+}
+
+// Film says whether pictures go into the video, as they do at first.
+func (r *Recorder) Film(on bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.offCamera = !on
+}
+
+// CaptureSoFar returns the recording, which goes on.
+func (r *Recorder) CaptureSoFar() evidence.Capture {
+	r.mu.Lock()
 	defer r.mu.Unlock()
 	now := r.Now()
-	r.sealed = true
 	r.reel.End(now)
 	raw := evidence.RawData{
 		SchemaVersion: evidence.SchemaVersion,

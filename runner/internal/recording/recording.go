@@ -3,6 +3,7 @@
 package recording
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -198,8 +199,8 @@ func (r *Recording) Visit(tab, address string) {
 
 // relative writes an address of the app as a path.
 func (r *Recording) relative(address string) specs.Text {
-	if base := driver.OriginOf(r.BaseURL); base != "" && strings.HasPrefix(address, base+"/") && !strings.HasPrefix(address, base+"//") {
-		address = strings.TrimPrefix(address, base)
+	if base := driver.OriginOf(r.BaseURL); base != "" && strings.HasPrefix(address+"/", base+"/") && !strings.HasPrefix(address, base+"//") {
+		address = cmp.Or(strings.TrimPrefix(address, base), "/")
 	}
 	return specs.Literal(address)
 }
@@ -226,7 +227,7 @@ func (r *Recording) TabClosed(tab string) {
 // Downloaded records the start of a download. Only a click can be told to wait for one.
 func (r *Recording) Downloaded(filename string) {
 	if e := r.result(time.Minute); e != nil && e.Verb == "click" {
-		e.Verb, e.Button, e.Modifiers, e.opened, e.landed = "download", "", nil, nil, ""
+		e.Verb, e.Button, e.Modifiers, e.At, e.opened, e.landed = "download", "", nil, nil, nil, ""
 		e.Download = &specs.Download{Filename: SteadyText(filename)}
 	}
 }

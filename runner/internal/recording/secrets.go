@@ -32,6 +32,9 @@ type secret struct{ label, value string }
 func (r *Recording) noteSecret(a Action) {
 	character, isKey := typedCharacter(entry{Action: a})
 	switch {
+	case a.Secret != "" && a.Verb == "expect": // of a field that the page may have filled in
+		r.addSecret(a.Secret, a.Matchers[0].Expected[0].Expand(nil))
+		return
 	case a.Secret == "" || a.Verb != "fill" && !isKey:
 		if !a.NeedsEffect {
 			r.lastTypedInto = ""

@@ -77,9 +77,7 @@ func (a *activeAttempt) fail(ctx context.Context, s *step, err error) {
 	a.outcome = a.Recorder.Failed(state, seen)
 	// A test that says it must not be retried outranks the budgets of single causes.
 	a.outcome.Permanent = a.outcome.Permanent || a.Spec.Retries != nil && *a.Spec.Retries == 0
-	if a.OnFailure != nil && a.Stage.Fresh() {
-		a.OnFailure(ctx, a.Test, evidence.Failure{Place: s.record.Place, Step: a.Redactor.Mask(s.record.Title), Kind: f.kind, Message: a.Redactor.Mask(f.message)})
-	}
+	a.pause(ctx, Pause{Failure: a.outcome.Failure})
 }
 
 // explain words an error that no verb has worded.

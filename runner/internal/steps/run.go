@@ -37,8 +37,8 @@ type Settings struct {
 	Notice            func(string)
 	Fingerprints      *heal.Project // nil turns healing off
 	Baselines         *visual.Baselines
-	// OnFailure, if set, is called while the page still shows the failure.
-	OnFailure func(context.Context, evidence.Test, evidence.Failure)
+	// OnPause, if set, is called wherever the attempt can stand still, while its page is open.
+	OnPause func(context.Context, Pause)
 }
 
 // Job is one attempt.
@@ -130,6 +130,7 @@ func Run(ctx context.Context, settings Settings, job Job) attempt.Outcome {
 	if job.LoggedIn == nil || a.logIn(ctx) {
 		a.beginHealing(job.Test)
 		a.runAll(ctx, slices.Concat(job.Spec.Before, job.Spec.Steps), job.Spec.KnownIssue != "")
+		a.pauseAtEnd(ctx)
 		a.runAfter(ctx)
 	}
 	if a.passing() {
@@ -166,6 +167,7 @@ func (a *activeAttempt) passing() bool { return a.outcome.Status == classify.Sta
 func (a *activeAttempt) runAll(ctx context.Context, steps []specs.Step, testMarked bool) {
 	a.deadline = time.Now().Add(a.budget)
 	for i := range steps {
+		a.pauseBefore(ctx, &steps[i])
 		s, navigations := a.begin(&steps[i], testMarked), a.Recorder.Navigation(a.page.ID()).Started
 		a.awaitConditions(ctx, s)
 		if s.Verb != "expect" {
