@@ -92,17 +92,17 @@ func NewResult(t Test, attempts []Attempt, d classify.Decision, failOn classify.
 
 // Attempt is one run of a test's steps.
 type Attempt struct {
-	Number           int `json:"number"` // from 0
-	classify.Attempt `mask:"sentence"`
-	StartedAt        time.Time `json:"started_at"`
-	DurationMS       int64     `json:"duration_ms"`
-	BrowserVersion   string    `json:"browser_version,omitempty" mask:"never"`
-	Failure          *Failure  `json:"failure,omitempty"`
-	Heals            []Heal    `json:"heals,omitempty"`
-	Warnings         []string  `json:"warnings,omitempty"`
-	Files            []string  `json:"files,omitempty" mask:"never"` // the names of the files kept in its attempt-N folder
-	Missing          []Missing `json:"missing,omitempty"`
-	// PlaywrightTrace is the path of the trace that Playwright itself kept, relative to the project's root if it lies there.
+	Number int `json:"number"` // from 0
+	classify.Attempt
+	StartedAt      time.Time `json:"started_at"`
+	DurationMS     int64     `json:"duration_ms"`
+	BrowserVersion string    `json:"browser_version,omitempty" mask:"never"`
+	Failure        *Failure  `json:"failure,omitempty"`
+	Heals          []Heal    `json:"heals,omitempty"`
+	Warnings       []string  `json:"warnings,omitempty"`
+	Files          []string  `json:"files,omitempty" mask:"never"` // the names of the files kept in its attempt-N folder
+	Missing        []Missing `json:"missing,omitempty"`
+	// PlaywrightTrace is the path of the trace that Playwright itself kept, relative to the project's root.
 	PlaywrightTrace string `json:"playwright_trace,omitempty" mask:"never"`
 }
 

@@ -27,6 +27,12 @@ type message struct {
 	PID     int
 	Alive   bool
 
+	Variables map[string]string // of a process's environment
+
+	// Of bodies and frames.
+	Data        []byte
+	Reply, Sent bool
+
 	// Of pages.
 	Page, Request, Method, URL, Kind string
 	Main, Own, Cached                bool
@@ -114,6 +120,7 @@ type result struct {
 	Annotations []annotation
 	Errors      []thrown
 	Attachments []attachment
+	Trace       string // the path of Playwright's own
 }
 
 type attachment struct {
@@ -185,6 +192,12 @@ func (m message) event() driver.Event {
 		return driver.RequestAnswered{ID: m.Request, Status: m.Status, Headers: m.Headers, Cached: m.Cached}
 	case "requestEnded":
 		return driver.RequestEnded{ID: m.Request, Error: m.Error, Cancelled: playwright.IsCancellation(m.Error)}
+	case "body":
+		return driver.BodyRead{ID: m.Request, Reply: m.Reply, Data: m.Data, Failed: m.Failed}
+	case "frame":
+		return driver.SocketFrame{ID: m.Request, Sent: m.Sent, Data: m.Data}
+	case "cookies":
+		return driver.CookiesSeen{Header: m.Text}
 	case "committed":
 		return driver.Committed{Page: m.Page, URL: m.URL}
 	case "loaded":

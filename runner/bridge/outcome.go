@@ -32,6 +32,7 @@ func (a *activeAttempt) outcome(res result) attempt.Outcome {
 		o = a.failed(res)
 	}
 	o.BrowserVersion, o.Missing = a.version, a.attach(res.Attachments)
+	o.PlaywrightTrace = a.run.sources.relative(evidence.Place{File: res.Trace}).File
 	if o.Status == classify.StatusFailed && a.page == "" && len(a.failures) > 0 {
 		for _, name := range []string{"screenshot.png", "video.webm"} {
 			o.Missing = append(o.Missing, evidence.Missing{File: name, Reason: "the test was not seen to use a page"})

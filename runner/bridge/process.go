@@ -61,7 +61,7 @@ func (r *run) writeScripts(port int) (scripts, error) {
 	firefox, _ := playwright.FindFirefox()
 	ffmpeg, _ := exec.LookPath("ffmpeg")
 	settings, _ := json.Marshal(map[string]any{
-		"port": port, "token": r.token, "home": r.found.home, "core": r.found.core,
+		"maxBody": driver.MaxBodyRead, "port": port, "token": r.token, "home": r.found.home, "core": r.found.core,
 		"heal": r.fingerprints != nil, "healAfter": healAfter.Milliseconds(),
 		"video": r.settings.Evidence.Video != "off", "frozenAfter": attempt.FrozenAfter.Milliseconds(), "renderTime": attempt.RenderTime.Milliseconds(),
 		"experiment": r.settings.Experiment != nil,
@@ -72,6 +72,7 @@ func (r *run) writeScripts(port int) (scripts, error) {
 	err = errors.Join(
 		os.CopyFS(s.path(""), files),
 		os.Mkdir(s.path("pauses"), 0o700),
+		os.WriteFile(s.path("sent-bodies.cjs"), playwright.SentBodiesScript(), 0o600),
 		os.WriteFile(s.path("engine.js"), []byte(page.Engine()), 0o600),
 		os.WriteFile(s.path("sockets.js"), []byte(driver.SocketScript()), 0o600),
 		os.WriteFile(s.path("settings.json"), settings, 0o600),

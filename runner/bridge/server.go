@@ -6,6 +6,7 @@ import (
 	"crypto/subtle"
 	"encoding/json"
 	"errors"
+	"io"
 	"net"
 	"sync"
 	"time"
@@ -143,6 +144,16 @@ func (r *run) fromProcess(p *peer, m message) {
 		r.withSession(func(s *trial.Session) { s.Servers().Started() })
 	case "serverDied":
 		r.withSession(func(s *trial.Session) { s.Servers().Died(m.Text) })
+	case "serverPrinted":
+		r.withSession(func(s *trial.Session) { _, _ = io.WriteString(s.Servers().Output.Writer(m.Source), m.Text) })
+	case "variables":
+		r.withSession(func(s *trial.Session) {
+			for name, value := range m.Variables {
+				s.SawVariable(name, value)
+			}
+		})
+	case "mayHoldSecrets":
+		r.withSession(func(s *trial.Session) { s.Redactor().Learn(m.Text) })
 	case "secret":
 		r.withSession(func(s *trial.Session) { s.Redactor().Add(m.Text) })
 	case "fault":

@@ -2,11 +2,13 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
+const bodies = require('./bodies.cjs');
 const { inspect } = require('./inspect.cjs');
 const link = require('./link.cjs');
 const locators = require('./locators.cjs');
 const pages = require('./pages.cjs');
 const running = require('./running.cjs');
+const secrets = require('./secrets.cjs');
 const settings = require('./settings.cjs');
 const { Steps, show, clip } = require('./steps.cjs');
 
@@ -33,6 +35,8 @@ class Attempt {
     this.info = info;
     this.key = `${info.testId}/${info.retry}`;
     this.steps = new Steps(message => this.send(message));
+    secrets.tellVariables(link.send);
+    bodies.forget();
     this.send({ type: 'begin', test: info.testId });
     this.after('_addStep', 'steps', (_, step) => this.stepAdded(step));
     this.after('_failWithError', 'errors', error => this.failed(error));
@@ -152,6 +156,7 @@ class Attempt {
     this.send({ type: 'inspecting', inspection, page: page && pages.idOf(page) });
     const looked = Promise.resolve(running.inspection)
       .then(() => page && inspect(this, inspection, page, step, failure))
+      .then(() => failure || this.wantsScreenshot() ? bodies.settled() : undefined)
       .catch(link.report)
       .finally(() => {
         if (running.inspection === looked) running.inspection = undefined;
@@ -194,6 +199,7 @@ class Attempt {
   end() {
     this.failedUnseen();
     this.over = true;
+    secrets.tellVariables(link.send);
     const done = () => this.send({ type: 'done' });
     if (running.inspection) void running.inspection.then(done);
     else done();

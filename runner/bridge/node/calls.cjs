@@ -9,6 +9,7 @@ const own = require('./own.cjs');
 const pages = require('./pages.cjs');
 const probe = require('./probe.cjs');
 const running = require('./running.cjs');
+const secrets = require('./secrets.cjs');
 const settings = require('./settings.cjs');
 const { clip } = require('./steps.cjs');
 
@@ -36,6 +37,7 @@ function route(call) {
   if (method === 'close') return close(call, attempt);
   if (method === 'launchPersistentContext') return fallback.open(call)?.then(pages.notePersistent);
   if (owner._type === 'BrowserType' || owner._type === 'Browser') return fallback.open(call);
+  if (method === 'newRequest') secrets.tellOptions(call.params);
   if (!attempt) return undefined;
   if (method === 'newPage') pages.watchContext(owner);
   if (owner._type === 'Route' && (method === 'fulfill' || method === 'abort')) tellMocked(attempt, owner.request());

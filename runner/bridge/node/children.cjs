@@ -35,10 +35,15 @@ function follow(tell) {
  * global set-up has started.
  * @param {() => void} started
  * @param {(how: string) => void} died
+ * @param {(command: string, text: string) => void} printed
  */
-function followServers(started, died) {
+function followServers(started, died, printed) {
   for (const server of others) {
     started();
+    // A stream that nobody reads yet is left alone, since listening would take its data from a later reader.
+    for (const stream of [server.stdout, server.stderr]) {
+      if (stream?.readableFlowing) stream.on('data', data => printed(server.spawnargs.at(-1) ?? '', String(data)));
+    }
     server.once('exit', (code, signal) => workers.size && died(signal ? `signal: ${signal}` : `exit status ${code}`));
   }
 }

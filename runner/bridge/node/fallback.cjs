@@ -3,6 +3,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const link = require('./link.cjs');
+const secrets = require('./secrets.cjs');
 const settings = require('./settings.cjs');
 
 /** @typedef {import('./calls.cjs').Call} Call */
@@ -13,9 +14,7 @@ const settings = require('./settings.cjs');
  * @returns {Promise<any> | undefined} undefined when there is nothing to do around it
  */
 function open(call) {
-  for (const { password } of [call.params.httpCredentials ?? [], call.params.proxy ?? []].flat()) {
-    if (password) link.send({ type: 'secret', text: password });
-  }
+  secrets.tellOptions(call.params);
   const local = !call.owner._connection.isRemote?.();
   const params = local && call.params.recordVideo ? withFFmpeg(call.params) : call.params;
   if (call.method.startsWith('launch')) return launch(call, params);

@@ -48,6 +48,7 @@ function tap() {
   const original = connection?.sendMessageToServer;
   if (typeof original !== 'function' || typeof playwright._wrapApiCall !== 'function') return link.missing('calls');
   require('./own.cjs').watchNodesClients();
+  link.safely(require('./bodies.cjs').install);
   const { route } = require('./calls.cjs');
   // Connections to remote browsers are of the same class.
   Object.getPrototypeOf(connection).sendMessageToServer = function (/** @type {any[]} */ ...args) {

@@ -1,6 +1,7 @@
 // Reports the requests that a test makes itself, and not through a page.
 'use strict';
 const channels = require('node:diagnostics_channel');
+const bodies = require('./bodies.cjs');
 const link = require('./link.cjs');
 const { allowed } = require('./pages.cjs');
 const running = require('./running.cjs');
@@ -18,14 +19,14 @@ let ids = 0;
 async function watchFetch(attempt, call) {
   const { url, method = 'GET', headers } = call.params;
   const request = `own${++ids}`;
-  /** @param {{name: string, value: string}[] | undefined} list */
-  const named = list => Object.fromEntries((list ?? []).map(({ name, value }) => [name.toLowerCase(), value]));
   if (!allowed('request')) return call.send(call.params);
   attempt.send({ type: 'request', request, method: method.toUpperCase(), url: absolute(url, attempt), kind: 'fetch', own: true, headers: named(headers) });
+  link.safely(() => bodies.ownSent(attempt, request, call.params));
   try {
     const result = await call.send(call.params);
     link.safely(() => attempt.send({ type: 'response', request, status: result.response.status, headers: named(result.response.headers) }));
     attempt.send({ type: 'requestEnded', request });
+    link.safely(() => bodies.ownAnswered(attempt, request, call.owner, result.response.fetchUid));
     return result;
   } catch (/** @type {any} */ error) {
     const [line] = String(error?.message).split('\n');
@@ -37,6 +38,17 @@ async function watchFetch(attempt, call) {
     if (!pending) attempt.send({ type: 'requestEnded', request, error: status ? '' : clip(line) });
     throw error;
   }
+}
+
+/** @param {{name: string, value: string}[] | undefined} list */
+function named(list) {
+  /** @type {Record<string, string>} */
+  const headers = {};
+  for (const { name, value } of list ?? []) {
+    const key = name.toLowerCase();
+    headers[key] = key === 'set-cookie' && headers[key] ? `${headers[key]}\n${value}` : value;
+  }
+  return headers;
 }
 
 /**

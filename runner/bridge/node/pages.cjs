@@ -1,6 +1,7 @@
 // Reports what happens in every page to the attempt that is running at the time.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
+const bodies = require('./bodies.cjs');
 const link = require('./link.cjs');
 const locators = require('./locators.cjs');
 const running = require('./running.cjs');
@@ -118,6 +119,7 @@ function watchPage(page) {
   if (watched.has(page)) return;
   watched.add(page);
   locators.follow(page.mainFrame());
+  bodies.keepReplies(page);
   const tab = tabOf(page.mainFrame());
   tell({ type: 'pageOpened', page: tab.id });
   const committed = () => {
@@ -172,6 +174,7 @@ function requestStarted(request) {
     type: 'request', request: id, page: tab?.id ?? pageOf(request), method: request.method(), url: clip(request.url(), 8000), kind,
     main: Boolean(tab), headers: WITH_HEADERS.has(kind) ? request.headers() : undefined,
   }, tab);
+  if (WITH_HEADERS.has(kind)) bodies.started(id, request);
 }
 
 /** @param {Request} request */
@@ -191,6 +194,7 @@ function responded(response) {
   if (tab?.loading === request) tab.answered = true;
   const headers = WITH_HEADERS.has(request.resourceType()) ? response.headers() : undefined;
   tell({ type: 'response', request: id, status: response.status(), headers, cached: response.fromServiceWorker() }, tab);
+  if (headers) bodies.answered(id, response);
 }
 
 /**
@@ -202,6 +206,7 @@ function requestEnded(request, error) {
   if (!id) return;
   if (error && tab?.loading === request) tab.loading = undefined;
   tell({ type: 'requestEnded', request: id, error }, tab);
+  bodies.ended(request, !error);
 }
 
 /**

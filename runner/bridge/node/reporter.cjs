@@ -6,6 +6,7 @@ const children = require('./children.cjs');
 const epilogue = require('./epilogue.cjs');
 const hooks = require('./hooks.cjs');
 const link = require('./link.cjs');
+const secrets = require('./secrets.cjs');
 const settings = require('./settings.cjs');
 const { clip } = require('./steps.cjs');
 
@@ -75,7 +76,11 @@ class Reporter {
       if (decidesRetries) this.steer(test);
       return { ...identify(test), group: group.id, serial: owner !== test };
     });
-    link.safely(() => children.followServers(() => this.send({ type: 'serverStarted' }), text => this.send({ type: 'serverDied', text })));
+    link.safely(() => children.followServers(
+      () => this.send({ type: 'serverStarted' }),
+      text => this.send({ type: 'serverDied', text }),
+      (source, text) => this.send({ type: 'serverPrinted', source, text })));
+    secrets.tellVariables(message => this.send(message));
     link.safely(() => epilogue.silenceIfDefault(config));
     const { shard, failOnFlakyTests, configFile, reporter } = config;
     this.send({
@@ -136,6 +141,7 @@ class Reporter {
         test: test.id, retry, status, inWorker: workerIndex >= 0, budget: state.budget,
         expected: test.expectedStatus, annotations: annotationsOf(test), errors: errors.slice(0, 10).map(describe),
         attachments: attachments.filter(isTheSuites).slice(0, MAX_ATTACHMENTS).map(asFile),
+        trace: attachments.find(({ name }) => name === 'trace')?.path,
       },
     };
     if (status === 'skipped' || status === 'interrupted' || status === test.expectedStatus) return this.send(message);

@@ -5,7 +5,7 @@ const path = require('node:path');
 
 /**
  * @type {{
- *   folder: string, port: number, token: string, home: string, core: string,
+ *   maxBody: number, folder: string, port: number, token: string, home: string, core: string,
  *   heal: boolean, healAfter: number, video: boolean, keepAll: boolean, experiment: boolean, frozenAfter: number, renderTime: number, cutSockets: string,
  *   chromium: string, headedChromium: string, firefox: string, ffmpeg: string,
  * }}

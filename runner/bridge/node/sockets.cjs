@@ -2,6 +2,7 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
+const link = require('./link.cjs');
 const probe = require('./probe.cjs');
 const running = require('./running.cjs');
 const settings = require('./settings.cjs');
@@ -37,6 +38,11 @@ function follow(socket, page, pageID) {
   withSockets.add(page);
   tell({ type: 'socket', page: pageID, url: clip(socket.url(), 8000) });
   socket.on('socketerror', error => tell({ type: 'socket', error: clip(error) }));
+  for (const sent of [true, false]) {
+    socket.on(/** @type {'framesent'} */ (sent ? 'framesent' : 'framereceived'), ({ payload }) => {
+      if (!link.congested()) tell({ type: 'frame', sent, data: Buffer.from(payload).subarray(0, settings.maxBody).toString('base64') });
+    });
+  }
   socket.on('close', () => tell({ type: 'requestEnded' }));
 }
 

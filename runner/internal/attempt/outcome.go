@@ -13,10 +13,11 @@ import (
 
 // Outcome is how an attempt ended.
 type Outcome struct {
-	Status         classify.Status
-	Screenshot     []byte
-	Missing        []evidence.Missing
-	BrowserVersion string
+	Status          classify.Status
+	Screenshot      []byte
+	Missing         []evidence.Missing
+	BrowserVersion  string
+	PlaywrightTrace string // its path
 
 	// Of a failed attempt.
 	Failure         *evidence.Failure

@@ -12,6 +12,12 @@ import (
 // sentBodyHeader is the made-up header in which node/launcher.cjs hands over what a request of Firefox sent.
 const sentBodyHeader = ":body"
 
+// SentBodiesScript is the module with which Playwright's server gets the bodies of Firefox's requests.
+func SentBodiesScript() []byte {
+	script, _ := nodeScripts.ReadFile("node/sent-bodies.cjs") // it is embedded
+	return script
+}
+
 // readRequest reports a request's body, and the cookies that Playwright leaves out of its first account of the headers.
 func (s *session) readRequest(id string, r pw.Request) {
 	recorded := driver.RecordsRequest(r.ResourceType(), r.Method())

@@ -84,6 +84,7 @@ func (t *Trial) End(recorder *attempt.Recorder, o attempt.Outcome) Next {
 		Number: len(t.attempts), StartedAt: recorder.Start(), DurationMS: recorder.Now().Milliseconds(), BrowserVersion: o.BrowserVersion,
 		Failure: withLocatorDigest(s.settings.Run.Root, o.Failure), Heals: withDigests(s.settings.Run.Root, recorder.Heals()), Warnings: recorder.Warnings(), Missing: o.Missing,
 	}
+	a.PlaywrightTrace = o.PlaywrightTrace
 	a.Attempt = classify.Attempt{
 		Status: o.Status, Judgement: o.Judgement, Signature: o.Signature, UnderKnownIssue: o.UnderKnownIssue, PageErrors: o.AppErrors,
 		Healed: len(a.Heals) > 0, Renamed: slices.ContainsFunc(a.Heals, func(h evidence.Heal) bool { return h.Renamed }),
