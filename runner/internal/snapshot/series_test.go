@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -99,7 +100,7 @@ func TestWhateverAPageSendsIsInert(t *testing.T) {
 		t.Fatalf("%v: %s", err, files[0].Data)
 	}
 	for n := range root.Descendants() {
-		if n.Type == html.ElementNode && strings.Contains(" script link base object ", " "+n.Data+" ") {
+		if n.Type == html.ElementNode && slices.Contains([]string{"script", "link", "base", "object"}, n.Data) {
 			t.Errorf("the file has a %s element", n.Data)
 		}
 		for _, a := range n.Attr {
