@@ -102,6 +102,8 @@ type Attempt struct {
 	Warnings       []string  `json:"warnings,omitempty"`
 	Files          []string  `json:"files,omitempty" mask:"never"` // the names of the files kept in its attempt-N folder
 	Missing        []Missing `json:"missing,omitempty"`
+	// FailedRequests names the first few requests that went wrong, so that a result can be searched by them.
+	FailedRequests []string `json:"failed_requests,omitempty"`
 	// PlaywrightTrace is the path of the trace that Playwright itself kept, relative to the project's root.
 	PlaywrightTrace string `json:"playwright_trace,omitempty" mask:"never"`
 }

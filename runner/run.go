@@ -55,7 +55,7 @@ func Run(ctx context.Context, suite specs.Suite, options Options) (evidence.Repo
 		Root: r.Config.Root, BaseURL: r.BaseURL, Timeout: cmp.Or(r.Timeout, DefaultTimeout),
 		StepTimeout:       cmp.Or(r.StepTimeout, DefaultStepTimeout),
 		NavigationTimeout: cmp.Or(r.NavigationTimeout, DefaultNavigationTimeout),
-		SlowMo:            r.SlowMo, TestIDAttribute: r.Config.TestIDAttribute, StepScreenshots: r.Evidence.All,
+		SlowMo:            r.SlowMo, TestIDAttribute: r.Config.TestIDAttribute,
 		Dismiss: r.Config.Dismiss, Variables: suite.Variables, Redactor: r.session.Redactor(), Notice: r.session.Notice,
 		Baselines: &visual.Baselines{Update: r.UpdateSnapshots, Notice: r.session.Notice},
 	}

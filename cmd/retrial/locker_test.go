@@ -72,7 +72,8 @@ func TestLockerOnRealEvidence(t *testing.T) {
 		})
 		reader.env = []string{"ENTER=" + token, "LIVE=" + address + "runs/" + runID + "?" + token, "STATIC=" + static.String(), "FALLBACK=" + fallback.String()}
 		flags := append([]string{"--base-url", address, "--retries=0"}, patient...)
-		reader.run(0, flags...).prints("10 SECURE")
+		reader.run(0, flags...).prints("13 SECURE")
+		reader.run(0, append(flags, "--tag=firefox", "--browser=firefox")...).prints("3 SECURE")
 		reader.run(0, append(flags, "--tag=phone", "--device=Pixel 7")...).prints("1 SECURE")
 	})
 

@@ -109,7 +109,7 @@ func TestSearchFindsRequestsAndCountsFollowIt(t *testing.T) {
 	a := newApp(t)
 	r, refused := record(a.dir, 1), failing("no receipt")
 	refused.Raw.Requests[1].URL = "http://shop.test/api/receipts?order=7"
-	refused.Failure.JustBefore = []string{"POST /api/receipts"}
+	refused.FailedRequests = evidence.FailedRequests(refused.Raw.Requests)
 	r.add("receipt", refused)
 	r.add("coupon", failing("wrong total"))
 	r.add("cart", passing())

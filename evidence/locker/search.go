@@ -30,6 +30,7 @@ func (f filter) matches(r *evidence.Result) bool {
 func alsoFoundBy(r *evidence.Result) string {
 	texts := warningsOf(r)
 	for _, a := range r.AttemptList {
+		texts = append(texts, a.FailedRequests...)
 		if a.Failure != nil {
 			texts = append(append(texts, a.Failure.JustBefore...), a.Event)
 		}

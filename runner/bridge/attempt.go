@@ -133,10 +133,6 @@ func (a *activeAttempt) take(m message) {
 		a.stepStarted(*m.Step)
 	case "stepEnded":
 		a.stepEnded(m.ID, m.Failed)
-	case "stepShot":
-		if s := a.open[m.ID]; s != nil {
-			s.record.Picture(m.Screenshot)
-		}
 	case "typed":
 		a.typed(m)
 	case "target", "absent", "present":

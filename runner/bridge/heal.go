@@ -66,6 +66,8 @@ func (a *activeAttempt) decide(m message, engine heal.Call) reply {
 		answer.healReply = a.heal(m, use, engine)
 	case "seen":
 		a.inspect(m, engine)
+	case "beforeInput", "stepPassed":
+		a.snapshotStep(m, engine)
 	case "beforeAction":
 		a.beforeAction(m, engine)
 	}

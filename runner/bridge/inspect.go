@@ -46,6 +46,7 @@ func (a *activeAttempt) inspect(m message, engine heal.Call) {
 	a.recorder.NoteCutSockets(&state, m.CutSockets)
 	if m.Failing {
 		seen.matches = m.Matches
+		a.recorder.SnapshotFailure(a.run.ctx, workerPage(engine), &state)
 		if t := m.Target; t != nil && t.Count == 0 && t.Error == "" && a.healer != nil {
 			seen.closest = heal.PlaywrightUse(m.Step.Locator).Closest(engine)
 		}

@@ -83,6 +83,7 @@ type plan struct {
 	Attempts       bool // workers report their attempts
 	FailOnFlaky    bool
 	OwnsStdout     bool
+	TimeZone       string // of the first project that sets one
 	ConfigFile     string
 	Projects       []string // all of the config, also those that this run leaves out
 	Bun            string   // its version, when node is Bun

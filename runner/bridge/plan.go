@@ -41,6 +41,7 @@ func (r *run) begin(p plan) {
 	if p.Shard != nil {
 		r.settings.Run.Shard = &evidence.Shard{Index: p.Shard.Current, Count: p.Shard.Total}
 	}
+	r.settings.Run.AppURL, r.settings.Run.TimeZone = p.baseURLs(), cmp.Or(p.TimeZone, r.settings.Run.TimeZone)
 	if p.FailOnFlaky {
 		// To Playwright, a pass after a timeout is as flaky as any other.
 		r.settings.Run.FailOn.Flaky, r.settings.Run.FailOn.Latency = true, true
@@ -143,3 +144,14 @@ func (r *run) reproduce(t plannedTest) string {
 }
 
 var patternSigns = strings.NewReplacer("(", `\(`, ")", `\)`, "[", `\[`, "]", `\]`, "+", `\+`, "$", `\$`)
+
+// baseURLs joins the base URLs of the projects that have tests.
+func (p plan) baseURLs() string {
+	var urls []string
+	for _, t := range p.Tests {
+		if t.BaseURL != "" && !slices.Contains(urls, t.BaseURL) {
+			urls = append(urls, t.BaseURL)
+		}
+	}
+	return strings.Join(urls, ", ")
+}

@@ -79,7 +79,8 @@ SECURE 1 lists both`)
 	equal(t, "place", failure.String(), "tests/cart.spec.ts:15")
 	contains(t, "message", failure.Message, `getByTestId('total') to have text "$1.00"`)
 	equal(t, "note", resultOf(t, report, "is known to fail").Note, "totals ignore tax")
-	for _, file := range []string{"report.md", "raw-data.json", "screenshot.png", "video.webm", "attempt-0/raw-data.json"} {
+	for _, file := range []string{"report.md", "raw-data.json", "screenshot.png", "video.webm", "attempt-0/raw-data.json",
+		"attempt-0/page.html", "attempt-1/page-1.html"} {
 		if _, err := os.Stat(filepath.Join(broken.Evidence, file)); err != nil {
 			t.Error(err)
 		}

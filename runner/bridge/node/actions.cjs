@@ -5,6 +5,7 @@ const conditions = require('./conditions.cjs');
 const link = require('./link.cjs');
 const probe = require('./probe.cjs');
 const settings = require('./settings.cjs');
+const snapshots = require('./snapshots.cjs');
 const { Target, setTimeoutOf, sawElement } = require('./target.cjs');
 
 /** @typedef {import('./attempt.cjs').Attempt} Attempt */
@@ -74,6 +75,8 @@ class ActionTarget extends Target {
 class Action {
   told = false;
   over = false;
+  /** @type {Promise<void> | undefined} */
+  recording;
 
   /**
    * @param {Attempt} attempt
@@ -112,6 +115,11 @@ class Action {
       // If the test ends meanwhile, the wait's error says what the action's would have.
       await this.healFirst(target, endless).catch(error => this.frame.page().isClosed() && Promise.reject(error));
     }
+    // A picture has to wait for a late target, since the action may take it away.
+    for (const target of settings.keepAll && endless ? this.absent() : []) {
+      await target.appear(LOOK_MS).catch(error => this.frame.page().isClosed() && Promise.reject(error));
+    }
+    await this.attempt.excludeFromTestTimeout(this.snapshot());
     this.watch().catch(link.report);
     try {
       const result = await this.send().catch(async error => {
@@ -136,6 +144,13 @@ class Action {
       await sleep(pause, undefined, { ref: false });
       if (!this.over) await Promise.all(this.absent().map(target => target.look()));
     }
+    if (!this.over) await this.snapshot();
+  }
+
+  /** Offers the page to the step's record, once, when the targets are there. */
+  async snapshot() {
+    const [{ healed, selector }] = this.targets;
+    if (!this.absent().length) await (this.recording ??= snapshots.beforeInput(this.attempt, this.step, healed ?? selector).catch(link.report));
   }
 
   /**
@@ -183,6 +198,7 @@ class Action {
 
   async finish() {
     this.over = true;
+    if (this.recording) await this.attempt.excludeFromTestTimeout(this.recording);
     const [target] = this.targets;
     if (!this.told && TYPES.has(this.call.method)) {
       if (!this.attempt.failures) await this.attempt.excludeFromTestTimeout(target.look());

@@ -7,13 +7,11 @@ const fallback = require('./fallback.cjs');
 const link = require('./link.cjs');
 const own = require('./own.cjs');
 const pages = require('./pages.cjs');
-const probe = require('./probe.cjs');
 const running = require('./running.cjs');
 const secrets = require('./secrets.cjs');
 const settings = require('./settings.cjs');
+const snapshots = require('./snapshots.cjs');
 const { clip } = require('./steps.cjs');
-
-const STEP_SHOT_MS = 2000;
 
 /** @typedef {import('./attempt.cjs').Attempt} Attempt */
 
@@ -56,17 +54,15 @@ function route(call) {
  */
 function perform(attempt, step, call) {
   if (call.owner._type === 'APIRequestContext' && call.method === 'fetch') return own.watchFetch(attempt, call);
-  if (step === attempt.steps.lastRead && attempt.steps.inRetryingAssertion()) {
-    return (checks.perform(attempt, step, call) ?? call.send(call.params)).then(value => {
+  const result = step === attempt.steps.lastRead && attempt.steps.inRetryingAssertion()
+    ? (checks.perform(attempt, step, call) ?? call.send(call.params)).then(value => {
       step.result = link.safely(() => JSON.stringify(value));
       return value;
-    });
-  }
-  const result = actions.perform(attempt, step, call) ?? checks.perform(attempt, step, call);
-  const { page, facts } = step;
-  if (!settings.keepAll || !page || !facts.place || !facts.acts && !facts.assertion) return result;
+    })
+    : actions.perform(attempt, step, call) ?? checks.perform(attempt, step, call);
+  if (!snapshots.wanted(attempt, step)) return result;
   return (result ?? call.send(call.params)).then(async value => {
-    attempt.send({ type: 'stepShot', id: facts.id, screenshot: await attempt.excludeFromTestTimeout(probe.screenshot(page, STEP_SHOT_MS)) });
+    await attempt.excludeFromTestTimeout(snapshots.afterCall(attempt, step, call, value)).catch(link.report);
     return value;
   });
 }

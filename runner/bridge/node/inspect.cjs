@@ -4,6 +4,7 @@ const conditions = require('./conditions.cjs');
 const pages = require('./pages.cjs');
 const probe = require('./probe.cjs');
 const settings = require('./settings.cjs');
+const snapshots = require('./snapshots.cjs');
 const sockets = require('./sockets.cjs');
 
 /** @typedef {import('playwright-core').Page} Page */
@@ -41,7 +42,10 @@ async function inspect(attempt, inspection, page, step, failure) {
   await attempt.ask({
     type: 'seen', ...failure, inspection, page: pages.idOf(page), failing, frozen, challenge, loginPage, target, matches, absentBefore,
     cutSockets, screenshot,
-  }, (method, argument) => method === 'holds' ? holds() : engine(method, argument));
+  }, (method, argument) => {
+    if (method === 'snapshot page') return snapshots.serve(page, step, /** @type {snapshots.Request} */ (argument));
+    return method === 'holds' ? holds() : engine(method, argument);
+  });
 }
 
 /** @param {Page} page */

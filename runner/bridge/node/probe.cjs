@@ -6,7 +6,7 @@ const locators = require('./locators.cjs');
 const settings = require('./settings.cjs');
 
 /** @typedef {import('playwright-core').Frame} Frame */
-/** @typedef {{method?: string, argument?: unknown, ofElements?: boolean, mark?: number, testId?: string, lacked?: string[]} & Wanted} Request */
+/** @typedef {{method?: string, argument?: unknown, ofElements?: boolean, onMatches?: boolean, mark?: number, testId?: string, lacked?: string[]} & Wanted} Request */
 /** @typedef {{snapshot?: boolean, secret?: boolean, keepText?: boolean}} Wanted */
 
 const ENGINE_MS = 5000;
@@ -42,6 +42,7 @@ async function inPage(elements, request) {
   const plain = (/** @type {string} */ text) => text.replace(/\s+/g, ' ').trim().toLowerCase();
   if (request.lacked) return JSON.stringify(kept !== undefined && request.lacked.some(words => !plain(kept).includes(plain(words))));
   if (request.testId) engine.useTestId(request.testId);
+  if (request.onMatches) request.argument = Object.assign({ elements }, request.argument);
   if (request.method) return JSON.stringify(await engine[request.method](request.ofElements ? elements : request.argument) ?? null);
   if (request.mark !== undefined) {
     engine.element(request.mark).setAttribute('data-retrial-healed', request.argument);
@@ -143,6 +144,34 @@ function describeMatches(frame, selector) {
   return evaluate(frame, selector, { method: 'describeMatches', ofElements: true, testId: locators.testIdAttribute(frame) }, ENGINE_MS);
 }
 
+/**
+ * Calls an engine method with the elements that a selector matches now.
+ * @param {Frame} frame
+ * @param {string} selector
+ * @param {string} method
+ * @param {object} argument
+ * @param {number} ms
+ */
+function onMatches(frame, selector, method, argument, ms) {
+  return evaluate(frame, selector, { method, argument, onMatches: true }, ms);
+}
+
+/**
+ * Returns the frame of an iframe element that the engine holds.
+ * @param {Frame} frame
+ * @param {number} held
+ * @param {number} ms
+ * @returns {Promise<Frame>}
+ */
+function heldFrame(frame, held, ms) {
+  return quietly(frame, ms, async () => {
+    const handle = await frame.evaluateHandle(id => /** @type {any} */ (globalThis)[Symbol.for('retrial.engine')].element(id), held);
+    const inner = await handle.asElement()?.contentFrame();
+    await handle.dispose();
+    return inner ?? Promise.reject(new Error('the frame is gone'));
+  });
+}
+
 /** @param {string} selector */
 function rootOf(selector) {
   return locators.framePart(selector) + 'xpath=/*';
@@ -175,11 +204,12 @@ function unmark(frame, marked) {
 /**
  * @param {import('playwright-core').Page} page
  * @param {number} ms
+ * @param {boolean} [fullPage]
  * @returns {Promise<string | undefined>} a PNG in base64
  */
-function screenshot(page, ms) {
-  return quietly(page, ms + 200, () => page.screenshot({ timeout: ms, caret: 'initial', scale: 'css' }))
+function screenshot(page, ms, fullPage) {
+  return quietly(page, ms + 200, () => page.screenshot({ timeout: ms, caret: 'initial', scale: 'css', fullPage }))
     .then(png => png.toString('base64'), () => undefined);
 }
 
-module.exports = { NoAnswer, quietly, look, describeMatches, isSecret, lackedBefore, engine, mark, unmark, screenshot };
+module.exports = { NoAnswer, quietly, look, describeMatches, isSecret, lackedBefore, engine, onMatches, heldFrame, mark, unmark, screenshot };

@@ -86,7 +86,8 @@ class Reporter {
     this.send({
       type: 'plan',
       plan: {
-        tests, decidesRetries, shard, configFile, attempts: hooks.state.attempts,
+        tests, decidesRetries, shard, configFile, timeZone: config.projects.find((/** @type {any} */ project) => project.use.timezoneId)?.use.timezoneId,
+        attempts: hooks.state.attempts,
         failOnFlaky: Boolean(failOnFlakyTests) || process.argv.includes('--fail-on-flaky-tests'),
         bun: process.versions.bun, projects: config.projects.map(project => project.name),
         ownsStdout: reporter.some(writesDataToStdout),

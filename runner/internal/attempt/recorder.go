@@ -17,6 +17,7 @@ import (
 	"retrial/evidence/mask"
 	"retrial/runner/internal/conditions"
 	"retrial/runner/internal/driver"
+	"retrial/runner/internal/snapshot"
 )
 
 // What one attempt keeps at most. Past these, the start and the end stay and the middle is counted.
@@ -35,6 +36,7 @@ type Settings struct {
 	// PassedWith reports whether the test's last passing run had this mark in its classify.Facts.Tolerance.
 	PassedWith func(mark string) bool
 	Retry      bool       // the test has had an attempt in this run
+	KeepAll    bool       // --evidence all
 	Leftovers  []Leftover // of the test's earlier attempts
 	Servers    *Servers
 	Conditions *conditions.Attempt
@@ -44,8 +46,9 @@ type Settings struct {
 
 // Recorder records one attempt. It is safe for concurrent use.
 type Recorder struct {
-	start    time.Time
-	settings Settings
+	start     time.Time
+	settings  Settings
+	snapshots *snapshot.Series
 
 	mu         sync.Mutex
 	changed    chan struct{}
@@ -80,7 +83,7 @@ func New(settings Settings) *Recorder {
 	if settings.Redactor == nil {
 		settings.Redactor = &mask.Redactor{}
 	}
-	return &Recorder{
+	r := &Recorder{
 		start: time.Now(), settings: settings, changed: make(chan struct{}), reel: &evidence.FrameBuffer{},
 		steps:    capped[*evidence.Step]{limit: maxSteps},
 		console:  capped[evidence.Message]{limit: maxMessages},
@@ -90,6 +93,8 @@ func New(settings Settings) *Recorder {
 		open:     map[string]*request{}, tabs: map[string]*tab{}, mocked: map[string]bool{}, heldBefore: map[string]bool{},
 		thrown: capped[classify.PageError]{limit: maxMessages}, bodies: newBodies(settings.Redactor),
 	}
+	r.snapshots = snapshot.New(settings.recordsEveryStep(), settings.KeepAll, settings.Redactor, r.Now)
+	return r
 }
 
 // Log explains this attempt to whoever asked for --log-level.
@@ -261,6 +266,8 @@ func (r *Recorder) CaptureSoFar() evidence.Capture {
 		output, caps := servers.Output.since(r.start)
 		raw.ServerOutput, raw.Caps = output, append(raw.Caps, caps...)
 	}
+	failurePage, pages, caps := r.snapshots.Finish()
+	raw.Snapshot, raw.Caps = failurePage, append(raw.Caps, caps...)
 	for _, step := range r.steps.list() {
 		raw.Steps = append(raw.Steps, *step)
 	}
@@ -280,7 +287,7 @@ func (r *Recorder) CaptureSoFar() evidence.Capture {
 				fmt.Sprintf("%d %s were left out: the cap is %d, from the start and the end", c.dropped, c.what, c.limit))
 		}
 	}
-	return evidence.Capture{Raw: raw, Video: r.reel, Attachments: r.files}
+	return evidence.Capture{Raw: raw, Video: r.reel, Attachments: append(pages, r.files...)}
 }
 
 func message(at time.Duration, kind, text, source string) evidence.Message {

@@ -73,13 +73,6 @@ func (s *Step) Typed(text string, secret bool) {
 	}
 }
 
-// Picture keeps a screenshot of the page after the step. A nil one is left out.
-func (s *Step) Picture(png []byte) {
-	if png != nil {
-		s.Screenshot = s.recorder.AttachNext("step.png", evidence.Attachment{Data: png})
-	}
-}
-
 // AttachNext numbers a file, so that names are unique and sort in the order of the steps, and returns its name.
 func (r *Recorder) AttachNext(name string, file evidence.Attachment) string {
 	r.mu.Lock()

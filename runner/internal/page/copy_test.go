@@ -41,7 +41,7 @@ func TestACopyLooksLikeThePage(t *testing.T) {
 				must(t, page.Expect(within(t, patient), tab, css("#menu li"), []page.Matcher{matcher("toBeVisible")}))
 				want := evaluate(t, tab, looks)
 
-				series := snapshot.New(0, false, &mask.Redactor{}, func() time.Duration { return 0 })
+				series := snapshot.New(false, false, &mask.Redactor{}, func() time.Duration { return 0 })
 				series.AtFailure(within(t, patient), snapshot.OnDriver(tab, inFrames(css("button"), "iframe")))
 				_, files, caps := series.Finish()
 				if len(files) != 2 || files[0].Name != evidence.FailurePageFile || len(caps) > 0 {

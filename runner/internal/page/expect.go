@@ -15,18 +15,28 @@ import (
 // Here as in Act, Read and FrameOf, the context's deadline ends the wait, and the page is looked at once even if
 // that has passed. The error is a *Failure, a driver's error, or the context's if it was cancelled.
 func Expect(ctx context.Context, page driver.Page, locator *Locator, matchers []Matcher) error {
+	_, err := expect(ctx, page, locator, matchers, "")
+	return err
+}
+
+// ExpectAndTell is Expect, and returns what the matchers saw when they held. That can take a while on a large element.
+func ExpectAndTell(ctx context.Context, page driver.Page, locator *Locator, matchers []Matcher) (saw string, err error) {
+	return expect(ctx, page, locator, matchers, "tell")
+}
+
+func expect(ctx context.Context, page driver.Page, locator *Locator, matchers []Matcher, verb string) (string, error) {
 	if len(matchers) == 0 {
-		return &Failure{Kind: Invalid, Received: "an assertion needs a matcher"}
+		return "", &Failure{Kind: Invalid, Received: "an assertion needs a matcher"}
 	}
 	matchers = slices.Clone(matchers)
 	for i, matcher := range matchers {
 		matchers[i].OfPage = locator == nil
 		if locator == nil && matcher.Name != "toHaveURL" && matcher.Name != "toHaveTitle" && matcher.Outline == nil {
-			return &Failure{Kind: Invalid, Received: matcher.Name + " needs a target", Matcher: i}
+			return "", &Failure{Kind: Invalid, Received: matcher.Name + " needs a target", Matcher: i}
 		}
 	}
-	_, err := newWait(ctx, page, locator).ask("expect", request{Matchers: matchers})
-	return err
+	a, err := newWait(ctx, page, locator).ask("expect", request{Matchers: matchers, Verb: verb})
+	return a.Value, err
 }
 
 // Read waits for an element and returns its "text", "value" or "attribute", or else the page's "url" or "title".

@@ -34,6 +34,8 @@ const (
 	maxFrames    = 20
 	maxAriaBytes = 1 << 20
 	pageWait     = 5 * time.Second
+	// retryWait is short, because time that a retry spends here is time that the first attempt did not give the app.
+	retryWait = 2 * time.Second
 	// frameWait is short, because a frame that has not loaded does not answer.
 	frameWait = time.Second
 )
@@ -52,7 +54,6 @@ type Series struct {
 	dropped int
 	failure *copied
 	aria    string
-	files   []evidence.Attachment
 	caps    []string
 }
 
@@ -65,58 +66,43 @@ type copied struct {
 	size     int
 }
 
-// New begins the series of an attempt, whose number counts from 0. Every step is copied on a retry and when all
-// evidence is kept; only then does each step get a picture too.
-func New(attempt int, keepAll bool, secrets *mask.Redactor, now func() time.Duration) *Series {
-	return &Series{secrets: secrets, now: now, everyStep: keepAll || attempt > 0, pictures: keepAll, taken: map[*evidence.Step]bool{}}
+// New begins the series of an attempt. With everyStep, each step is copied; with pictures, each is photographed too.
+func New(everyStep, pictures bool, secrets *mask.Redactor, now func() time.Duration) *Series {
+	return &Series{secrets: secrets, now: now, everyStep: everyStep, pictures: pictures, taken: map[*evidence.Step]bool{}}
 }
 
-// EveryStep reports whether BeforeInput and AfterStep do anything.
-func (s *Series) EveryStep() bool { return s.everyStep }
-
-// mayLeave lists the actions after which their target is often gone.
-var mayLeave = []string{"click", "dblclick", "tap", "press", "drag", "dragAndDrop", "download"}
-
-// BeforeInput is called when an action's target is there. It records the step if the action may take the target away.
-func (s *Series) BeforeInput(ctx context.Context, page Page, step *evidence.Step, verb string) {
-	if slices.Contains(mayLeave, verb) {
-		s.AfterStep(ctx, page, step)
-	}
+// MayLeave reports whether an action often takes its own target away, so that its step is best taken before the input.
+func MayLeave(verb string) bool {
+	return slices.Contains([]string{"click", "dblclick", "tap", "press", "drag", "dragAndDrop", "download"}, verb)
 }
 
-// AfterStep records a step that passed, unless BeforeInput has.
-func (s *Series) AfterStep(ctx context.Context, page Page, step *evidence.Step) {
+// Step records a step, unless that has been done. It returns the step's picture, if it took one.
+func (s *Series) Step(ctx context.Context, page Page, step *evidence.Step) (png []byte) {
 	s.mu.Lock()
 	wanted := s.everyStep && !s.taken[step]
-	s.taken[step] = true
 	s.mu.Unlock()
 	if !wanted {
-		return
+		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, pageWait)
-	defer cancel()
-	verb := "mark"
+	verb, wait := "mark", retryWait
 	if s.pictures {
-		verb = "outline"
+		verb, wait = "outline", pageWait
 		defer page.MarkTarget(context.WithoutCancel(ctx), "clear")
 	}
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
 	outside := page.MarkTarget(ctx, verb) == "outside"
 	c, _ := s.copyPage(ctx, page) // a page that is between documents has nothing to show
-	var png []byte
 	if s.pictures && step.Screenshot == "" {
 		png, _ = page.Screenshot(ctx, outside)
 	}
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(png) > 0 {
-		step.Screenshot = fmt.Sprintf("step-%d.png", len(s.taken))
-		s.files = append(s.files, evidence.Attachment{Name: step.Screenshot, Data: png})
-	}
 	if c != nil {
-		c.step = step
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		c.step, s.taken[step] = step, true
 		s.keep(c)
 	}
+	return png
 }
 
 // keep adds a step's copy, which costs nothing when the page is as it was at the step before.
@@ -224,7 +210,7 @@ func (s *Series) Finish() (failure *evidence.Snapshot, files []evidence.Attachme
 		c.snapshot.File = names[c.sum]
 		return c.snapshot
 	}
-	files, caps = s.files, s.caps
+	caps = s.caps
 	if s.failure != nil {
 		failure = write(s.failure, evidence.FailurePageFile)
 	}

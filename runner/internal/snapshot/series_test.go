@@ -40,39 +40,35 @@ func (p *fakePage) Screenshot(context.Context, bool) ([]byte, error) {
 	return []byte("png"), nil
 }
 
-func newSeries(attempt int, keepAll bool) *Series {
-	return New(attempt, keepAll, &mask.Redactor{}, func() time.Duration { return time.Second })
+func newSeries(everyStep, pictures bool) *Series {
+	return New(everyStep, pictures, &mask.Redactor{}, func() time.Duration { return time.Second })
 }
 
-func TestWhenStepsAreRecorded(t *testing.T) {
+func TestAStepIsRecordedOnceAndOnlyWhenAsked(t *testing.T) {
 	for _, c := range []struct {
-		attempt int
-		keepAll bool
-		verb    string
-		want    string
+		everyStep, pictures bool
+		want                string
 	}{
-		{0, false, "click", "input"},
-		{1, false, "click", "mark copyDocument input"},
-		{1, false, "fill", "input mark copyDocument"},
-		{0, true, "click", "outline copyDocument screenshot clear input"},
+		{false, false, ""},
+		{true, false, "mark copyDocument"},
+		{true, true, "outline copyDocument screenshot clear"},
 	} {
-		s, p, step := newSeries(c.attempt, c.keepAll), &fakePage{}, &evidence.Step{}
-		s.BeforeInput(t.Context(), p, step, c.verb)
-		p.asked = append(p.asked, "input")
-		s.AfterStep(t.Context(), p, step)
+		s, p, step := newSeries(c.everyStep, c.pictures), &fakePage{}, &evidence.Step{}
+		png := s.Step(t.Context(), p, step)
+		s.Step(t.Context(), p, step)
 		s.Finish()
-		if got := strings.Join(p.asked, " "); got != c.want || (step.Snapshot != nil) != s.EveryStep() || (step.Screenshot != "") != c.keepAll {
+		if got := strings.Join(p.asked, " "); got != c.want || (step.Snapshot != nil) != c.everyStep || (png != nil) != c.pictures {
 			t.Errorf("%+v: asked %q, and the step is %+v", c, got, step)
 		}
 	}
 }
 
 func TestAnUnchangedPageIsKeptOnceAndTheEarliestGoPastTheCap(t *testing.T) {
-	s, p := newSeries(1, false), &fakePage{}
+	s, p := newSeries(true, false), &fakePage{}
 	steps := make([]evidence.Step, 5)
 	for i, page := range []int{0, 1, 2, 2, 2} {
 		p.body = fmt.Sprintf(`["style", {}, []], "%d"`, page) + strings.Repeat(" ", maxStepBytes*2/5)
-		s.AfterStep(t.Context(), p, &steps[i])
+		s.Step(t.Context(), p, &steps[i])
 	}
 	s.AtFailure(t.Context(), p)
 	failure, files, caps := s.Finish()
@@ -85,7 +81,7 @@ func TestAnUnchangedPageIsKeptOnceAndTheEarliestGoPastTheCap(t *testing.T) {
 }
 
 func TestWhateverAPageSendsIsInert(t *testing.T) {
-	s := newSeries(0, false)
+	s := newSeries(false, false)
 	s.secrets.Add(`a"b&hunter2`)
 	s.AtFailure(t.Context(), &fakePage{body: `
 		["SCRIPT", {}, ["run()"]], ["link", {"rel": "preconnect", "href": "//out.test"}, []], ["base", {"href": "//out.test"}, []],

@@ -31,6 +31,7 @@ func (a *activeAttempt) input(ctx context.Context, s *step) (page.Outcome, error
 	a.settleIfSuspect(ctx, s)
 	inputAt := a.Recorder.Now()
 	action.Before = func(found page.Found) {
+		a.excludeFromTestTimeout(func() { s.record.SnapshotBeforeInput(ctx, a.pageOf(s), s.Verb) })
 		a.lookBeforeAction(ctx, s)
 		inputAt = a.Recorder.Now()
 		if s.Verb == "fill" || s.Verb == "type" {

@@ -42,7 +42,15 @@ func (a *activeAttempt) expectMatchers(ctx context.Context, s *step) error {
 	if onlyAbsence(matchers) {
 		a.settle(ctx, s)
 	}
+	var saw string
+	if a.Recorder.KeepsAll() {
+		holds = func(ctx context.Context) (err error) {
+			saw, err = page.ExpectAndTell(ctx, a.page, a.inspected(s), matchers)
+			return err
+		}
+	}
 	if err = a.inspectOrHeal(ctx, s, holds); err == nil {
+		s.record.SawValue(saw)
 		return a.checkDocument(ctx, s, matchers)
 	}
 	var cause *page.Failure

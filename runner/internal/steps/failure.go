@@ -64,7 +64,7 @@ func (a *activeAttempt) fail(ctx context.Context, s *step, err error) {
 		s.record.Fail(f.message)
 		state = a.inspect(ctx, f)
 		seen = a.describe(ctx, s, f)
-		a.lookAgain(ctx, state, seen, f)
+		a.lookAgain(ctx, s, state, seen, f)
 	}
 	// A look at the page that was cut short would take a frozen page or an interstitial for a finding.
 	if ctx.Err() != nil {
@@ -181,13 +181,17 @@ func (a *activeAttempt) listMatches(ctx context.Context, s *step, f *failure) st
 	return heal.SpecUse(target, a.variables).ListMatches(matches)
 }
 
-// lookAgain takes the failure's screenshot and its second look. The screenshot comes first, unless the page must be
-// stopped for it, which would end what the second look waits for.
-func (a *activeAttempt) lookAgain(ctx context.Context, state *attempt.State, seen attempt.Failure, f *failure) {
+// lookAgain takes the failure's screenshot and snapshot, and its second look. Those come first, unless the page must be
+// stopped for them, which would end what the second look waits for.
+func (a *activeAttempt) lookAgain(ctx context.Context, s *step, state *attempt.State, seen attempt.Failure, f *failure) {
 	stuck := func() bool { return state.Frozen || a.Recorder.Navigation(a.page.ID()).Pending }
+	keepPage := func() {
+		state.Screenshot = a.lastScreenshot(ctx)
+		a.Recorder.SnapshotFailure(ctx, a.pageOf(s), state)
+	}
 	mustWait := stuck()
 	if !mustWait {
-		state.Screenshot = a.lastScreenshot(ctx)
+		keepPage()
 	}
 	a.Recorder.LookAgain(ctx, state, seen, a.NavigationTimeout, f.expired.condition())
 	if stuck() {
@@ -196,7 +200,7 @@ func (a *activeAttempt) lookAgain(ctx context.Context, state *attempt.State, see
 		a.page.Halt(briefly)
 	}
 	if mustWait {
-		state.Screenshot = a.lastScreenshot(ctx)
+		keepPage()
 	}
 }
 

@@ -96,6 +96,7 @@ func (a *activeAttempt) actOrHeal(ctx context.Context, s *step, action page.Acti
 	before := action.Before
 	action.Before = func(found page.Found) {
 		from.snapshot, to.snapshot = found.Snapshot, found.ToSnapshot
+		s.used = from.locator
 		before(found)
 	}
 	if action.Snapshot {

@@ -17,6 +17,7 @@ import (
 	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
+	"retrial/runner/internal/page"
 	"retrial/runner/internal/visual"
 	"retrial/specs"
 )
@@ -31,7 +32,6 @@ type Settings struct {
 	SlowMo            time.Duration
 	TestIDAttribute   string
 	Dismiss           []*specs.Target // the buttons of banners
-	StepScreenshots   bool
 	Variables         map[string]string
 	Redactor          *mask.Redactor
 	Notice            func(string)
@@ -74,7 +74,8 @@ type activeAttempt struct {
 // step is a spec's step as it runs.
 type step struct {
 	*specs.Step
-	key    string // tells it from the test's other steps, and stays the same when lines move
+	used   *page.Locator // the locator that its action went by, which a heal may have replaced
+	key    string        // tells it from the test's other steps, and stays the same when lines move
 	mark   attempt.Mark
 	record *attempt.Step
 	checks []*step // the assertions that directly follow it
@@ -237,10 +238,7 @@ func (a *activeAttempt) perform(ctx context.Context, s *step) error {
 
 func (a *activeAttempt) afterStep(ctx context.Context, s *step) {
 	a.excludeFromTestTimeout(func() {
-		if a.StepScreenshots && s.record.Screenshot == "" {
-			png, _ := a.tryScreenshot(ctx) // a step's picture is best effort
-			s.record.Picture(png)
-		}
+		a.snapshotStep(ctx, s)
 		if a.SlowMo > 0 {
 			select {
 			case <-time.After(a.SlowMo):

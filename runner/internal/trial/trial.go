@@ -37,9 +37,10 @@ type Trial struct {
 // Begin starts the next attempt.
 func (t *Trial) Begin() *attempt.Recorder {
 	s := t.session
+	s.store.Started(t.Test)
 	s.emit(evidence.AttemptStarted{Test: t.Test, Number: len(t.attempts)})
 	return attempt.New(attempt.Settings{
-		BaseURL: t.BaseURL, Background: s.settings.Background, PassedWith: s.passes.of(t.Test), Retry: len(t.attempts) > 0,
+		BaseURL: t.BaseURL, Background: s.settings.Background, PassedWith: s.passes.of(t.Test), Retry: len(t.attempts) > 0, KeepAll: s.settings.Evidence.All,
 		Leftovers: t.leftovers, Servers: &s.servers, Redactor: &s.redactor, Conditions: s.conditions.Begin(t.Test, time.Now()),
 		Log: s.settings.Log.With().Str("test", t.Test.Name).Int("attempt", len(t.attempts)).Logger(),
 	})
@@ -105,6 +106,9 @@ func (t *Trial) End(recorder *attempt.Recorder, o attempt.Outcome) Next {
 
 	capture := recorder.Capture()
 	capture.Raw.Attempt, capture.Screenshot = a.Number, o.Screenshot
+	if o.Status == classify.StatusFailed {
+		a.FailedRequests = evidence.FailedRequests(capture.Raw.Requests)
+	}
 	s.store.SetRunContext(t.Test, t.runContext(s.settings.Quarantine))
 	s.store.SaveAttempt(t.Test, &a, capture)
 	t.attempts, t.clues = append(t.attempts, a), append(t.clues, o.Clues)

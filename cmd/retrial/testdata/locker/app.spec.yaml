@@ -15,6 +15,21 @@ tests:
       - expect: {role: article, toBeVisible: true}
       - evaluate: {script: document.documentElement.scrollWidth <= screen.width, equals: true}
 
+  - name: lets the keys pass through a dropdown, and follows Back
+    tags: [firefox]
+    steps:
+      - goto: /tests?${ENTER}
+      - expect: {toHaveURL: /tests}
+      - press: {role: combobox, name: Last verdict, key: ArrowDown}
+      - press: {role: combobox, name: Last verdict, key: ArrowDown}
+      - expect: {role: combobox, name: Last verdict, toBeFocused: true}
+      - expect: {toHaveURL: /tests}
+      - press: Tab
+      - expect: {toHaveURL: {regex: verdict=}}
+      - back: true
+      - expect: {role: combobox, name: Last verdict, toHaveValue: ""}
+      - expect: {css: tbody tr, toHaveCount: 3}
+
   - name: keeps the theme
     steps:
       - goto: /?${ENTER}
@@ -43,8 +58,11 @@ tests:
 flows:
   player:
     steps:
+      - click: {role: button, name: Video}
       # Only the player's script fills in the time.
       - expect: {css: output, frame: {title: Video of attempt 0}, toContainText: {regex: '\d'}}
+      - click: {role: button, name: Open /}
+      - expect: {css: main img, frame: {title: Video of attempt 0}, nth: -1, toBeHidden: true}
       - evaluate: {script: 'document.querySelector("iframe").contentDocument === null', equals: true}
 
   section:

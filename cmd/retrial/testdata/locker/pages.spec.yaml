@@ -37,6 +37,9 @@ flows:
       - expect: {role: list, name: Console, toContainText: "</script><script>document.title='ran'</script>"}
       - expect: {css: "main script, img[onerror], h1 b", toHaveCount: 0}
       - expect: {toHaveTitle: greets <b>nobody</b> · retrial}
+      - click: {role: button, name: Download through}
+      - expect: {css: figcaption, within: {role: article}, toContainText: This is the video}
+      - evaluate: {script: '[...document.querySelectorAll("video")].find(video => video.offsetParent).currentTime > 0', equals: true}
       - evaluate: {script: 'document.querySelector("video").play().then(() => "plays")', equals: plays}
       - click: {role: button, name: Copy report.md}
       - expect: {css: "#toast", toHaveText: Copied}
@@ -69,7 +72,44 @@ flows:
       - click: opens the shop
       - expect: {role: heading, name: A clean pass keeps no files, toBeVisible: true}
 
+  stepping:
+    params: [run]
+    steps:
+      - goto: ${run}
+      - fill: {role: searchbox, value: /price}
+      - press: Enter
+      - expect: {css: .chip b, toHaveText: ["0", "1", "0"]}
+      - click: {role: link, name: FLAKY, within: {role: navigation, name: Filter by verdict}}
+      - expect: {toHaveURL: {regex: verdict=FLAKY}}
+      - use: {flow: row, with: {name: "shows #1"}}
+      - click: {role: button, name: Get the price, within: {role: article, name: Attempt 0}}
+      - expect: {css: "[aria-current=step] button", toHaveText: [Click “Get the price”, Click “Get the price”]}
+      - expect: {css: "[data-retrial-target]", frame: {title: Page of step 2 in attempt 1}, toHaveText: Get the price}
+      - expect: {css: "#price", frame: {title: Page of step 2 in attempt 1}, toHaveText: ""}
+      - expect: {css: figcaption, within: {role: article, name: Attempt 0}, toContainText: No snapshot was kept}
+      - expect: {role: listitem, within: {role: list, name: Console}, toHaveCount: 0, hasText: script}
+      - press: ArrowRight
+      - press: ArrowRight
+      - expect: {css: "#price", frame: {title: Page of step 4 in attempt 0}, toHaveText: no price}
+      - expect: {css: "#price", frame: {title: Page of step 4 in attempt 1}, toHaveText: "90"}
+      - press: u
+      - expect: {role: searchbox, toHaveValue: /price}
+      - back: true
+      - expect: {role: toolbar, toContainText: Step 4 of 4}
+      - back: true
+      - expect: {css: ".chip[aria-current]", toContainText: FLAKY}
+      - back: true
+      - expect: {css: ".chip[aria-current]", toHaveCount: 0}
+      - expect: {role: searchbox, toHaveValue: /price}
+      - expect: {role: link, within: {css: "#results .main"}, toHaveCount: 1}
+
 tests:
+  - name: live steps and Back
+    tags: [firefox]
+    steps: [use: {flow: stepping, with: {run: "${LIVE}"}}]
+  - name: static steps and Back
+    tags: [firefox]
+    steps: [use: {flow: stepping, with: {run: "${STATIC}"}}]
   - name: live attempts side by side
     steps: [use: {flow: attempts, with: {run: "${LIVE}"}}]
   - name: static attempts side by side

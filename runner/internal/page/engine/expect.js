@@ -217,10 +217,27 @@ methods.expect = (/** @type {Question} */ question) => {
   const { matchers = [] } = question;
   const mustMeasure = matchers.some(({ name }) => name === "toBeInViewport");
   return waitFor(question, ({ find }) => {
-    const judge = (check ??= compileMatchers(matchers));
+    /** @param {Element[]} elements */
+    const judge = (elements) => {
+      const answer = (check ??= compileMatchers(matchers))(elements);
+      return answer.kind || question.verb !== "tell" ? answer : methods.tell({ elements, matchers });
+    };
     const elements = find();
     return mustMeasure && elements.length === 1 ? measureInViewport(elements[0]).then(() => judge(find())) : judge(elements);
   });
+};
+
+/**
+ * What matchers see, whether or not they hold.
+ * @param {{elements: Element[], matchers: Matcher[]}} question
+ */
+methods.tell = ({ elements, matchers }) => {
+  const seen = matchers.map((matcher) => {
+    if (!elements.length && matcher.name.startsWith("toBe")) return "no such element";
+    const reading = compileMatcher(matcher)(elements);
+    return "holds" in reading ? abridge(reading.received, RECEIVED_LENGTH) || "nothing" : "";
+  });
+  return { value: [...new Set(seen)].filter(Boolean).join("; ") };
 };
 
 /** Waits for the element, and gives what `verb` names. */
