@@ -16,7 +16,7 @@ type layout struct {
 
 // The toolbar is a column beside the page or a strip below it. No browser makes a window narrower than narrowestWindow.
 const (
-	columnWidth     = 380
+	columnWidth     = 420
 	stripHeight     = 160
 	narrowestWindow = 520
 )

@@ -1,0 +1,1 @@
+document.querySelector("button").addEventListener("click", () => (opener ? close() : history.back()));
