@@ -94,7 +94,10 @@ func (f Facts) shortAddress(r Request) string {
 
 var (
 	staticExtensions = []string{".json", ".js", ".mjs", ".css", ".map", ".html", ".svg", ".txt", ".xml", ".wasm", ".webmanifest", ".md", ".yaml", ".yml"}
-	staticMediaTypes = []string{"image/", "font/", "audio/", "video/", "text/css", "text/javascript", "application/javascript", "application/wasm"}
+	staticMediaTypes = []string{
+		"image/", "font/", "audio/", "video/", "text/css", "text/javascript", "application/javascript", "application/wasm",
+		"text/x-component", // a page that React prefetches
+	}
 )
 
 // looksStatic reports whether a fetch asked for a file, such as a translation, and not for an API's answer.
@@ -106,12 +109,15 @@ func (r Request) looksStatic() bool {
 // isCallTo reports whether r is a call to the API at the other request's host. One that looks like a file is only if
 // both are files of one kind in the same top folder, as in an API whose paths all end in .json.
 func (r Request) isCallTo(other Request) bool {
-	a, b := parse(r.URL), parse(other.URL)
-	if r.Kind != API || a.Host != b.Host {
+	if r.Kind != API || r.host != other.host {
 		return false
 	}
-	topFolder := func(u *url.URL) string { return strings.Split(path.Dir(u.Path)+"/", "/")[1] }
-	return !r.looksStatic() || other.Kind == API && path.Ext(a.Path) == ".json" && path.Ext(b.Path) == ".json" && topFolder(a) == topFolder(b)
+	if !r.isFile || other.Kind != API || !other.isFile && other.Method == http.MethodGet {
+		return !r.isFile
+	}
+	a, b := parse(r.URL).Path, parse(other.URL).Path
+	topFolder := func(file string) string { return strings.Split(path.Dir(file)+"/", "/")[1] }
+	return path.Ext(a) == ".json" && path.Ext(b) == ".json" && topFolder(a) == topFolder(b)
 }
 
 var (

@@ -58,6 +58,7 @@ var causes = []struct {
 
 // FindCause gives a failed attempt the first cause that fits its facts.
 func FindCause(f Facts) Judgement {
+	f = f.withRoles()
 	var checks []Check
 	for _, c := range causes {
 		j, matched := c.check(f)

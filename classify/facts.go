@@ -18,6 +18,9 @@ type Facts struct {
 	Requests   []Request
 	PageErrors []PageError
 	SecondLook SecondLook
+	At         time.Duration // when the step failed; 0 if that is not known
+
+	hasRoles bool
 }
 
 // Span is a stretch of an attempt's time.
@@ -65,13 +68,13 @@ type Request struct {
 	NetworkError string // set only for a failure in the network: see IsNetworkFailure
 	Challenge    string
 	RetryAfter   time.Duration
-	// Tolerated means that the test is known to pass while this request fails or gets no reply.
+	// Tolerated means that the test is known to pass with this request as it is now: open, or failing.
 	Tolerated bool
 	// Routine means that the test is known to pass while this request gets this same error status.
 	Routine bool
 	Span    // End means nothing while it is pending
 
-	repeated bool // see consequences
+	role
 }
 
 // PageError is an uncaught exception or rejection.

@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"net/http"
@@ -19,8 +20,14 @@ func (f Facts) outage(cause Cause) (Judgement, bool) {
 	}
 	notIt := d.String()
 	var explaining []Request
-	for _, r := range f.failedDependencies(cause) {
-		if why := f.whyItExplainsNothing(r); why != "" {
+	var defect string
+	failed := f.failedDependencies(cause)
+	if len(failed) > 0 {
+		defect = f.defect(endOfTime, f.firstOutage())
+	}
+	for _, r := range failed {
+		// The test was waiting for the very answer to a request of its own.
+		if why := cmp.Or(f.whyItExplainsNothing(r), defect); why != "" && r.Kind != Own {
 			notIt = f.describe(r) + ", but " + why
 		} else {
 			explaining = append(explaining, r)
@@ -65,7 +72,7 @@ func (f Facts) failedDependencies(cause Cause) []Request {
 // latestOwnRequests returns the test's latest request and those that were under way when it began, unless the test
 // has acted on a page since.
 func (f Facts) latestOwnRequests() []Request {
-	own := slices.DeleteFunc(slices.Clone(f.Requests), func(r Request) bool { return r.Kind != Own })
+	own := f.requestsWhere(func(r Request) bool { return r.Kind == Own })
 	if len(own) == 0 || own[len(own)-1].Start < f.Action.Start {
 		return nil
 	}
@@ -78,19 +85,19 @@ const endOfTime = time.Duration(math.MaxInt64)
 
 func (f Facts) whyItExplainsNothing(r Request) string {
 	switch {
-	case r.Kind == Own:
-		return "" // the test was waiting for this very answer
 	case f.Ambiguous:
 		return "that does not make a locator match several elements"
 	case f.Document.IsErrorPage():
 		return f.Document.String()
 	case r.Tolerated:
 		return "the test is known to pass while it fails"
+	case f.At > 0 && r.End > f.At && (!r.setOff || r.isPoll):
+		return "that came after the failure"
 	}
 	if later, up := f.signOfLife(r); up {
 		return fmt.Sprintf("the service was up: %s later", f.describe(later))
 	}
-	return f.defect(endOfTime, f.firstOutage())
+	return ""
 }
 
 // firstOutage is when a request that the page depends on first showed one. What the page throws from then on may be
@@ -110,9 +117,9 @@ func (f Facts) firstOutage() time.Duration {
 // signOfLife finds a later request whose answer shows that the failed one's service was up.
 func (f Facts) signOfLife(failed Request) (Request, bool) {
 	// An endpoint that fails again and again is judged from its first failure, or the last would never have a later answer.
-	key, since := failed.Key(), failed
+	key, since := failed.key, failed
 	for _, r := range slices.Backward(f.Requests) {
-		if r.Start >= failed.Start || r.Kind != failed.Kind || r.Pending || r.Key() != key {
+		if r.Start >= failed.Start || r.Kind != failed.Kind || r.Pending || r.key != key {
 			continue
 		}
 		if r.outage() == "" {
@@ -121,32 +128,26 @@ func (f Facts) signOfLife(failed Request) (Request, bool) {
 		since = r
 	}
 	for _, r := range f.Requests {
-		if r.Start <= since.Start || !r.Pending && r.End < since.End || r.Background || !r.gotOrdinaryAnswer() {
+		if r.Start <= since.Start || !r.Pending && r.End < since.End || !r.gotOrdinaryAnswer() {
 			continue
 		}
 		switch {
-		case r.Kind == failed.Kind && r.Start > failed.Start && r.Key() == key && originOf(r.URL) == originOf(failed.URL):
+		case r.Kind == failed.Kind && r.Start > failed.Start && r.key == key && r.host == failed.host:
 			return r, true
 		case !r.isCallTo(failed):
 		case failed.Kind == API:
 			return r, true
-		case since.End < f.Action.Start && r.Start >= f.Action.Start && f.isFreshlySetOff(r):
+		case since.End < f.Action.Start && r.setOff && !r.repeats:
 			return r, true // the page went on working without the script or the socket
 		}
 	}
 	return Request{}, false
 }
 
-func (f Facts) isFreshlySetOff(r Request) bool {
-	return slices.ContainsFunc(consequences(f.Requests, f.Action), func(c Request) bool {
-		return !c.repeated && c.Start == r.Start && c.URL == r.URL
-	})
-}
-
 // defect names a sign that the latest action met a fault of the app: an error status for a request that began before
 // one time, or an exception before the other. It returns "" if there is none.
 func (f Facts) defect(requestsBefore, errorsBefore time.Duration) string {
-	for _, r := range consequences(f.Requests, f.Action) {
+	for _, r := range f.consequences() {
 		if r.Start < requestsBefore && r.Kind != Own && r.outage() == "" && r.isUnusualError() {
 			return "the latest action also got an error: " + f.describe(r)
 		}

@@ -49,11 +49,16 @@ func threw(at time.Duration, isRoutine bool) func(*Facts) {
 }
 
 func looked(result Look) func(*Facts) {
-	return func(f *Facts) { f.SecondLook = SecondLook{Result: result, After: []string{"GET www.shop.example/api"}} }
+	return func(f *Facts) {
+		f.SecondLook = SecondLook{Result: result, After: []string{"GET www.shop.example/api/save", "GET www.shop.example/poll"}}
+	}
 }
 
 func TestWhatStandsBehindThePage(t *testing.T) {
 	down, slow, late := call(1005, "/api/save", 503), call(1005, "/api/save", 0, stillOpen), call(1005, "/api/save", 200)
+	longPoll := func(status int) Request {
+		return call(10, "/poll", status, func(r *Request) { r.End = 8 * time.Second })
+	}
 	for name, c := range map[string]struct {
 		facts Facts
 		want  Cause
@@ -111,11 +116,18 @@ func TestWhatStandsBehindThePage(t *testing.T) {
 		"its call before the last": {afterClick(call(4000, "/api", 503, asOwn), call(4100, "/api", 500, asOwn)), Finding},
 		"its call before a click":  {afterClick(call(10, "/api", 503, asOwn)), Finding},
 
-		"the condition holds in the end": {changed(afterClick(late), looked(Holds)), Timeout},
-		"it still does not hold":         {changed(afterClick(late), looked(DoesNotHold)), Finding},
-		"it cannot be asked":             {changed(afterClick(late), looked(CannotTell)), Timeout},
-		"the request ends in a 504":      {changed(afterClick(call(1005, "/api", 504)), looked(DoesNotHold)), Unreachable},
-		"another is still open":          {changed(afterClick(late, call(1006, "/api/b", 0, stillOpen)), looked(DoesNotHold)), Timeout},
+		"the condition holds in the end":  {changed(afterClick(late), looked(Holds)), Timeout},
+		"it still does not hold":          {changed(afterClick(late), looked(DoesNotHold)), Finding},
+		"it cannot be asked":              {changed(afterClick(late), looked(CannotTell)), Timeout},
+		"the request ends in a 504":       {changed(afterClick(call(1005, "/api", 504)), looked(DoesNotHold)), Unreachable},
+		"another is still open":           {changed(afterClick(late, call(1006, "/api/b", 0, stillOpen)), looked(DoesNotHold)), Timeout},
+		"only a poll ended, beside a 500": {changed(afterClick(longPoll(200), call(1005, "/api", 500)), looked(Holds)), Finding},
+		"only a poll ended, unasked":      {changed(afterClick(longPoll(200)), looked(CannotTell)), Finding},
+		"a poll is cut after the failure": {changed(afterClick(longPoll(504), late), func(f *Facts) { f.At = 6 * time.Second }), Finding},
+		"a loop of pauses after a 500": {changed(afterClick(call(1005, "/api", 500)), func(f *Facts) {
+			f.At, f.Wait = 30*time.Second, &Wait{StepBudget: 5 * time.Second, TestBudget: 30 * time.Second, NotOnApp: true}
+		}), Finding},
+		"a prefetch answers later":       {afterClick(down, call(1100, "/about", 200, func(r *Request) { r.MediaType = "text/x-component" })), Unreachable},
 		"a poll that passing runs leave": {afterClick(call(1005, "/api", 0, stillOpen, tolerated)), Finding},
 		"open, and the click threw":      {changed(afterClick(slow), threw(3000, false)), Finding},
 		"open, and a 422":                {afterClick(slow, call(1006, "/api/b", 422)), Finding},
@@ -123,6 +135,16 @@ func TestWhatStandsBehindThePage(t *testing.T) {
 		if j := FindCause(c.facts); j.Cause != c.want {
 			t.Errorf("%s: %s, want %s: %+v", name, j.Cause, c.want, j.Checks)
 		}
+	}
+}
+
+func TestAnAppThatRetriesWithoutPauseIsJudged(t *testing.T) {
+	var requests []Request
+	for i := range 500 {
+		requests = append(requests, call(time.Duration(1005+25*i), "/api/save", 503))
+	}
+	if j := FindCause(afterClick(requests...)); j.Cause != Unreachable || len(j.Awaited) != 1 {
+		t.Errorf("got %s for %q", j.Cause, j.Awaited)
 	}
 }
 
@@ -136,7 +158,7 @@ func TestAnOutageNamesItsServiceAndItsPause(t *testing.T) {
 func TestLatencyIsForTimeAlone(t *testing.T) {
 	for want, facts := range map[Verdict]Facts{
 		Secure: changed(afterClick(call(1005, "/api", 200)), looked(Holds)),
-		Flaky:  changed(afterClick(call(1005, "/api", 500), call(1500, "/api", 200)), looked(Holds)),
+		Flaky:  changed(afterClick(call(1005, "/api/save", 500), call(1500, "/api/save", 200)), looked(Holds)),
 	} {
 		attempts := []Attempt{{Status: StatusFailed, Judgement: FindCause(facts)}, {Status: StatusPassed}}
 		if d := Decide(Test{Attempts: attempts}, BySignature); d.Verdict != want || attempts[0].Cause != Timeout {
@@ -163,16 +185,18 @@ func TestAnyTrafficBesideTheActions500IsAFinding(t *testing.T) {
 
 func TestTolerance(t *testing.T) {
 	got := changed(afterClick(
+		call(1005, "/save", 0, stillOpen, func(r *Request) { r.Method = "POST" }),
 		call(10, "/poll", 0, stillOpen), call(10, "/chat", 503), call(10, "/me", 404), call(10, "/mock", 503, mocked),
 		call(10, "/items", 200), call(1005, "/items", 0, stillOpen),
-		call(10, "/renewed", 200), call(31, "/renewed", 0, stillOpen),
+		call(10, "/renewed", 200, func(r *Request) { r.End = 2000 * ms }), call(2001, "/renewed", 0, stillOpen),
+		call(10, "/refetched", 200), call(31, "/refetched", 0, stillOpen),
 		call(10, "/retried", 503), call(500, "/retried", 200),
 	), threw(5, false)).Tolerance()
-	want := []string{"chat", "chat → 503", "me → 404", "poll", "renewed", "retried → 503"}
+	want := []string{"chat", "chat fails", "chat → 503", "me → 404", "poll", "poll fails", "renewed", "renewed fails", "retried → 503"}
 	for i := range want {
 		want[i] = "GET www.shop.example/" + want[i]
 	}
-	if want = append(want, "uncaught TypeError: no total"); !slices.Equal(got, want) {
+	if want = append(want, "POST www.shop.example/save", "uncaught TypeError: no total"); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -13,6 +13,7 @@ import (
 // Unsound says why an element that is missing from this page may not be missing for good, or returns "". With
 // settling set, the page only needs more time.
 func (f Facts) Unsound() (why string, settling bool) {
+	f = f.withRoles()
 	f.Wait = nil
 	if j := FindCause(f); j.Cause != Finding || f.DeadServer != "" {
 		return "the page was not sound: " + j.Event, false
@@ -55,7 +56,7 @@ func (f Facts) ScriptTrouble() string {
 
 // AcceptedWrite names a request of the latest action that changed something on a server, or returns "".
 func (f Facts) AcceptedWrite() string {
-	for _, r := range consequences(f.Requests, f.Action) {
+	for _, r := range f.consequences() {
 		reads := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method)
 		if !reads && r.Kind != Own && r.gotOrdinaryAnswer() && !r.failed() {
 			return f.describe(r)
@@ -80,6 +81,7 @@ func (f Facts) JustBefore() []Clue {
 		at time.Duration
 		Clue
 	}
+	f = f.withRoles()
 	var all []timed
 	for _, r := range append(f.dependencies(), f.latestOwnRequests()...) {
 		if r.Kind != MainPage && r.failed() && !r.Routine {

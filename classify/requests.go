@@ -10,59 +10,95 @@ import (
 // It is long enough for a debounced input.
 const reaction = time.Second
 
-// consequences returns the requests that the action set off, directly or through a chain of replies. Those that may
-// be polls are marked as repeated: the same request was open when the action began, or has been answered since.
-func consequences(requests []Request, action Span) []Request {
-	requests = slices.Clone(requests)
-	slices.SortStableFunc(requests, func(a, b Request) int { return cmp.Compare(a.Start, b.Start) })
-	var found []Request
+// maxChainedCalls is how often an action may call one address in a row before that is taken for a poll.
+const maxChainedCalls = 3
+
+// role is what a request is to the latest action and to the page. The rules ask for it often, so it is worked out once.
+type role struct {
+	key, host string
+	isFile    bool // see looksStatic
+	setOff    bool // by the latest action, directly or through a chain of replies
+	repeats   bool // it may be a poll: the same request was open at the action, or has been answered since
+	isPoll    bool // it is one: it was open at the action, or has been repeated too often
+	needed    bool // the page depends on it
+}
+
+// withRoles returns the facts with their requests in order of start, and each with its role. Background requests have none.
+func (f Facts) withRoles() Facts {
+	if f.hasRoles {
+		return f
+	}
+	f.hasRoles, f.Requests = true, slices.DeleteFunc(slices.Clone(f.Requests), func(r Request) bool { return r.Background })
+	slices.SortStableFunc(f.Requests, func(a, b Request) int { return cmp.Compare(a.Start, b.Start) })
 	openAtAction := map[string]bool{}
-	answered := map[string]time.Duration{}
-	horizon := action.End + reaction
-	for _, r := range requests {
+	answers := map[string][]time.Duration{}
+	horizon, isOwnSite := f.Action.End+reaction, f.ownSite()
+	for i := range f.Requests {
+		r := &f.Requests[i]
+		r.role = role{key: r.Key(), host: parse(r.URL).Host, isFile: r.looksStatic()}
 		switch {
-		case r.Background || r.Start > horizon:
-		case r.Start < action.Start:
-			if r.Pending || r.End > action.Start {
-				openAtAction[r.Key()] = true
+		case r.Start < f.Action.Start:
+			openAtAction[r.key] = openAtAction[r.key] || r.Pending || r.End > f.Action.Start
+		case r.Start <= horizon:
+			address, earlier := r.address(), 0
+			for _, at := range answers[address] {
+				if at <= r.Start {
+					earlier++
+				}
 			}
-		default:
-			answeredAt, seen := answered[r.address()]
-			r.repeated = openAtAction[r.Key()] || seen && answeredAt <= r.Start
-			if found = append(found, r); r.Pending || r.repeated {
-				continue
+			r.setOff, r.repeats, r.isPoll = true, openAtAction[r.key] || earlier > 0, openAtAction[r.key] || earlier >= maxChainedCalls
+			if !r.Pending && !r.isPoll {
+				answers[address], horizon = append(answers[address], r.End), max(horizon, r.End+reaction)
 			}
-			if !seen || r.End < answeredAt {
-				answered[r.address()] = r.End
-			}
-			horizon = max(horizon, r.End+reaction)
+		}
+		r.needed = r.Kind != Own && (r.setOff && !r.isPoll || !r.Stale && isOwnSite(r.URL))
+	}
+	return f
+}
+
+func (f Facts) requestsWhere(keep func(Request) bool) []Request {
+	var kept []Request
+	for _, r := range f.withRoles().Requests {
+		if keep(r) {
+			kept = append(kept, r)
 		}
 	}
-	return found
+	return kept
+}
+
+// consequences returns the requests that the latest action set off.
+func (f Facts) consequences() []Request {
+	return f.requestsWhere(func(r Request) bool { return r.setOff })
 }
 
 // dependencies returns what the page depends on: its document's requests to the app's own site, and whatever the
 // latest action set off.
 func (f Facts) dependencies() []Request {
-	type identity struct {
-		url   string
-		start time.Duration
-	}
-	setOff := map[identity]bool{}
-	for _, r := range consequences(f.Requests, f.Action) {
-		setOff[identity{r.URL, r.Start}] = !r.repeated
-	}
-	isOwnSite := f.ownSite()
-	return slices.DeleteFunc(slices.Clone(f.Requests), func(r Request) bool {
-		return r.Background || r.Kind == Own || !setOff[identity{r.URL, r.Start}] && (r.Stale || !isOwnSite(r.URL))
-	})
+	return f.requestsWhere(func(r Request) bool { return r.needed })
+}
+
+// OpenSinceAction returns the open requests that the latest action set off. Those that may be polls are left out, and
+// so are requests that the test is known to pass without.
+func (f Facts) OpenSinceAction() []Request {
+	return f.requestsWhere(func(r Request) bool { return r.setOff && r.Pending && !r.repeats && !r.Tolerated })
+}
+
+// Unsettled returns the page's open requests whose replies could still change what the latest action has led to.
+// What passing runs did without is among them, since such a run may only have been too quick.
+func (f Facts) Unsettled() []Request {
+	return f.requestsWhere(func(r Request) bool { return r.setOff && r.Pending && !r.isPoll && r.Kind != Own })
+}
+
+// WorthWaitingFor returns the requests whose end could still mend a step whose wait has run out.
+func (f Facts) WorthWaitingFor() []Request {
+	return f.requestsWhere(func(r Request) bool { return r.needed && (r.Pending || r.MayBeOpen) && !r.Tolerated })
 }
 
 func keysOf(requests []Request) []string {
 	var keys []string
 	for _, r := range requests {
-		if key := r.Key(); !slices.Contains(keys, key) {
-			keys = append(keys, key)
+		if !slices.Contains(keys, r.key) {
+			keys = append(keys, r.key)
 		}
 	}
 	return keys

@@ -20,15 +20,18 @@ func timedOut(f Facts) (Judgement, bool) {
 		return saw(f.Document.String() + ", and more time would not mend an error page"), false
 	}
 	j, look := Judgement{Beside: f.troubleBesideTheWait()}, f.SecondLook
+	// A poll ends now and then whatever the step waits for, so its end alone does not show that the app was slow.
+	late := keysOf(f.requestsWhere(func(r Request) bool { return r.setOff && !r.repeats && slices.Contains(look.After, r.key) }))
+	hasWaitedLong := f.At-f.Action.End > f.Wait.StepBudget
 	switch {
 	case f.Frozen:
 		j.Event = "the page was frozen"
 		return j, true
-	case look.Result == Holds:
+	case look.Result == Holds && (len(late) > 0 || j.Beside == ""):
 		j.Event = fmt.Sprintf("the app was slow: the step's condition held %s later, once %s had ended",
 			look.Took.Round(100*time.Millisecond), listed(look.After))
 		return j, true
-	case f.Navigation == "" && f.Wait.cutShort():
+	case f.Navigation == "" && f.Wait.cutShort() && (j.Beside == "" || !hasWaitedLong):
 		j.Event = fmt.Sprintf("the test's %s ran out while its steps kept passing", f.Wait.TestBudget)
 		return j, true
 	}
@@ -37,14 +40,16 @@ func timedOut(f Facts) (Judgement, bool) {
 		j.Event, j.Service = "the navigation to "+f.Navigation+" had not finished", originOf(f.Navigation)
 	case len(open) > 0:
 		j.Event, j.Awaited = listed(open)+", set off by the latest action, had not finished", open
-	case look.Result == CannotTell:
-		j.Event, j.Awaited = listed(look.After)+" ended only after the wait", look.After
+	case look.Result == CannotTell && len(late) > 0:
+		j.Event, j.Awaited = listed(late)+" ended only after the wait", late
+	case j.Beside != "":
+		return saw(j.Beside), false
 	case look.Result == DoesNotHold:
 		return saw(listed(look.After) + " ended after the wait, and the step's condition still did not hold"), false
 	default:
 		return saw("the wait ended on a settled page"), false
 	}
-	if j.Beside != "" && !f.Wait.cutShort() {
+	if j.Beside != "" && (hasWaitedLong || !f.Wait.cutShort()) {
 		return saw(j.Event + ", but " + j.Beside), false
 	}
 	return j, true
@@ -52,7 +57,7 @@ func timedOut(f Facts) (Judgement, bool) {
 
 // troubleBesideTheWait names an error status or an exception that the latest action met, or returns "".
 func (f Facts) troubleBesideTheWait() string {
-	for _, r := range consequences(f.Requests, f.Action) {
+	for _, r := range f.consequences() {
 		if r.Kind != Own && r.outage() != "" && !r.Tolerated {
 			return "the latest action also got an error: " + f.describe(r)
 		}
@@ -67,21 +72,9 @@ func listed(keys []string) string {
 	return cmp.Or(strings.Join(keys, ""), "the navigation")
 }
 
-// OpenSinceAction returns the open requests that the latest action set off, directly or through a chain of replies.
-// Polls are left out, and so are requests that the test is known to pass without.
-func (f Facts) OpenSinceAction() []Request {
-	return slices.DeleteFunc(consequences(f.Requests, f.Action), func(r Request) bool {
-		return !r.Pending || r.repeated || r.Tolerated
-	})
-}
-
-// WorthWaitingFor returns the requests whose end could still mend a step whose wait has run out.
-func (f Facts) WorthWaitingFor() []Request {
-	return slices.DeleteFunc(f.dependencies(), func(r Request) bool { return !r.Pending && !r.MayBeOpen || r.Tolerated })
-}
-
 // NeedsSecondLook reports whether letting the open requests end could change the failure's cause.
 func (f Facts) NeedsSecondLook() bool {
+	f = f.withRoles()
 	decided := f.Harness != "" || f.Crash != "" || f.DeadServer != "" || f.Frozen || f.Ambiguous
 	if f.Wait == nil || decided || f.Wait.cutShort() || f.loops() || f.onErrorPage() {
 		return false

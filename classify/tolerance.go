@@ -2,19 +2,22 @@ package classify
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 )
 
-// renewal is how soon after a reply a long poll asks again.
-const renewal = 100 * time.Millisecond
+// A long poll waits at least this long for its reply, and asks again this soon after it.
+const (
+	longPoll = time.Second
+	renewal  = 100 * time.Millisecond
+)
 
-// Tolerance lists what a passing attempt shows its test to do without: the Key of each request that failed or got no
-// reply, and the RoutineMark of each error status and exception. Later failures are not put down to these.
+// Tolerance lists, as marks, what a passing attempt shows its test to do without: the requests that failed or got no
+// reply, and each error status and exception. Later failures are not put down to these.
 func (f Facts) Tolerance() []string {
 	var marks []string
-	answeredAt := map[string]time.Duration{}
-	unanswered := map[string]Request{}
+	answered, unanswered := map[string]Request{}, map[string]Request{}
 	for _, r := range f.Requests {
 		if r.Background || r.Expected || r.Kind == MainPage || r.Kind == Own {
 			continue
@@ -25,20 +28,40 @@ func (f Facts) Tolerance() []string {
 		if r.Pending || r.MayBeOpen || r.Status == 0 || r.outage() != "" {
 			unanswered[r.Key()] = r
 		} else {
-			answeredAt[r.Key()] = r.End
+			answered[r.Key()] = r
 		}
 	}
 	for key, r := range unanswered {
 		// The test may well have needed the reply that the same request got at another time.
-		at, answered := answeredAt[key]
-		if isRenewedPoll := r.Pending && r.Start >= at && r.Start-at < renewal; !answered || isRenewedPoll {
-			marks = append(marks, key)
+		if earlier, found := answered[key]; found && !r.renews(earlier) {
+			continue
+		}
+		marks = append(marks, key)
+		// A write that was left open may be an optimistic one, whose failure the page would show.
+		if r.outage() != "" || r.Method == http.MethodGet {
+			marks = append(marks, FailingMark(key))
 		}
 	}
 	for _, e := range f.PageErrors {
 		marks = append(marks, e.RoutineMark())
 	}
 	return slices.Compact(slices.Sorted(slices.Values(marks)))
+}
+
+func (r Request) renews(poll Request) bool {
+	return r.Pending && poll.End-poll.Start >= longPoll && r.Start >= poll.End && r.Start-poll.End < renewal
+}
+
+// FailingMark says that a test passes while the request with this key fails. The key alone says that it passes
+// without a reply.
+func FailingMark(key string) string { return key + " fails" }
+
+// ToleranceMark is the mark that would excuse this request as it is now.
+func (r Request) ToleranceMark() string {
+	if r.Pending || r.MayBeOpen {
+		return r.Key()
+	}
+	return FailingMark(r.Key())
 }
 
 // RoutineMark names a failed request together with its status.

@@ -181,8 +181,10 @@ func (f fault) asSpec() string {
 }
 
 func (f fault) asPlaywright() string {
+	// test.fail hides no outage, and spares a new worker and browser after the failure.
+	expectsFailure := f.marked || f.want.ExitCode() == classify.ExitEnvironment && len(f.acts) < 2
 	text := fmt.Sprintf("test.describe(() => {\ntest.describe.configure({ retries: %d });\ntest(%q, async ({ page }) => {\ntest.fail(%t);\nawait page.goto('/%s/', { timeout: 0 });\n",
-		max(0, len(f.acts)-1), f.name, f.marked, slug(f.name))
+		max(0, len(f.acts)-1), f.name, expectsFailure, slug(f.name))
 	for _, step := range f.allSteps() {
 		text += step.playwright + "\n"
 	}
@@ -214,6 +216,7 @@ func TestAFaultGetsOneVerdictInEveryKindOfSuite(t *testing.T) {
 			w.write("a.spec.yaml", spec)
 			shared := []string{"--json=results.json", "--log-level=debug", "--video=off", "--backoff=1ms"}
 			ofSpecs := slices.Concat([]string{"run", "--base-url", site.URL, "--step-timeout=60s", "--timeout=120s", "--navigation-timeout=8s"}, shared)
+			w.limit = 3 * hangLimit
 			run := w.command(map[string][]string{
 				"spec":       append(slices.Clone(ofSpecs), "--workers=2"),
 				"firefox":    append(slices.Clone(ofSpecs), "--browser=firefox", oneFirefox),

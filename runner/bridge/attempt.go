@@ -14,6 +14,7 @@ import (
 	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
+	"retrial/runner/internal/playwright"
 )
 
 // activeAttempt gathers what a worker says about one attempt.
@@ -123,6 +124,8 @@ func (a *activeAttempt) take(m message) {
 	event := m.event()
 	if started, ok := event.(driver.RequestStarted); ok && m.Own {
 		a.recorder.StartOwn(started)
+	} else if thrown, ok := event.(driver.PageError); ok {
+		a.recorder.Event(playwright.PageErrorIn(a.test.Browser, thrown))
 	} else if event != nil {
 		a.recorder.Event(event)
 	}

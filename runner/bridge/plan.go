@@ -20,6 +20,7 @@ const unnamedProject = "desktop"
 // test is one test of the suite on its way to a verdict.
 type test struct {
 	plannedTest
+	identities sync.Map // of its failures so far, by their kind and place
 
 	mu         sync.Mutex // of the trial, required and suspects, which workers use too
 	trial      *trial.Trial

@@ -31,11 +31,28 @@ func (r *Recorder) FailOwn(id, message string, inNetwork bool) {
 }
 
 // Mocked notes that the test answers or aborts such a request itself. It may come before the request's own events.
+// Of several like requests that wait for their answers, none is taken for the server's.
 func (r *Recorder) Mocked(method, url string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.mocked) < maxRequests {
-		r.mocked[method+" "+Shorten(url, maxText)] = true
+	url, taken := Shorten(url, maxText), false
+	for _, q := range r.open {
+		if q.Method == method && q.URL == url && q.Status == 0 {
+			if q.expected = true; !taken && !q.mocked {
+				q.mocked, taken = true, true
+			}
+		}
+	}
+	if !taken && len(r.mocksAhead) < maxRequests {
+		r.mocksAhead[method+" "+url]++
+	}
+}
+
+// takeMock gives a new request the mock that was told of before it.
+func (r *Recorder) takeMock(q *request) {
+	if key := q.Method + " " + q.URL; r.mocksAhead[key] > 0 {
+		r.mocksAhead[key]--
+		q.mocked, q.expected = true, true
 	}
 }
 
@@ -53,8 +70,4 @@ func (r *Recorder) ExpectStatus(status int) {
 			}
 		}
 	}
-}
-
-func (r *Recorder) isExpected(q *request) bool {
-	return q.expected || len(r.mocked) > 0 && r.mocked[q.Method+" "+q.URL]
 }

@@ -51,7 +51,7 @@ func (r *Recorder) passedWith(mark func() string) bool {
 func (r *Recorder) fact(q *request) classify.Request {
 	fact := classify.Request{
 		Method: q.Method, URL: q.URL, Kind: classify.KindOf(q.Type), Background: q.Background, Pending: !q.done, MayBeOpen: q.mayBeOpen,
-		Status: q.Status, MediaType: q.ResponseHeaders["content-type"], Cached: q.cached, Expected: r.isExpected(q),
+		Status: q.Status, MediaType: q.ResponseHeaders["content-type"], Cached: q.cached, Expected: q.expected,
 		Challenge: q.challenge, RetryAfter: q.retryAfter(), Span: q.Span,
 	}
 	if q.main {
@@ -63,7 +63,7 @@ func (r *Recorder) fact(q *request) classify.Request {
 		fact.NetworkError = q.Error
 	}
 	if wentWell := q.done && !q.mayBeOpen && !q.inNetwork && !classify.IsErrorStatus(q.Status); !wentWell && !q.Background {
-		fact.Tolerated, fact.Routine = r.passedWith(fact.Key), r.passedWith(fact.RoutineMark)
+		fact.Tolerated, fact.Routine = r.passedWith(fact.ToleranceMark), r.passedWith(fact.RoutineMark)
 	}
 	return fact
 }
@@ -73,7 +73,7 @@ func (r *Recorder) document(q *request) classify.Document {
 		return classify.Document{}
 	}
 	d := classify.Document{
-		URL: q.URL, Status: q.Status, Expected: r.isExpected(q), Challenge: q.challenge, AfterAppPage: q.afterAppPage, RetryAfter: q.retryAfter(),
+		URL: q.URL, Status: q.Status, Expected: q.expected, Challenge: q.challenge, AfterAppPage: q.afterAppPage, RetryAfter: q.retryAfter(),
 	}
 	if !q.cancelled {
 		d.NetworkError = q.Error

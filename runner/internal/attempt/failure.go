@@ -110,6 +110,7 @@ func (r *Recorder) Failed(s *State, f Failure) Outcome {
 // factsOf adds what the suite saw to what the events say.
 func (r *Recorder) factsOf(s *State, f Failure) classify.Facts {
 	facts := s.facts
+	facts.At = s.at
 	facts.Wait, facts.Frozen, facts.Ambiguous = f.Wait, s.Frozen, f.Kind == page.Ambiguous
 	facts.Document.Challenge = cmp.Or(facts.Document.Challenge, s.Challenge)
 	if f.OffPage {
@@ -152,7 +153,7 @@ var (
 	parsesJSON = regexp.MustCompile(`(?m)^\s+at JSON\.parse |^SyntaxError: .*\bJSON\b`)
 	// stackFrame matches a line of a stack, as V8, SpiderMonkey and JavaScriptCore write it.
 	stackFrame = regexp.MustCompile(`(?m)^\s+at .*$|^[^@\s]*@.*:\d+:\d+$`)
-	webAddress = regexp.MustCompile(`\bhttps?://`)
+	appScript  = regexp.MustCompile(`\b(https?|webpack(-internal)?)://`)
 )
 
 // ParsesJSON reports whether an error's text or stack is that of JSON.parse, which a wrong reply can cause.
@@ -164,8 +165,9 @@ func (t Thrown) isFaultOfTheTest(facts classify.Facts) bool {
 	if t.Name != "SyntaxError" && t.Name != "ReferenceError" || ParsesJSON(t.Name+": "+t.Message+"\n"+t.Stack) {
 		return false
 	}
-	if webAddress.MatchString(stackFrame.FindString(t.Stack)) {
-		return false // the app's own code threw it
+	// Firefox gives an evaluated script the page's address, followed by "> eval".
+	if thrower := stackFrame.FindString(t.Stack); appScript.MatchString(thrower) && !strings.Contains(thrower, "> eval") {
+		return false
 	}
 	headline, _, _ := strings.Cut(t.Message, "\n")
 	rethrown := slices.ContainsFunc(facts.PageErrors, func(e classify.PageError) bool { return strings.HasSuffix(e.Text, headline) })

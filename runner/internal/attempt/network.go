@@ -19,15 +19,17 @@ type request struct {
 	main      bool
 	cancelled bool
 	// done means that the page has all that it is waiting for, even if the browser reports no end.
-	done          bool
-	mayBeOpen     bool // it is done only as far as the browser will tell: see classify.Request
-	own           bool
-	handshakeOnly bool // it is a WebSocket of which the browser reports nothing else
-	cached        bool
-	inNetwork     bool // its Error is a failure in the network
-	challenge     string
-	expected      bool
-	afterAppPage  bool
+	done            bool
+	mayBeOpen       bool // it is done only as far as the browser will tell: see classify.Request
+	own             bool
+	handshakeOnly   bool // it is a WebSocket of which the browser reports nothing else
+	cached          bool
+	inNetwork       bool // its Error is a failure in the network
+	challenge       string
+	expected        bool
+	mocked          bool
+	outlastedSettle bool // the page has been given its time for it once
+	afterAppPage    bool
 }
 
 // tab is what is known of one page's main frame.
@@ -59,6 +61,7 @@ func (r *Recorder) requestStarted(at time.Duration, e driver.RequestStarted, own
 	if keepsHeaders(e.Type) {
 		q.RequestHeaders = e.Headers
 	}
+	r.takeMock(q)
 	r.requests.add(q)
 	if len(r.open) < maxRequests || e.Main {
 		r.open[e.ID] = q

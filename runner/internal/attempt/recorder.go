@@ -63,7 +63,7 @@ type Recorder struct {
 	thrown     capped[classify.PageError]
 	latest     string          // the tab that navigated last
 	appServed  bool            // a page of the app has been shown
-	mocked     map[string]bool // by method and URL
+	mocksAhead map[string]int  // by method and URL: how many requests that are still to start have been mocked
 	action     classify.Span   // the latest
 	heldBefore map[string]bool // by assertion: whether it held just before the action that it checks
 	heals      []evidence.Heal
@@ -71,7 +71,7 @@ type Recorder struct {
 	numbered   int // files
 	crash      string
 	lost       string
-	reel       *evidence.FrameBuffer
+	frames     *evidence.FrameBuffer
 	files      []evidence.Attachment
 	caps       []string
 	sealed     bool
@@ -84,13 +84,13 @@ func New(settings Settings) *Recorder {
 		settings.Redactor = &mask.Redactor{}
 	}
 	r := &Recorder{
-		start: time.Now(), settings: settings, changed: make(chan struct{}), reel: &evidence.FrameBuffer{},
+		start: time.Now(), settings: settings, changed: make(chan struct{}), frames: &evidence.FrameBuffer{},
 		steps:    capped[*evidence.Step]{limit: maxSteps},
 		console:  capped[evidence.Message]{limit: maxMessages},
 		errors:   capped[evidence.Message]{limit: maxMessages},
 		events:   capped[evidence.Message]{limit: maxMessages},
 		requests: capped[*request]{limit: maxRequests},
-		open:     map[string]*request{}, tabs: map[string]*tab{}, mocked: map[string]bool{}, heldBefore: map[string]bool{},
+		open:     map[string]*request{}, tabs: map[string]*tab{}, mocksAhead: map[string]int{}, heldBefore: map[string]bool{},
 		thrown: capped[classify.PageError]{limit: maxMessages}, bodies: newBodies(settings.Redactor),
 	}
 	r.snapshots = snapshot.New(settings.recordsEveryStep(), settings.KeepAll, settings.Redactor, r.Now)
@@ -127,7 +127,7 @@ func (r *Recorder) EventAt(at time.Duration, event driver.Event) {
 		r.bodies.read(e, body)
 	case driver.Picture:
 		if !r.offCamera {
-			r.reel.Add(e.JPEG, at)
+			r.frames.Add(e.JPEG, at)
 		}
 		return
 	case driver.Console:
@@ -256,7 +256,7 @@ func (r *Recorder) CaptureSoFar() evidence.Capture {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	now := r.Now()
-	r.reel.End(now)
+	r.frames.End(now)
 	raw := evidence.RawData{
 		SchemaVersion: evidence.SchemaVersion,
 		Steps:         []evidence.Step{}, Requests: []evidence.Request{},
@@ -287,7 +287,7 @@ func (r *Recorder) CaptureSoFar() evidence.Capture {
 				fmt.Sprintf("%d %s were left out: the cap is %d, from the start and the end", c.dropped, c.what, c.limit))
 		}
 	}
-	return evidence.Capture{Raw: raw, Video: r.reel, Attachments: append(pages, r.files...)}
+	return evidence.Capture{Raw: raw, Video: r.frames, Attachments: append(pages, r.files...)}
 }
 
 func message(at time.Duration, kind, text, source string) evidence.Message {

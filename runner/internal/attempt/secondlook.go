@@ -107,25 +107,35 @@ func (r *Recorder) endedOf(requests []classify.Request) []classify.Request {
 func (r *Recorder) Settle(ctx context.Context, page string, idle func()) {
 	for ctx.Err() == nil {
 		idle()
-		open := r.Facts(page).OpenSinceAction()
-		open = slices.DeleteFunc(open, func(q classify.Request) bool { return q.Kind == classify.Own })
-		if len(open) == 0 {
+		open := r.Facts(page).Unsettled()
+		if r.haveReplies(open) {
 			return
 		}
 		r.Log().Debug().Int("requests", len(open)).Str("first", open[0].Key()).Msg("waiting for the page to settle")
 		if r.Await(ctx, func() bool { return r.haveReplies(open) }) != nil {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			for _, q := range r.openAmong(open) {
+				q.outlastedSettle = true
+			}
 			return
 		}
 	}
 }
 
+// openAmong runs under the lock.
+func (r *Recorder) openAmong(requests []classify.Request) (open []*request) {
+	for _, q := range r.open {
+		if !q.done && slices.ContainsFunc(requests, func(other classify.Request) bool { return other.Start == q.Start }) {
+			open = append(open, q)
+		}
+	}
+	return open
+}
+
+// haveReplies reports whether none of the requests is still worth waiting for.
 func (r *Recorder) haveReplies(requests []classify.Request) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, q := range r.open {
-		if !q.done && slices.ContainsFunc(requests, func(other classify.Request) bool { return other.Start == q.Start }) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(r.openAmong(requests), func(q *request) bool { return !q.outlastedSettle })
 }

@@ -20,12 +20,33 @@ func (f File) LiteralsOfCall(line, column int) []string {
 	return values
 }
 
-var namedNumber = regexp.MustCompile(`[=:]\s*(-?\d[\d.]*)\s*[;,}\n]`)
+var (
+	keyOrKeyword = regexp.MustCompile(`[\w$]+\s*:|\b(true|false|null|undefined)\b`)
+	onlyLiterals = regexp.MustCompile(`^[\d\s.,_\[\]{}()-]*$`)
+)
 
-// Constants returns the file's literals that stand for one value: those outside any array, since an array is where a
-// test keeps the data that it picks from. Every number on the given line counts too.
+// HasLiteralArguments reports whether the call at a place is given nothing but literals, and arrays and objects of them.
+func (f File) HasLiteralArguments(line, column int) bool {
+	call := Parse(f.Call(line, column))
+	if !strings.HasSuffix(call.code, ")") {
+		return false
+	}
+	open := max(0, enclosing(call.code, len(call.code)-1))
+	return !strings.Contains(call.text[open:], "${") && onlyLiterals.MatchString(keyOrKeyword.ReplaceAllString(call.code[open:], ""))
+}
+
+// isBranch matches the code before either value of a conditional expression.
+var isBranch = regexp.MustCompile(`[^?]\?(\s*0+\s*:)?$`)
+
+var namedNumber = regexp.MustCompile(`(?:const|let|var|readonly)\s+[\w$]+\s*=\s*(-?\d[\d.]*)\s*[;\n]`)
+
+// Constants returns the file's literals that stand for one value: those outside any array or conditional, which
+// is where a test keeps the data that it picks from. Every number on the given line counts too.
 func (f File) Constants(line int) []string {
 	values := f.literals(func(at int) bool {
+		if before := strings.TrimSpace(f.code[strings.LastIndex(f.code[:at], "\n")+1 : at]); isBranch.MatchString(before) {
+			return false
+		}
 		open := enclosing(f.code, at)
 		if open >= 0 && f.code[open] == '{' {
 			open = enclosing(f.code, open) // a row of a table

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 
 	pw "github.com/mxschmitt/playwright-go"
@@ -99,7 +100,18 @@ func (s *session) onWebError(w pw.WebError) {
 	if thrown.Name != "" {
 		e.Text = thrown.Name + ": " + e.Text
 	}
-	s.emit(e)
+	s.emit(PageErrorIn(s.browser.launch.Name, e))
+}
+
+var exception = regexp.MustCompile(`^(\w+:|\w*(Error|Exception)\b|uncaught exception)`)
+
+// PageErrorIn returns the event for what a browser reports as a page's error. Firefox also reports its own complaints
+// so, such as a socket that it could not open, and those are console lines.
+func PageErrorIn(browser string, e driver.PageError) driver.Event {
+	if browser == "firefox" && !exception.MatchString(e.Text) {
+		return driver.Console{Level: "error", Text: e.Text}
+	}
+	return e
 }
 
 func (s *session) onDialog(d pw.Dialog) {

@@ -152,11 +152,12 @@ func TestVerdictsOnTheFakeBrowser(t *testing.T) {
 		"wrong":            {app: wrong, want: classify.Breached, says: `got "lost"`},
 		"wrong then right": {app: inTurn(wrong, works), want: classify.Flaky},
 
-		"the API is down":            {app: saving(answer{Status: 503}, ""), want: classify.NotReachable, says: "POST /api/save answered 503"},
-		"a mock says that it is":     {steps: `{mock: {url: "**/save", status: 503}},` + saveSteps, app: works, want: classify.Breached},
-		"it asks for a long pause":   {app: inTurn(saving(answer{Status: 429, Headers: map[string]string{"retry-after": "3600"}}, ""), works), want: classify.Blocked},
-		"a bug beside a new outage":  {app: saving(answer{}, wrongReply, fetches("/chat", answer{Status: 503})), want: classify.NotReachable},
-		"a bug beside an old outage": {before: saving(answer{}, "saved", fetches("/chat", answer{Status: 503})), app: saving(answer{}, wrongReply, fetches("/chat", answer{Status: 503})), want: classify.Breached},
+		"the API is down":              {app: saving(answer{Status: 503}, ""), want: classify.NotReachable, says: "POST /api/save answered 503"},
+		"a mock says that it is":       {steps: `{mock: {url: "**/save", status: 503}},` + saveSteps, app: works, want: classify.Breached},
+		"an optimistic save now fails": {before: saving(answer{After: drivertest.Never}, "", func(p *fakePage) { p.Show("output", "saved") }), app: saving(answer{Status: 503}, ""), want: classify.NotReachable},
+		"it asks for a long pause":     {app: inTurn(saving(answer{Status: 429, Headers: map[string]string{"retry-after": "3600"}}, ""), works), want: classify.Blocked},
+		"a bug beside a new outage":    {app: saving(answer{}, wrongReply, fetches("/chat", answer{Status: 503})), want: classify.NotReachable},
+		"a bug beside an old outage":   {before: saving(answer{}, "saved", fetches("/chat", answer{Status: 503})), app: saving(answer{}, wrongReply, fetches("/chat", answer{Status: 503})), want: classify.Breached},
 
 		"slow and right":                {app: saving(answer{After: afterWait}, "saved"), want: classify.TimedOut, says: "the app was slow"},
 		"slow and right, then quick":    {app: inTurn(saving(answer{After: afterWait}, "saved"), works), want: classify.Secure, says: "latency"},
@@ -171,8 +172,14 @@ func TestVerdictsOnTheFakeBrowser(t *testing.T) {
 		"a slow page that is fine":      {app: serves(answer{After: 35 * time.Second}), want: classify.TimedOut},
 
 		"absent until two replies have come": {steps: noAlert, app: serves(answer{}, showsAlert(2*time.Second)), want: classify.Breached},
-		"absent beside a poll":               {steps: noAlert, app: serves(answer{}, poll), want: classify.Secure},
-		"absent on a page that threw":        {steps: noAlert, app: serves(answer{}, func(p *fakePage) { p.Throw("no App") }), want: classify.Breached, says: "stayed blank"},
+		"absent once beside a slow reply":    {steps: noAlert, before: serves(answer{}, showsAlert(afterWait)), app: serves(answer{}, showsAlert(time.Second)), want: classify.Breached},
+		"absent until a second like call": {steps: noAlert, want: classify.Breached, app: serves(answer{}, func(p *fakePage) {
+			p.Request("fetch", "POST", shop+"/graphql", answer{After: time.Second}, func(int) {
+				p.Request("fetch", "POST", shop+"/graphql", answer{After: time.Second}, func(int) { p.Show("#alert", "") })
+			})
+		})},
+		"absent beside a poll":        {steps: noAlert, app: serves(answer{}, poll), want: classify.Secure},
+		"absent on a page that threw": {steps: noAlert, app: serves(answer{}, func(p *fakePage) { p.Throw("no App") }), want: classify.Breached, says: "stayed blank"},
 		"absent while the script is down": {steps: noAlert, want: classify.NotReachable, app: serves(answer{}, func(p *fakePage) {
 			p.Request("script", "GET", shop+"/app.js", answer{Status: 502}, nil)
 		})},

@@ -58,7 +58,11 @@ func (t *Trial) notePass(o attempt.Outcome) (unneeded []string) {
 	t.session.passes.remember(t.Test, o.Tolerance)
 	for i, earlier := range t.attempts {
 		for _, key := range earlier.Awaited {
-			if slices.Contains(o.Tolerance, key) || !slices.Contains(o.Answered, key) {
+			mark := key
+			if earlier.Cause.IsOutage() {
+				mark = classify.FailingMark(key)
+			}
+			if slices.Contains(o.Tolerance, mark) || !slices.Contains(o.Answered, key) {
 				unneeded = append(unneeded, key)
 			}
 		}
