@@ -30,9 +30,10 @@ quick:
 	go test -vet=off -short ./...
 
 # The packages whose tests run goroutines side by side. Only the race detector needs cgo.
-CONCURRENT := ./evidence ./evidence/report ./healing $(addprefix ./runner/internal/,browsers steps trial webserver)
+CONCURRENT := ./evidence ./evidence/mask ./evidence/report ./healing $(addprefix ./runner/internal/,attempt browsers steps trial webserver)
 race:
 	CGO_ENABLED=1 go test -vet=off -race -short $(CONCURRENT)
+	CGO_ENABLED=1 go test -vet=off -race -run 'TestHealing|TestARetryHonours' ./runner/bridge
 
 setup:
 	@.ci/setup test
@@ -55,7 +56,7 @@ BENCH := go test -p 1 -timeout 2h -run '^$$'
 bench:
 	@.ci/setup bench
 	$(BENCH) -bench Versus -benchtime 3x ./cmd/retrial
-	$(BENCH) -bench 'Scale|Soak|RecordedSpecs|SteadyScreenshot' -benchtime 1x ./cmd/retrial
+	$(BENCH) -bench 'Verdicts|Scale|Soak|RecordedSpecs|SteadyScreenshot' -benchtime 1x ./cmd/retrial
 	$(BENCH) -bench Upgrades -benchtime 1x ./runner/internal/heal
 	$(BENCH) -bench 'Heal|Snapshot' -benchtime 3x ./runner/internal/heal
 	$(BENCH) -bench . -benchtime 3x ./runner/bridge ./evidence/history ./evidence/locker

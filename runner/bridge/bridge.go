@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"retrial/classify"
 	"retrial/evidence"
 	"retrial/runner"
 	"retrial/runner/internal/heal"
@@ -128,12 +129,12 @@ func (r *run) complete() (evidence.Report, error) {
 	// Node has no Unix sockets on Windows. The token keeps other programs out.
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return evidence.Report{}, fmt.Errorf("could not listen on loopback for Playwright's results: %w", err)
+		return r.couldNotStart(fmt.Errorf("could not listen on loopback for Playwright's results: %w", err)), nil
 	}
 	r.scripts, err = r.writeScripts(listener.Addr().(*net.TCPAddr).Port)
 	defer r.scripts.remove()
 	if err != nil {
-		return evidence.Report{}, errors.Join(err, listener.Close())
+		return r.couldNotStart(errors.Join(err, listener.Close())), nil
 	}
 	hangUp := r.serve(listener)
 	ending, err := r.execute()
@@ -142,6 +143,13 @@ func (r *run) complete() (evidence.Report, error) {
 		return evidence.Report{}, err
 	}
 	return r.finish(ending), nil
+}
+
+// couldNotStart is the report of a run for which this machine lacked something.
+func (r *run) couldNotStart(why error) evidence.Report {
+	r.begin(plan{})
+	r.session.Error(evidence.RunError{Message: why.Error(), ExitCode: classify.ExitEnvironment})
+	return r.session.Finish()
 }
 
 func newRun(ctx context.Context, settings runner.Settings, c Command, found installation) *run {

@@ -29,7 +29,7 @@ func TestFaultsGetTheirVerdicts(t *testing.T) {
 	p := newProject(t, newest, "faults")
 	report := p.run()
 
-	verdictsAreAsTitled(t, report, 48)
+	verdictsAreAsTitled(t, report, 51)
 	p.keepsSecret(password)
 	equal(t, "notices", len(report.Notices), 1)
 	contains(t, "notice", report.Notices, "Playwright's own chromium is not installed, so the tests use "+systemBrowser(t))

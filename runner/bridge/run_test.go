@@ -140,3 +140,11 @@ func TestWithoutHooksInWorkersTestsStillGetVerdicts(t *testing.T) {
 	equal(t, "notices", len(report.Notices), 1)
 	contains(t, "notice", report.Notices, "these are off: healing, back-off, page evidence")
 }
+
+func TestNoTemporaryFolderIsTheEnvironmentsFault(t *testing.T) {
+	p := inline(t, "", passing)
+	t.Setenv("TMPDIR", filepath.Join(p.dir, "missing"))
+	report := p.run()
+	equal(t, "exit code", report.ExitCode, classify.ExitEnvironment)
+	contains(t, "error", report.Errors[0].Message, "needs a temporary folder")
+}

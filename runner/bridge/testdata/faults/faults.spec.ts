@@ -148,6 +148,18 @@ test.fail('HARNESS_ERROR for an invalid selector in an assertion', async ({ page
   await expect(page.locator('button:::[')).toBeVisible(brief);
 });
 
+test.fail("KNOWN_ISSUE by the app's own ReferenceError, thrown again", async ({ page }) => {
+  await page.goto('/');
+  const [error] = await Promise.all([page.waitForEvent('pageerror'), page.evaluate('void setTimeout(() => undeclared)')]);
+  throw error;
+});
+
+test.fail('BREACHED when a test that is marked to fail hangs', async ({ page, runOut }) => {
+  await page.goto('/');
+  runOut();
+  await page.click('#gone');
+});
+
 test.fail('HARNESS_ERROR for a ReferenceError', () => new Function('return undeclared')());
 
 test('HARNESS_ERROR when the worker dies', () => void process.kill(process.pid, 'SIGKILL'));
@@ -223,6 +235,8 @@ test.describe('with a retry', () => {
   test.describe.configure({ retries: 1 });
 
   test('BREACHED whatever a plain assertion receives', () => expect(test.info().retry + 7).toBe(90));
+
+  test('BREACHED whatever data it generates', () => expect('post').toBe(`post ${Math.random()}`));
 
   test('BREACHED_FLAKY at two plain assertions', () => {
     expect(test.info().retry === 1).toBe(true);
