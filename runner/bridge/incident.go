@@ -72,7 +72,7 @@ func (in incident) kind() string {
 	case t.ReadOnly && in.step.Method == "fill":
 		return page.ReadOnly
 	case strings.Contains(in.Thrown.Message, "intercepts pointer events"):
-		return page.Covered
+		return page.Obscured
 	}
 	return page.Unfit
 }

@@ -8,7 +8,7 @@ var obstacles = map[string]string{
 	page.Hidden:    "stayed hidden",
 	page.Disabled:  "stayed disabled",
 	page.ReadOnly:  "stayed read-only",
-	page.Covered:   "stayed covered",
+	page.Obscured:  "stayed covered",
 	page.Unstable:  "kept moving",
 	page.Unfit:     "cannot take this step",
 	page.NoOption:  "has no such option",

@@ -33,8 +33,8 @@ type Found struct {
 	Snapshot, ToSnapshot json.RawMessage // what the engine's snapshot method says of it, and of a drag's end
 }
 
-// Outcome is what an action set off.
-type Outcome struct {
+// ActionResult is what an action set off.
+type ActionResult struct {
 	// Navigating means that the action began to load a new main document, which may have arrived already or never
 	// arrive, as with a download. It is also set if the page took the input and then stopped answering: Chromium
 	// holds every call back while a navigation is pending.
@@ -60,12 +60,12 @@ var verbs = []string{"click", "dblclick", "hover", "tap", "fill", "type", "press
 
 // Act waits until the locator's element can take the action, and carries it out once. The locator may be nil for
 // press and type, which then go to whatever has the focus.
-func Act(ctx context.Context, page driver.Page, locator *Locator, action Action) (Outcome, error) {
+func Act(ctx context.Context, page driver.Page, locator *Locator, action Action) (ActionResult, error) {
 	switch {
 	case !slices.Contains(verbs, action.Verb):
-		return Outcome{}, &Failure{Kind: Invalid, Received: fmt.Sprintf("%q is not an action", action.Verb)}
+		return ActionResult{}, &Failure{Kind: Invalid, Received: fmt.Sprintf("%q is not an action", action.Verb)}
 	case locator == nil && action.Verb != "press" && action.Verb != "type", action.Verb == "drag" && action.To == nil:
-		return Outcome{}, &Failure{Kind: Invalid, Received: action.Verb + " needs a target"}
+		return ActionResult{}, &Failure{Kind: Invalid, Received: action.Verb + " needs a target"}
 	}
 	if action.Before == nil {
 		action.Before = func(Found) {}
@@ -77,11 +77,11 @@ func Act(ctx context.Context, page driver.Page, locator *Locator, action Action)
 	case "upload":
 		var err error
 		if a.Values, err = uploadPaths(action.Values); err != nil {
-			return Outcome{}, err
+			return ActionResult{}, err
 		}
 	}
 	done, err := a.until(a.try)
-	return Outcome{Navigating: done.Navigating, Silent: done.silent, Download: done.Download}, err
+	return ActionResult{Navigating: done.Navigating, Silent: done.silent, Download: done.Download}, err
 }
 
 // actor is one action under way.

@@ -132,9 +132,9 @@ func pointerScenes() []scene {
 		{name: "out of reach", markup: `<div style="position:fixed;left:-500px">` + button + `</div>`, action: click, fails: page.Hidden, received: "outside the viewport"},
 		{name: "disabled by ARIA", markup: `<div aria-disabled="true">` + button + `</div>`, action: click, fails: page.Disabled},
 		{name: "label of a disabled field", markup: `<label id="t">x <input disabled></label>`, action: click, fails: page.Disabled},
-		{name: "covered", markup: button + veil, action: click, fails: page.Covered, received: `<div id="veil">`},
-		{name: "behind a modal dialog", markup: button + `<dialog id="d">Wait</dialog><script>d.showModal()</script>`, action: click, fails: page.Covered, received: "dialog"},
-		{name: "always covered as the pointer arrives", markup: `<div id="w">` + button + `</div>` + veil + `<script>veil.hidden = true; w.onmousemove = () => veil.hidden = false</script>`, action: click, fails: page.Covered, received: "veil"},
+		{name: "covered", markup: button + veil, action: click, fails: page.Obscured, received: `<div id="veil">`},
+		{name: "behind a modal dialog", markup: button + `<dialog id="d">Wait</dialog><script>d.showModal()</script>`, action: click, fails: page.Obscured, received: "dialog"},
+		{name: "always covered as the pointer arrives", markup: `<div id="w">` + button + `</div>` + veil + `<script>veil.hidden = true; w.onmousemove = () => veil.hidden = false</script>`, action: click, fails: page.Obscured, received: "veil"},
 		{name: "never rests", markup: `<style>#t{animation:m 3s linear infinite}@keyframes m{to{translate:700px}}</style>` + button + `<script>t.getAnimations()[0].startTime = -1000</script>`, action: click, fails: page.Unstable},
 		{name: "several", markup: button + button, action: click, fails: page.Ambiguous, atOnce: true, received: "2 elements"},
 		{name: "bad selector", locator: css("button:::["), action: click, fails: page.Invalid, atOnce: true, received: "button:::["},
@@ -171,7 +171,7 @@ func frameScenes() []scene {
 		{name: "fill in a frame", markup: listen + iframe("", `<input id="t" oninput="top.postMessage(t.value, '*')">`), locator: in("#f"), action: enter("fill", "text"), read: heard, want: "text", firefox: true},
 		{name: "in a frame without scripts", markup: `<iframe id="f" sandbox="allow-same-origin" srcdoc="<input id=t type=checkbox>"></iframe>`, locator: in("#f"), action: verb("check"), read: "f.contentDocument.all.t.checked", want: "true"},
 		{name: "missing in a frame without scripts", markup: `<iframe id="f" sandbox srcdoc="mail"></iframe>`, locator: in("#f"), action: click, fails: page.Missing},
-		{name: "in a covered frame", markup: listen + iframe("", small) + veil, locator: in("#f"), action: click, fails: page.Covered, received: "veil"},
+		{name: "in a covered frame", markup: listen + iframe("", small) + veil, locator: in("#f"), action: click, fails: page.Obscured, received: "veil"},
 		{name: "missing in a frame", markup: iframe("", "empty"), locator: in("#f"), action: click, fails: page.Missing},
 		{name: "frame is missing", markup: button, locator: in("#f"), action: click, fails: page.Missing},
 		{name: "frame is no iframe", markup: `<p id="f">` + button, locator: in("#f"), action: click, fails: page.Unfit, atOnce: true},
@@ -248,7 +248,7 @@ func dragScenes() []scene {
 		{name: "drag by mouse events", markup: `<p id="t" style="position:absolute;margin:0;width:300px;height:300px;user-select:none"></p><p id="to" style="margin:200px 0 0 280px;width:50px;height:50px"></p><script>
 			t.onmousedown = () => { onmousemove = e => { t.style.left = e.x - 150 + 'px'; t.style.top = e.y - 150 + 'px' }
 			onmouseup = e => log(document.elementsFromPoint(e.x, e.y).includes(to)) }</script>`, action: drag, want: "true", firefox: true},
-		{name: "drag to a covered place", markup: card + `<div style="position:relative">` + bin + `<p style="position:absolute;inset:0;margin:0"></div>`, action: drag, fails: page.Covered},
+		{name: "drag to a covered place", markup: card + `<div style="position:relative">` + bin + `<p style="position:absolute;inset:0;margin:0"></div>`, action: drag, fails: page.Obscured},
 	}
 }
 

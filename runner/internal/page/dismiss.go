@@ -29,7 +29,7 @@ const (
 // dismissBanners clicks the buttons of banners that may be why a look failed. Any banner can cover an element. Only
 // a dialog can put one out of reach in other ways, by hiding the rest of the page from roles and from the focus.
 func (w *wait) dismissBanners(failed answer) {
-	if failed.Kind != Covered && failed.Kind != Missing && failed.Kind != Unfit {
+	if failed.Kind != Obscured && failed.Kind != Missing && failed.Kind != Unfit {
 		return
 	}
 	ctx := WithBanners(w.ctx, Banners{})
@@ -37,7 +37,7 @@ func (w *wait) dismissBanners(failed answer) {
 		look := newWait(ctx, w.page, button)
 		look.deadline = time.Now()
 		shown, way, err := look.look("banner", request{})
-		if err != nil || shown.Kind != "" || failed.Kind != Covered && !shown.InDialog && len(way.hops) == 0 {
+		if err != nil || shown.Kind != "" || failed.Kind != Obscured && !shown.InDialog && len(way.hops) == 0 {
 			continue
 		}
 		held := &Locator{Kind: "held", Value: Pattern{Text: shown.Value}, Frame: frameAround(button)}

@@ -10,19 +10,19 @@ import (
 const dragMoves = 5
 
 // drag makes sure of both ends before it presses the button, so that a failure leaves the page as it was.
-func (a *actor) drag() (Outcome, error) {
+func (a *actor) drag() (ActionResult, error) {
 	to := &actor{wait: newWait(a.ctx, a.page, a.To), Action: a.Action}
 	to.Position = a.ToPosition
 	if _, err := a.await("find"); err != nil {
-		return Outcome{}, err
+		return ActionResult{}, err
 	}
 	end, err := to.await("survey")
 	if err != nil {
-		return Outcome{}, atDestination(err)
+		return ActionResult{}, atDestination(err)
 	}
 	start, err := a.await("drag")
 	if err != nil {
-		return Outcome{}, err
+		return ActionResult{}, err
 	}
 	a.Before(Found{Snapshot: start.Snapshot, ToSnapshot: end.Snapshot})
 	a.Snapshot, to.Snapshot = false, false
@@ -33,12 +33,12 @@ func (a *actor) drag() (Outcome, error) {
 		return err
 	})
 	if errors.Is(err, driver.ErrNavigated) {
-		return Outcome{Navigating: true}, nil
+		return ActionResult{Navigating: true}, nil
 	} else if err != nil {
-		return Outcome{}, asFailure(err)
+		return ActionResult{}, asFailure(err)
 	}
 	done, err := to.finish(end)
-	return Outcome{Navigating: done.Navigating}, err
+	return ActionResult{Navigating: done.Navigating}, err
 }
 
 // carry begins the drag, and only then aims at the destination, which may need scrolling or may have moved.

@@ -49,7 +49,7 @@ const (
 	Hidden    = "hidden"
 	Disabled  = "disabled"
 	ReadOnly  = "readonly"
-	Covered   = "covered"
+	Obscured  = "covered"
 	Unstable  = "unstable"  // it kept moving
 	Unfit     = "unfit"     // the element cannot take this action, or did not react to it
 	NoOption  = "no-option" // a select lacks the option

@@ -29,7 +29,7 @@ func ordinaryScenes() []scene {
 		{name: "check a box that is not displayed", markup: box("display:none") + gap + label, action: check, read: ticked, want: "true"},
 		{name: "click a box off the screen", markup: box("position:fixed;left:-999px") + label, action: click, read: ticked, want: "true"},
 		{name: "check a box under its picture", markup: `<label>` + box("") + `<b style="position:absolute;inset:0"></b></label>`, action: check, read: ticked, want: "true"},
-		{name: "check a hidden box whose label is covered", markup: box("display:none") + label + veil, action: check, fails: page.Covered, read: ticked, want: "false"},
+		{name: "check a hidden box whose label is covered", markup: box("display:none") + label + veil, action: check, fails: page.Obscured, read: ticked, want: "false"},
 		{name: "check beside a link in the label", markup: `<label id="t"><input id="c" type="checkbox"> I accept <a href="#" onclick="log('link')">the general terms of sale</a> now</label>`,
 			action: check, read: "words + c.checked", want: "true"},
 
@@ -47,7 +47,7 @@ func ordinaryScenes() []scene {
 			locator: inFrames(css("#t"), "#f"), action: click, read: "f.contentWindow.eval('words.join()')", want: "click", firefox: true},
 		{name: "at a position", markup: canvas, action: at(30, 40), want: "30,40", firefox: true},
 		{name: "at a position out of view", markup: canvas, action: at(2500, 2000), want: "2500,2000"},
-		{name: "at a position beside the element", markup: button, action: at(300, 0), fails: page.Covered},
+		{name: "at a position beside the element", markup: button, action: at(300, 0), fails: page.Obscured},
 		{name: "drag between positions", markup: `<p id="t" style="height:200px" onmousedown="log(event.offsetX)" onmouseup="log(event.offsetY)"></p>`,
 			action: page.Action{Verb: "drag", To: css("#t"), Position: &page.Point{X: 20, Y: 20}, ToPosition: &page.Point{X: 90, Y: 150}}, want: "20 150"},
 

@@ -15,7 +15,7 @@ func (a *activeAttempt) act(ctx context.Context, s *step) error {
 }
 
 // input carries out a verb that sends input, and follows the navigation that it may begin.
-func (a *activeAttempt) input(ctx context.Context, s *step) (page.Outcome, error) {
+func (a *activeAttempt) input(ctx context.Context, s *step) (page.ActionResult, error) {
 	action := page.Action{Verb: s.Verb, Text: a.expand(s.Value), Button: s.Button, Modifiers: s.Modifiers, To: a.locator(s.To)}
 	action.Position, action.ToPosition = (*page.Point)(s.At), (*page.Point)(s.ToAt)
 	if s.Verb == "download" {
@@ -64,7 +64,7 @@ func (a *activeAttempt) input(ctx context.Context, s *step) (page.Outcome, error
 const navigationStart = time.Second
 
 // tryAction waits for an element and acts on it. Its error is the page's own, unworded.
-func (a *activeAttempt) tryAction(ctx context.Context, s *step, locator *page.Locator, action page.Action) (outcome page.Outcome, err error) {
+func (a *activeAttempt) tryAction(ctx context.Context, s *step, locator *page.Locator, action page.Action) (outcome page.ActionResult, err error) {
 	navigations := a.Recorder.Navigation(a.page.ID()).Started
 	err = a.within(ctx, s, a.StepTimeout, func(ctx context.Context) error {
 		outcome, err = page.Act(ctx, a.page, locator, action)

@@ -89,7 +89,7 @@ func (a *activeAttempt) targetOf(s *step, spec *specs.Target, locator *page.Loca
 }
 
 // actOrHeal carries out an action on the step's target, or on the element that a broken locator used to find.
-func (a *activeAttempt) actOrHeal(ctx context.Context, s *step, action page.Action) (page.Outcome, error) {
+func (a *activeAttempt) actOrHeal(ctx context.Context, s *step, action page.Action) (page.ActionResult, error) {
 	a.tellSupplied(s, action.Text)
 	from, to := a.targetOf(s, s.Target, a.locator(s.Target)), a.targetOf(s, s.To, action.To)
 	action.Snapshot = a.healer != nil && !s.NoHeal && s.Target != nil
