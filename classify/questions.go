@@ -128,7 +128,7 @@ func (f Facts) AppErrors() []string {
 	}
 	isOwnSite := f.ownSite()
 	for _, r := range f.Requests {
-		if r.Status >= http.StatusInternalServerError && !r.Expected && !r.Background && r.Kind != Own && isOwnSite(r.URL) {
+		if IsServerError(r.Status) && !r.Expected && !r.Background && r.Kind != Own && isOwnSite(r.URL) {
 			r.URL = withoutCursors(withoutQuery(r.URL))
 			add(f.arrow(r))
 		}

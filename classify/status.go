@@ -11,6 +11,14 @@ import (
 // IsErrorStatus reports whether a status says that the request failed.
 func IsErrorStatus(status int) bool { return status >= http.StatusBadRequest }
 
+// IsServerError reports whether a status is a 5xx, whether the app's own or a gateway's.
+func IsServerError(status int) bool { return status >= http.StatusInternalServerError }
+
+// IsSuccess reports whether a status is a 2xx.
+func IsSuccess(status int) bool {
+	return status >= http.StatusOK && status < http.StatusMultipleChoices
+}
+
 // isGatewayError knows the statuses with which a proxy or a CDN says that it cannot reach the server behind it.
 func isGatewayError(status int) bool {
 	return status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout || status >= 520 && status <= 527 || status == 530
@@ -21,7 +29,7 @@ func isBlockStatus(status int) bool {
 }
 
 func isServerFault(status int) bool {
-	return status >= http.StatusInternalServerError && !isGatewayError(status)
+	return IsServerError(status) && !isGatewayError(status)
 }
 
 // StatusMatches reports whether a step that wants a status got it. A step that names none, with 0, takes any but an error.
@@ -118,7 +126,7 @@ func (d Document) FailedToLoad() bool { return d.NetworkError != "" && !IsErrorS
 // IsBroken reports whether the document is the browser's, a gateway's or a broken server's. The app's own pages for
 // 401, 403, 404 and the like are not: a link may be meant to lead there.
 func (d Document) IsBroken() bool {
-	broken := d.Status >= http.StatusInternalServerError || d.Status == http.StatusTooManyRequests ||
+	broken := IsServerError(d.Status) || d.Status == http.StatusTooManyRequests ||
 		d.Status == http.StatusProxyAuthRequired || d.FailedToLoad()
 	return broken && !d.Expected
 }

@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -238,7 +237,7 @@ func browserErrors(raw RawData) string {
 
 func requestTrouble(q Request) string {
 	switch {
-	case q.Status >= http.StatusBadRequest:
+	case classify.IsErrorStatus(q.Status):
 		return fmt.Sprint(q.Status)
 	case q.Background:
 		return ""

@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
+	"retrial/classify"
 	"retrial/evidence/internal/text"
 )
 
@@ -46,8 +46,8 @@ func wasRefused(q Request) bool {
 	if q.Background || q.RequestBody == nil && q.ResponseBody == nil {
 		return false
 	}
-	if q.Status >= http.StatusBadRequest || q.ResponseBody == nil {
-		return q.Status >= http.StatusBadRequest
+	if classify.IsErrorStatus(q.Status) || q.ResponseBody == nil {
+		return classify.IsErrorStatus(q.Status)
 	}
 	var reply struct{ Error, Errors, OK, Success json.RawMessage }
 	_ = json.Unmarshal([]byte(q.ResponseBody.Text), &reply) // any other reply leaves these empty

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"retrial/classify"
 	"retrial/evidence"
 )
 
@@ -47,7 +48,7 @@ func (c *comparison) otherReply(p Pair) (Difference, bool) {
 		d.weight = c.weighFailure(bad, p[bad])
 	case y.WentWrong() && c.alike:
 		d.weight = c.weighFailure(good, p[good])
-	case y.Error == "" && y.Status < 500: // a redirect, an empty reply, or a refusal that the test counts on
+	case y.Error == "" && !classify.IsServerError(y.Status): // a redirect, an empty reply, or a refusal that the test counts on
 		d.weight = c.weigh(weightOtherState, bad, x)
 	}
 	return d, true
@@ -173,7 +174,7 @@ func reply(r evidence.Request) string {
 	switch {
 	case r.Pending && r.Type != "websocket":
 		return "still pending"
-	case r.Error != "" && r.Status < 400:
+	case r.Error != "" && !classify.IsErrorStatus(r.Status):
 		return r.Error
 	}
 	return fmt.Sprintf("answered %d", r.Status)

@@ -55,7 +55,7 @@ type oddReply struct {
 }
 
 func (r oddReply) isServerError() bool {
-	return r.got.Status == 0 || r.got.Status >= http.StatusInternalServerError
+	return r.got.Status == 0 || classify.IsServerError(r.got.Status)
 }
 
 // oddReplies puts first those whose text the failure showed, and then the latest.
@@ -140,7 +140,7 @@ func (s *search) tryReplies(f *attempt, replies []oddReply) bool {
 // isReplayable reports whether all of a successful reply was kept.
 func isReplayable(r evidence.Request) bool {
 	whole := r.ResponseBody != nil && r.ResponseBody.Note == "" || r.Status == http.StatusNoContent
-	return whole && r.Status/100 == 2
+	return whole && classify.IsSuccess(r.Status)
 }
 
 func (s *search) replying(name specs.Event, r evidence.Request, words string) condition {
@@ -148,7 +148,7 @@ func (s *search) replying(name specs.Event, r evidence.Request, words string) co
 	reply := specs.Reply{Request: name, Status: r.Status, ContentType: r.ResponseHeaders["content-type"], Body: bodyOf(r)}
 	// A server that refused a request has not carried it out.
 	reply.BeforeSending = r.WentWrong()
-	if r.Status == 0 || r.Error != "" && r.Status < http.StatusBadRequest {
+	if r.Status == 0 || r.Error != "" && !classify.IsErrorStatus(r.Status) {
 		reply = specs.Reply{Request: name, Abort: true, BeforeSending: r.Status == 0}
 	}
 	c.Replies = []specs.Reply{reply}
@@ -157,7 +157,7 @@ func (s *search) replying(name specs.Event, r evidence.Request, words string) co
 
 func (s *search) errorReply(r oddReply) *hypothesis {
 	what := "answered " + strconv.Itoa(r.got.Status)
-	if r.got.Status < http.StatusBadRequest {
+	if !classify.IsErrorStatus(r.got.Status) {
 		what = "cut off"
 	}
 	goesWrong := func(a *attempt) bool {

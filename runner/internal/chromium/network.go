@@ -1,11 +1,11 @@
 package chromium
 
 import (
-	"net/http"
 	"strconv"
 	"strings"
 	"time"
 
+	"retrial/classify"
 	"retrial/runner/internal/driver"
 )
 
@@ -90,7 +90,7 @@ func (t *target) requestAnswered(e requestEvent) {
 		r.unread, _ = strconv.Atoi(headers["content-length"])
 	}
 	r.wantsReply = driver.ReadsReply(r.kind, r.method, e.Response.Status, headers)
-	r.mayNotEnd = r.wantsReply && r.kind == "fetch" && r.unread == 0 && e.Response.Status >= http.StatusBadRequest
+	r.mayNotEnd = r.wantsReply && r.kind == "fetch" && r.unread == 0 && classify.IsErrorStatus(e.Response.Status)
 	t.emit(driver.RequestAnswered{ID: r.id, Status: e.Response.Status, Headers: headers, EndIsCertain: r.unread > 0,
 		Cached: e.Response.FromDiskCache || e.Response.FromServiceWorker})
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+
+	"retrial/classify"
 )
 
 const (
@@ -48,8 +50,8 @@ func RecordsRequest(resourceType, method string) bool {
 
 // RecordsReply reports whether a reply may have a body that is recorded. That of an error page is, too.
 func RecordsReply(resourceType, method string, status int) bool {
-	isError := status >= http.StatusBadRequest
-	hasBody := method != http.MethodHead && (isError || status/100 == 2 && status != http.StatusNoContent)
+	isError := classify.IsErrorStatus(status)
+	hasBody := method != http.MethodHead && (isError || classify.IsSuccess(status) && status != http.StatusNoContent)
 	return hasBody && (RecordsRequest(resourceType, method) || resourceType == "document" && isError)
 }
 
