@@ -251,8 +251,8 @@ func TestVersion1StillOpens(t *testing.T) {
 		}
 		equal(t, summarise(must(db.Changes("run-1"))), "[regressed:SECURE]")
 		equal(t, must(db.Timeline("shop.spec.yaml › FLAKY", "chromium", "desktop", Page{})).Entries, []Entry{{
-			RunRef:  RunRef{"run-0", monday, "c0", "main"},
-			Outcome: Outcome{0, "FLAKY", 1, 0, true, 1000, "5160a7e", "the total is wrong", ""}}})
+			RunRef:       RunRef{"run-0", monday, "c0", "main"},
+			StoredResult: StoredResult{0, "FLAKY", 1, 0, true, 1000, "5160a7e", "the total is wrong", ""}}})
 		check(t, db.Close())
 	}
 }

@@ -94,8 +94,8 @@ func (db *DB) readRuns(clauses string, args ...any) ([]Run, error) {
 
 func timeOf(milliseconds int64) time.Time { return time.UnixMilli(milliseconds).UTC() }
 
-// Outcome is what the history keeps of one result.
-type Outcome struct {
+// StoredResult is what the history keeps of one result.
+type StoredResult struct {
 	Repeat       int              `json:"repeat,omitempty"`
 	Verdict      classify.Verdict `json:"verdict"`
 	Attempts     int              `json:"attempts"`
@@ -111,7 +111,7 @@ type Outcome struct {
 
 const outcomeColumns = "repeat, verdict, attempts, retry_attempt, first_failed, results.duration_ms, signature, message, evidence"
 
-func (o *Outcome) columns() []any {
+func (o *StoredResult) columns() []any {
 	return []any{&o.Repeat, (*string)(&o.Verdict), &o.Attempts, &o.RetryAttempt, &o.FirstFailed, &o.DurationMS,
 		&o.Signature, &o.Message, &o.Evidence}
 }
@@ -119,7 +119,7 @@ func (o *Outcome) columns() []any {
 // Result is a test and its outcome in one run.
 type Result struct {
 	Test
-	Outcome
+	StoredResult
 }
 
 // Filter narrows a list of results or tests. Its zero value lets everything through.

@@ -175,7 +175,7 @@ func (db *DB) Find(words string) (found []Test, err error) {
 // Entry is one result on a test's timeline.
 type Entry struct {
 	RunRef
-	Outcome
+	StoredResult
 	Change Kind `json:"change,omitempty"`
 }
 

@@ -35,7 +35,7 @@ type failureGroup struct {
 
 type occurrence struct {
 	named
-	history.Outcome
+	history.StoredResult
 	Run *history.Run
 }
 
@@ -45,7 +45,7 @@ func failuresView(v *visit) (view, error) {
 	p.Runs = v.eachFailure(p.Filter, func(run *history.Run, r history.Result) {
 		t := testOf(r.Test, r.Repeat)
 		if p.Filter.Signature != "" {
-			p.Occurrences = append(p.Occurrences, occurrence{nameOf(t, resultHref(run.ID, t)), r.Outcome, run})
+			p.Occurrences = append(p.Occurrences, occurrence{nameOf(t, resultHref(run.ID, t)), r.StoredResult, run})
 			return
 		}
 		g := groups[r.Signature]
