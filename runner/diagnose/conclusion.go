@@ -33,14 +33,15 @@ func (s *search) notFlaky() evidence.Diagnosis {
 }
 
 func (s *search) steady() evidence.Diagnosis {
-	attempts := len(s.failures) + len(s.strays)
+	// An attempt that ran out of time elsewhere says nothing about this failure.
+	attempts := len(s.failures) + len(filter(s.strays, func(a *attempt) bool { return a.Cause == classify.Finding }))
 	if attempts < fewestRuns || s.stopped != nil && !errors.Is(s.stopped, errBudget) {
 		return s.unknown()
 	}
 	f := s.failures[0]
 	d := evidence.Diagnosis{
 		Cause: evidence.Steady, Fault: evidence.EitherFault, Runs: s.runs, Headline: "it fails every time",
-		Explanation: fmt.Sprintf("It failed all %d attempts, %d of them with: %s", attempts, len(s.failures), f.Failure.Message),
+		Explanation: fmt.Sprintf("It never passed in %d attempts, and %d of them failed with: %s", len(s.failures)+len(s.strays), len(s.failures), f.Failure.Message),
 		Fix:         "treat it as a bug, and start from the failure in its report.md",
 	}
 	if f.Cause == classify.Finding {
@@ -59,6 +60,9 @@ func (s *search) unknown() evidence.Diagnosis {
 	}
 	if s.stopped == nil && len(s.tracedFailures()) == 0 {
 		d.Caveats = []string{"it never failed that way by itself here, so its timers and random numbers were not seen in a failure"}
+	}
+	if n := len(s.strays); n > 0 && !errors.Is(s.stopped, errFailsOtherwise) {
+		d.Caveats = append(d.Caveats, fmt.Sprintf("%s failed in another way, the last with: %s", english.Plural(n, "run", ""), s.strays[n-1].Failure.Message))
 	}
 	d.Caveats = append(d.Caveats, s.whyStopped()...)
 	return d
