@@ -92,7 +92,7 @@ var realFlakes = []realFlake{
 			r.Header.Set("Content-Length", fmt.Sprint(len(body)))
 		},
 		steps: `goto: /, expect: {css: "#red-ui-workspace-tabs li", toHaveCount: 2, timeout: 60s}, ` +
-			`expect: {css: "#red-ui-workspace-tabs li", nth: 0, toHaveText: Kitchen, timeout: 1s}`,
+			`expect: {css: "#red-ui-workspace-tabs li", nth: 0, toHaveText: Kitchen, timeout: 3s}`,
 	},
 	{
 		name: "leftover", cause: evidence.TestOrder, culprit: "starts first", other: pressesInject + `expect: {css: .red-ui-debug-msg, toHaveCount: 1}`,

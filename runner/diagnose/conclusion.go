@@ -105,7 +105,7 @@ func (s *search) conclusion() evidence.Diagnosis {
 	case h.surprises() > 0:
 		d.Caveats = []string{"not proven: one run ended otherwise than this cause predicts, so there may be another cause too"}
 	case !h.proven():
-		d.Caveats = s.whyStopped()
+		d.Caveats = append([]string{fmt.Sprintf("not proven: fewer than %d controls counted", proofRounds)}, s.whyStopped()...)
 	}
 	if advice.limit != "" {
 		d.Caveats = append(d.Caveats, advice.limit)

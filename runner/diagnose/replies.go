@@ -204,21 +204,23 @@ func contrast(a, b string) (string, string) {
 	return quote(x), quote(y)
 }
 
+// sent is what a request told the server beyond its path, without generated ids.
+func sent(r evidence.Request) string {
+	_, text, _ := strings.Cut(r.URL, "?")
+	if r.RequestBody != nil {
+		text += " " + r.RequestBody.Text
+	}
+	return withoutGenerated(classify.WithoutIDs(text))
+}
+
 // symptom says why an odd reply may only follow from something else, or returns "". Replaying a reply brings the failure
 // back either way, so the experiment cannot tell.
 func (s *search) symptom(f *attempt, r oddReply) string {
-	sent := func(r evidence.Request) string {
-		text := r.URL[strings.Index(r.URL+"?", "?"):]
-		if r.RequestBody != nil {
-			text += r.RequestBody.Text
-		}
-		return withoutGenerated(classify.WithoutIDs(text))
-	}
 	switch {
 	case sent(r.got) != sent(r.usual):
 		return "the page had asked for something else, so the reply may only follow from that"
 	case s.writeWasMissing(f, r):
-		return "a write that passes finish first had not finished, so the reply may only follow from that"
+		return "a write that passes finish first was missing, unfinished or different, so the reply may only follow from that"
 	case len(s.before) > 0 && len(s.tracedFailures()) == 0:
 		return "the server never gave that reply while the test ran by itself, so another test may have caused it"
 	}
@@ -230,7 +232,14 @@ func (s *search) writeWasMissing(f *attempt, r oddReply) bool {
 	finished := func(a *attempt, before *event) map[string]int {
 		counts := map[string]int{}
 		for _, e := range a.filter(func(e *event) bool { return isWrite(a, e) && !e.open && e.end <= before.start }) {
-			counts[compare.Endpoint(a.Requests[e.index])]++
+			counts[compare.Endpoint(a.Requests[e.index])+sent(a.Requests[e.index])]++
+		}
+		for _, socket := range a.Requests {
+			for _, frame := range socket.Frames {
+				if frame.Sent && frame.AtMS <= before.start {
+					counts[withoutGenerated(frame.Text)]++
+				}
+			}
 		}
 		return counts
 	}

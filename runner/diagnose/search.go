@@ -98,7 +98,7 @@ func (s *search) diagnose() evidence.Diagnosis {
 func (s *search) explain() {
 	first := s.failures[0]
 	if s.lateEvents(first, specs.RequestEvent) || s.earlierTests() || s.parallelTests(first) || s.serverErrors(first) ||
-		s.outrunEvents(first, specs.RequestEvent) || first.trace == nil && s.clock(first) {
+		s.outrunEvents(first, specs.RequestEvent) || s.otherReplies(false) || first.trace == nil && s.clock(first) {
 		return
 	}
 	// Timers, randomness and script time are recorded only in the search's own runs, so the failure has to come again.
@@ -111,7 +111,7 @@ func (s *search) explain() {
 			return false
 		}
 		studied++
-		return s.explainTraced(s.tracedFailures()[studied-1])
+		return s.otherReplies(false) || s.explainTraced(s.tracedFailures()[studied-1]) || s.otherReplies(false)
 	}
 	if studyAgain(shortTry) || s.otherReplies(false) {
 		return

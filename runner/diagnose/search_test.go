@@ -162,6 +162,19 @@ var flakes = map[string]flake{
 		})
 		t.sees("result", "A")
 	}, nil},
+	"a save that a debounce leaves stale": {evidence.EarlyStep, "setTimeout in debounce", evidence.AppFault, func(t *tab) {
+		key := fmt.Sprint(t.start.UnixNano())
+		t.open(func() { t.show("model", when(t.fixed, "new", "old")) })
+		t.click("type", func() { t.timer("debounce", 300*ms, func() { t.show("model", "new") }) })
+		t.step("waitForTimeout", 0, func() string { time.Sleep(when(t.unlucky(), 0, 600*ms)); return "" })
+		t.click("Save", func() {
+			t.fetch("POST /name?value="+t.shows("model"), 0, says("Saved"), t.result)
+			t.swap(key, t.shows("model"))
+		})
+		t.sees("result", "Saved")
+		t.click("View", func() { t.fetch("GET /name", 0, func() string { return t.swap(key, "") }, t.result) })
+		t.sees("result", "new")
+	}, nil},
 	"closing time": {evidence.Clock, "Date", evidence.EitherFault, func(t *tab) {
 		time.Sleep(time.Duration(t.roll(4000)) * ms)
 		t.open(func() { t.result(when(t.clock().UnixMilli()%4000 < 1000 && !t.fixed, "Closed", "Open")) })
