@@ -127,7 +127,12 @@ func (rec *recorder) pause(ctx context.Context, r *run, at steps.Pause) {
 			rec.began = true
 			rec.Tell("recording: use the app, and add checks with the toolbar. Close the window or press Ctrl-C to finish.")
 		},
-		Report: func(ctx context.Context, bug inspector.Bug) string { return r.reportBug(ctx, rec.stateDir, at, bug) },
+		Report: func(ctx context.Context, bug inspector.Bug) string {
+			if rec.start != "" && len(bug.Steps) > 0 && bug.Steps[0].Verb == "goto" {
+				bug.Steps = bug.Steps[1:] // the run has logged this one itself
+			}
+			return r.reportBug(ctx, rec.stateDir, at, bug)
+		},
 	})
 }
 

@@ -153,9 +153,9 @@ func (d *Draft) with(steps []Step) (data []byte, index int, err error) {
 		data, err = file.withSteps(index, d.stepsBefore, steps)
 		return data, index, err
 	}
-	name := literalText(d.Name).Typed
+	name := Literal(d.Name).Typed
 	for number := 2; named(name) >= 0; number++ {
-		name = fmt.Sprintf("%s %d", literalText(d.Name).Typed, number)
+		name = fmt.Sprintf("%s %d", Literal(d.Name).Typed, number)
 	}
 	keys := []string{"name: " + yamlText(name)}
 	if d.login != "" {

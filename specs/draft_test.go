@@ -154,13 +154,13 @@ func TestADraftIsRefusedBeforeAnythingIsRecorded(t *testing.T) {
 
 func TestAWrittenStepIsReadBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := func() Text { return literalText("x" + awkward().Draw(t, "text")) }
+		text := func() Text { return Literal("x" + awkward().Draw(t, "text")) }
 		target := func() *Target { return &Target{Kind: "text", Value: text()} }
 		steps := []Step{
-			{Verb: "goto", Value: literalText("/" + awkward().Draw(t, "path"))},
+			{Verb: "goto", Value: Literal("/" + awkward().Draw(t, "path"))},
 			{Verb: "click", Target: target()},
 			{Verb: "dblclick", Target: target(), Button: "right", Modifiers: []string{"Alt", "Shift"}},
-			{Verb: "fill", Target: target(), Value: literalText(awkward().Draw(t, "value"))},
+			{Verb: "fill", Target: target(), Value: Literal(awkward().Draw(t, "value"))},
 			{Verb: "press", Value: Text{Typed: "Control++"}},
 			{Verb: "press", Target: target(), Value: Text{Typed: "1"}},
 			{Verb: "select", Target: target(), Values: []Text{text(), text()}},
@@ -196,7 +196,7 @@ func TestAValueBecomesAVariable(t *testing.T) {
 		{"hunter22", "hunter2", "hunter22"},
 		{"$x${y", "x${y", "$$${P}"},
 	} {
-		got := literalText(c.text).WithVariable("P", c.value)
+		got := Literal(c.text).WithVariable("P", c.value)
 		if got.Typed != c.want || got.Expand(map[string]string{"P": c.value}) != c.text {
 			t.Errorf("%q gives %q, want %q", c.text, got.Typed, c.want)
 		}

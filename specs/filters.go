@@ -96,7 +96,7 @@ func (t *Target) fillIn(variables map[string]string) {
 	}
 	for _, text := range []*Text{&t.Value, t.Name, t.HasText, t.HasNotText} {
 		if text != nil {
-			text.Typed = literalText(text.Expand(variables)).Typed
+			text.Typed = Literal(text.Expand(variables)).Typed
 		}
 	}
 	for _, other := range []*Target{t.Within, t.Frame, t.Has, t.HasNot} {

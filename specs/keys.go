@@ -81,5 +81,5 @@ func (r *reader) chord(v value) Text {
 		}
 		names = append(names, name)
 	}
-	return literalText(strings.Join(names, "+"))
+	return Literal(strings.Join(names, "+"))
 }

@@ -204,7 +204,7 @@ func (f *fields) app(c *Config) {
 		t := f.urlPattern(v)
 		found := map[string]string{}
 		f.resolve(f.variables, found)
-		if t.Typed = literalText(t.Expand(found)).Typed; t.Typed != "" {
+		if t.Typed = Literal(t.Expand(found)).Typed; t.Typed != "" {
 			c.Background = append(c.Background, t)
 		}
 	}

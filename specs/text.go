@@ -144,5 +144,5 @@ func (t template) escaped(escape func(string) string) template {
 	return copied
 }
 
-// literalText is a Text that Expand leaves as it is.
-func literalText(text string) Text { return Text{Typed: template{{text: text}}.String()} }
+// Literal is a Text that Expand leaves as it is.
+func Literal(text string) Text { return Text{Typed: template{{text: text}}.String()} }

@@ -64,7 +64,7 @@ flows:
       - request: {url: /, form: {a: "${p}"}}
 tests:
   - name: a
-    examples: [{cell: ` + quote(literalText(cell).Typed) + `}]
+    examples: [{cell: ` + quote(Literal(cell).Typed) + `}]
     steps:
       - save: {from: url, as: saved}
       - use: {flow: send, with: {p: "${cell}${saved}"}}`)
@@ -107,9 +107,9 @@ func TestTypesInJSON(t *testing.T) {
 
 func TestATargetReadsBackFromItsString(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := func() *Text { return new(literalText("x" + awkward().Draw(t, "text"))) }
+		text := func() *Text { return new(Literal("x" + awkward().Draw(t, "text"))) }
 		target := Target{Kind: "role", Value: Text{Typed: "link"}, Name: text(), Exact: rapid.Bool().Draw(t, "exact"), Nth: new(0),
-			Within: &Target{Kind: "text", Value: literalText(awkward().Draw(t, "start") + "x")}, Frame: &Target{Kind: "css", Value: *text()}}
+			Within: &Target{Kind: "text", Value: Literal(awkward().Draw(t, "start") + "x")}, Frame: &Target{Kind: "css", Value: *text()}}
 		parsed, err := ParseTarget(target.String())
 		if err != nil || meaning(parsed) != meaning(target) || printable(target.String()) != target.String() {
 			t.Fatalf("%s reads back as %v, %v", target, parsed, err)

@@ -149,7 +149,7 @@ func (r *reader) words(v value) []value {
 		for word := range strings.SplitSeq(r.word(item), ",") {
 			if word = strings.TrimSpace(word); word != "" {
 				node := *item.Node
-				node.Value = literalText(word).Typed
+				node.Value = Literal(word).Typed
 				words = append(words, value{&node, v.key})
 			}
 		}

@@ -91,7 +91,7 @@ func readUpload(f *fields, s *Step) {
 		f.fail(v.Node, "files has no value", "write a file's path, or [] to empty the field")
 	}
 	for _, file := range v.list() {
-		s.Values = append(s.Values, literalText(f.existingFile(file)))
+		s.Values = append(s.Values, Literal(f.existingFile(file)))
 	}
 }
 
@@ -211,7 +211,7 @@ func readSave(f *fields, s *Step) {
 	}
 	key, path, stored := f.take("key"), f.take("path"), slices.Contains(StoredSources, s.From)
 	if s.Key = f.word(key); !path.absent() {
-		s.Value = literalText(dottedPath(f.word(path)))
+		s.Value = Literal(dottedPath(f.word(path)))
 	}
 	switch ofPage := s.From == "url" || s.From == "title" || stored; {
 	case s.From == "":

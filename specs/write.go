@@ -195,6 +195,3 @@ func indexOfWord(text, word string) int {
 	}
 	return -1
 }
-
-// Literal is a Text that stands for itself, also where it looks like a variable.
-func Literal(text string) Text { return literalText(text) }

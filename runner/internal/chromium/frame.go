@@ -100,12 +100,12 @@ func (f frame) callEngine(ctx context.Context, method string, argument any, byVa
 	engine := engineName
 	if world == 0 {
 		var created proto.PageCreateIsolatedWorldResult
-		create := proto.PageCreateIsolatedWorld{FrameID: proto.PageFrameID(f.id), WorldName: "retrial"}
+		create := proto.PageCreateIsolatedWorld{FrameID: proto.PageFrameID(f.id), WorldName: engineWorld}
 		if err := t.call(ctx, create, &created); err != nil {
 			return remoteObject{}, nil, t.documentError(err)
 		}
 		world = created.ExecutionContextID
-		engine = "(globalThis." + engineName + " ??= " + s.browser.engine + "\n)"
+		engine = s.browser.loadEngine()
 	}
 	value, err := t.evaluate(ctx, proto.RuntimeEvaluate{
 		Expression: engine + "." + method + "(" + string(encoded) + ")", ContextID: world, ReturnByValue: byValue,

@@ -69,7 +69,7 @@ type process struct {
 func launch(ctx context.Context, l driver.Launch) (*process, wire, error) {
 	path := l.Path
 	if l.Headed && runtime.GOOS == "linux" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == "" {
-		return nil, nil, errors.New("--headed needs a display, and DISPLAY is not set: run it under xvfb-run, or drop --headed")
+		return nil, nil, errors.New("showing the browser needs a display, and DISPLAY is not set: run it on a desktop, or under xvfb-run")
 	}
 	profile, err := driver.MakeTempFolder(path, "chromium")
 	if err != nil {

@@ -43,10 +43,12 @@ func (u *uploads) pathOf(file upload) string {
 
 // search returns the absolute path of a file in the project with the same name and content, or "".
 func (u *uploads) search(file upload) (found string) {
+	// With no retrial.yaml the root is the working directory, which may be a whole home folder.
+	isDeep := func(folder string) bool { return strings.Count(folder[len(u.root):], string(filepath.Separator)) > 4 }
 	_ = filepath.WalkDir(u.root, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is passed over
 		switch {
 		case err != nil || path == u.root:
-		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || isDeep(path)):
 			return filepath.SkipDir
 		case entry.Name() == file.Name:
 			if content, err := os.ReadFile(path); err == nil && bytes.Equal(content, file.Content) {

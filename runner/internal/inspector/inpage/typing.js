@@ -57,7 +57,7 @@ function editedField(event) {
  */
 function sayText(field, event) {
   // Text also comes without a key: pasted with the mouse, filled in by the browser, or chosen from a picker.
-  const current = gesture?.byKey && !gesture.typed && event.timeStamp - gesture.event.timeStamp < REACTION_TIME ? gesture : beginGesture(event);
+  const current = gesture?.byKey && !gesture.typed && performance.now() - gesture.heardAt < REACTION_TIME ? gesture : beginGesture(event);
   current.typed = true;
   current.settle = undefined;
   sayAction({ ...editing?.about, kind: "fill", text: textIn(field), wasEmpty: textBeforeInput === "", secret: secretLabel(field) });
