@@ -214,6 +214,12 @@ func TestJustBeforeNamesWhatTheStepCouldDependOn(t *testing.T) {
 	}
 }
 
+func TestATroubleThatWasOvercomeIsNotJustBefore(t *testing.T) {
+	if clues := afterClick(call(10, "/settings", 401), call(500, "/settings", 200)).JustBefore(); len(clues) > 0 {
+		t.Errorf("got %v", clues)
+	}
+}
+
 func TestAppErrors(t *testing.T) {
 	got := changed(afterClick(call(10, "/items/1", 500), call(20, "/items/2?x", 500), call(30, "/mock", 500, mocked),
 		call(40, "https://ads.example/", 500), call(50, "/me", 404)), threw(5, true)).AppErrors()

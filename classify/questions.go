@@ -82,9 +82,15 @@ func (f Facts) JustBefore() []Clue {
 		Clue
 	}
 	f = f.withRoles()
+	lastSuccess := map[string]time.Duration{} // an earlier action's trouble is over once its request has gone well
+	for _, r := range f.Requests {
+		if r.Status != 0 && !r.failed() {
+			lastSuccess[r.key] = r.Start
+		}
+	}
 	var all []timed
 	for _, r := range append(f.dependencies(), f.latestOwnRequests()...) {
-		if r.Kind != MainPage && r.failed() && !r.Routine {
+		if r.Kind != MainPage && r.failed() && !r.Routine && (r.setOff || r.Start >= lastSuccess[r.key]) {
 			all = append(all, timed{r.End, Clue{f.arrow(r), r.RoutineMark()}})
 		}
 	}

@@ -22,7 +22,8 @@ func (w *workspace) startNodeRED(withLogin bool) *url.URL {
   editorTheme: {tours: false, palette: {catalogues: []}, codeEditor: {lib: "ace"}, markdownEditor: {mermaid: {enabled: false}}},
   nodesIncludes: ["20-inject.js", "21-debug.js", "15-change.js", "89-delay.js"], adminAuth: `+auth+`}`)
 	w.write("app/flows.json", `[{"id": "kitchen", "type": "tab", "label": "Kitchen"},
-  {"id": "tea", "z": "kitchen", "type": "inject", "name": "Tea", "props": [{"p": "payload"}], "payload": "green", "payloadType": "str", "x": 120, "y": 80, "wires": [["count"]]},
+  {"id": "tea", "z": "kitchen", "type": "inject", "name": "Tea", "props": [{"p": "payload"}], "payload": "green", "payloadType": "str",
+    "repeat": "", "crontab": "", "once": false, "onceDelay": 0.1, "topic": "", "x": 120, "y": 80, "wires": [["count"]]},
   {"id": "count", "z": "kitchen", "type": "change", "rules": [{"t": "set", "p": "cups", "pt": "global", "to": "1", "tot": "num"}], "x": 320, "y": 80, "wires": [["log"]]},
   {"id": "log", "z": "kitchen", "type": "debug", "active": true, "tosidebar": true, "complete": "payload", "x": 520, "y": 80, "wires": []},
   {"id": "garden", "type": "tab", "label": "Garden"}]`)

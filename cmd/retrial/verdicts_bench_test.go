@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"retrial/classify"
+	"retrial/evidence"
 )
 
 func clicksOn(css string) twoWays {
@@ -26,14 +26,17 @@ func expects(css, matcher, value string) twoWays {
 
 // What people do in Node-RED's editor. Each begins with the login.
 var (
-	opensEditor = []twoWays{
+	logsIn = []twoWays{
 		fills("#node-dialog-login-username", "admin"), fills("#node-dialog-login-password", nodeREDPassword), clicksOn("#node-dialog-login-submit"),
-		expects(".red-ui-flow-node-group", "toHaveCount", "3"),
 	}
-	loadedEditor = append(slices.Clone(opensEditor), expects("#red-ui-loading-progress:not([style*=none])", "toHaveCount", "0"))
-	deploysFlow  = append(slices.Clone(loadedEditor), evaluates("RED.nodes.dirty(true)"), clicksOn("#red-ui-header-button-deploy"),
+	opensEditor  = append(slices.Clone(logsIn), expects(".red-ui-flow-node-group", "toHaveCount", "3"))
+	loadedEditor = append(slices.Clone(logsIn), twoWays{
+		`{expect: {css: "#tea", toBeVisible: true, timeout: 1m}}`, `await expect(page.locator('#tea')).toBeVisible({ timeout: 60000 });`})
+	deploysFlow = append(slices.Clone(loadedEditor), evaluates("RED.nodes.dirty(true)"), clicksOn("#red-ui-header-button-deploy"),
 		expects("#red-ui-notifications", "toContainText", `"Successfully deployed"`))
+	// Every editor is sent every debug message, so the notification is what shows that this one's press went through.
 	injectsTea = append(slices.Clone(loadedEditor), clicksOn("#red-ui-tab-debug-link-button"), clicksOn("#tea .red-ui-flow-node-button-button"),
+		expects("#red-ui-notifications", "toContainText", `"Successfully injected"`),
 		expects(".red-ui-debug-content-list:not(.hide)", "toContainText", `"green"`))
 )
 
@@ -122,7 +125,9 @@ var (
 			injection{requests: "^GET /$", change: replacing("</head>", `<script>fetch("/news")</script></head>`)}, injection{requests: "/news", answer: neverAnswers}),
 	}
 
-	realControls = []realFault{injecting("opens", opensEditor), injecting("deploys", deploysFlow), injecting("injects", injectsTea)}
+	realControls = []realFault{
+		injecting("opens without a fault", opensEditor), injecting("deploys without a fault", deploysFlow), injecting("injects without a fault", injectsTea),
+	}
 )
 
 // BenchmarkVerdicts injects outages and bugs into a real app, under default settings but for one attempt and an 8 s
@@ -144,23 +149,30 @@ func BenchmarkVerdicts(b *testing.B) {
 			proxy := newFaultProxy(b, newWorkspace(b, nil).startNodeRED(true), injections)
 			w := newSuite(b, fmt.Sprintf("expect: { timeout: %d }, use: { baseURL: %q, actionTimeout: %[1]d }", realWaitMS, proxy.URL), suite)
 			w.write("a.spec.yaml", spec)
-			// One worker, because every editor is sent every debug message.
-			args := []string{"run", "--json=results.json", "--base-url", proxy.URL, "--browser", kind, "--workers=1", "--retries=0", fmt.Sprintf("--step-timeout=%dms", realWaitMS)}
-			if kind == "playwright" {
-				args = []string{"playwright", "--json=results.json", "test"}
-			}
 			w.limit = time.Hour
-			run := w.start(args...)
-			<-run.done
+			var results []evidence.Result
+			// The controls go first and alone: the first deploy changes the flows, of which other editors would be told.
+			for _, part := range [][]string{{"--grep=without a fault", "--workers=1"}, {"--grep-invert=without a fault", "--workers=3"}} {
+				args := []string{"run", "--json=results.json", "--base-url", proxy.URL, "--browser", kind, "--retries=0", "--timeout=2m", fmt.Sprintf("--step-timeout=%dms", realWaitMS)}
+				if kind == "playwright" {
+					args = []string{"playwright", "--json=results.json", "test", "--fully-parallel"}
+				}
+				run := w.start(append(args, part...)...)
+				<-run.done
+				results = append(results, run.report().Results...)
+			}
 			exits := func(faults []realFault, want int) (right int) {
-				for _, r := range run.report().Results {
+				for _, r := range results {
 					if !slices.ContainsFunc(faults, func(f realFault) bool { return f.name == r.Name }) {
 						continue
 					}
 					if r.ExitCode == want && r.Verdict != classify.Interrupted {
 						right++
 					} else {
-						fmt.Printf("%s: %s: %s\n%+v\n", r.Name, r.Verdict, strings.ReplaceAll(inWords(r), "\n\n", "\n"), r.AttemptList[:min(1, r.Attempts)])
+						fmt.Printf("%s: %s: %s\n", r.Name, r.Verdict, inWords(r))
+						for _, a := range r.AttemptList {
+							fmt.Println(a.Checks)
+						}
 					}
 				}
 				return right
