@@ -7,9 +7,7 @@ import (
 	"net/url"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"retrial/evidence/mask"
 	"retrial/specs"
@@ -22,21 +20,13 @@ func (p project) writeJSON(w io.Writer) error {
 	for name, value := range p.suite.NamedValues() {
 		secrets.AddNamed(name, value)
 	}
-	config.Root = ""
 	d := dumper{secrets}
-	tests := []any{}
-	for _, test := range p.suite.Tests {
-		fields := d.fields(reflect.ValueOf(test))
-		fields["file"] = test.File
-		tests = append(tests, fields)
-	}
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(map[string]any{
-		"schema_version": 1, "config": d.dump(reflect.ValueOf(config)), "tests": tests,
-		"quarantine": d.dump(reflect.ValueOf(p.quarantine)),
-		"variables":  d.dump(reflect.ValueOf(slices.Sorted(maps.Keys(p.suite.Variables)))),
+		"schema_version": 1, "config": d.dump(config), "tests": d.dump(p.suite.Tests), "quarantine": d.dump(p.quarantine),
+		"variables": d.dump(slices.Sorted(maps.Keys(p.suite.Variables))),
 	})
 }
 
@@ -72,8 +62,8 @@ func withoutSecrets(c specs.Config) (specs.Config, *mask.Redactor) {
 // dumper turns the values of package specs into JSON that reads like the files: lower-case keys, nothing unset.
 type dumper struct{ secrets *mask.Redactor }
 
-func (d dumper) dump(v reflect.Value) any {
-	switch value := v.Interface().(type) {
+func (d dumper) dump(value any) any {
+	switch value := value.(type) {
 	case string:
 		return d.secrets.Mask(value)
 	case time.Duration:
@@ -88,35 +78,28 @@ func (d dumper) dump(v reflect.Value) any {
 		}
 		return d.secrets.Mask(value.Typed)
 	}
-	switch v.Kind() {
+	entries := map[string]any{}
+	switch v := reflect.ValueOf(value); v.Kind() {
 	case reflect.Pointer:
-		return d.dump(v.Elem())
-	case reflect.Struct:
-		return d.fields(v)
+		return d.dump(v.Elem().Interface())
 	case reflect.Slice:
 		list := make([]any, v.Len())
 		for i := range list {
-			list[i] = d.dump(v.Index(i))
+			list[i] = d.dump(v.Index(i).Interface())
 		}
 		return list
 	case reflect.Map:
-		entries := map[string]any{}
 		for key, entry := range v.Seq2() {
-			entries[key.String()] = d.dump(entry)
+			entries[key.String()] = d.dump(entry.Interface())
 		}
-		return entries
-	}
-	return v.Interface()
-}
-
-func (d dumper) fields(v reflect.Value) map[string]any {
-	fields := map[string]any{}
-	for i := range v.NumField() {
-		field := v.Type().Field(i)
-		if field.IsExported() && !v.Field(i).IsZero() && field.Name != "Position" && field.Name != "EndLine" {
-			rest := strings.TrimLeftFunc(field.Name, unicode.IsUpper)
-			fields[strings.ToLower(strings.TrimSuffix(field.Name, rest))+rest] = d.dump(v.Field(i))
+	case reflect.Struct:
+		for name, field := range fieldsOf(value) {
+			if !reflect.ValueOf(field).IsZero() {
+				entries[name] = d.dump(field)
+			}
 		}
+	default:
+		return value
 	}
-	return fields
+	return entries
 }
