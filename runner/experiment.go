@@ -54,7 +54,7 @@ func (o *Options) useExperiment() error {
 		o.Devices = devices
 	}
 	// A test that runs during a pause needs a worker while the paused one keeps its own.
-	o.Workers, o.Order, o.Priority = 1+len(e.Neighbours())-len(e.After), OrderFile, nil
+	o.Workers, o.Order, o.priority = 1+len(e.Neighbours())-len(e.After), OrderFile, nil
 	return nil
 }
 

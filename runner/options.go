@@ -2,7 +2,6 @@
 package runner
 
 import (
-	"cmp"
 	"time"
 
 	"retrial/evidence"
@@ -50,14 +49,12 @@ type Options struct {
 	// Durations, by evidence.Test.SeriesKey, balance the shards when Run.Shard is set.
 	// Every shard must be given the same.
 	Durations map[string]time.Duration
-	// Keep, if set, picks the tests to run among this shard's.
-	Keep func(evidence.Test) bool
-	// Priority, if set, has the tests with the highest values start first. An Order other than OrderFile replaces it.
-	Priority func(evidence.Test) float64
 	// Pausing, if set, has a headed run stand still for a person.
 	Pausing *Pausing
 
 	attendant attendant // the person's side of the run; nil for an unattended one
+	// priority follows from Order. The tests with the highest values start first; nil keeps the order of the specs.
+	priority func(evidence.Test) float64
 }
 
 // baseURL is the one that was given, or else that of the first web server.
@@ -67,8 +64,6 @@ func (o *Options) baseURL() string {
 	}
 	return o.BaseURL
 }
-
-func (o *Options) workers() int { return cmp.Or(o.Workers, DefaultWorkers()) }
 
 // Browsers lists the names that Options.Browsers takes.
 func Browsers() []string { return browsers.Names() }

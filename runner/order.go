@@ -26,20 +26,20 @@ const (
 	OrderRandom Order = "random"
 )
 
-// chooseOrder sets Priority from Order and Seed. Without a history, the orders that need one keep that of the files.
+// chooseOrder sets priority from Order and Seed. Without a history, the orders that need one keep that of the files.
 func (o *Options) chooseOrder() error {
 	switch {
 	case o.Seed != 0 && (o.Order == OrderFile || o.Order == OrderRisk):
 		return fmt.Errorf("--seed is for a random order, and --order is %s: drop one of the two", o.Order)
 	case o.Seed != 0 || o.Order == OrderRandom:
 		o.Order, o.Seed = OrderRandom, cmp.Or(o.Seed, 1+rand.IntN(999_999))
-		o.Priority = shuffled(o.Seed)
+		o.priority = shuffled(o.Seed)
 	case o.Order == OrderRisk:
-		o.Priority = byRisk(o.StateDir)
+		o.priority = byRisk(o.StateDir)
 	case o.Order == OrderAuto && o.workers() > 1:
 		latest, _ := history.Ask(o.StateDir, (*history.DB).Latest)
 		// In whole seconds, so that noise does not shuffle quick tests from run to run.
-		o.Priority = func(t evidence.Test) float64 { return latest[t.SeriesKey()].Duration.Truncate(time.Second).Seconds() }
+		o.priority = func(t evidence.Test) float64 { return latest[t.SeriesKey()].Duration.Truncate(time.Second).Seconds() }
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ type job struct {
 func List(suite specs.Suite, options Options) ([]evidence.Test, error) {
 	jobs, err := plan(suite, &options)
 	if options.Order == OrderRandom {
-		jobs = inStartOrder(jobs, options.Priority)
+		jobs = inStartOrder(jobs, options.priority)
 	}
 	tests := make([]evidence.Test, len(jobs))
 	for i, j := range jobs {
@@ -71,9 +71,6 @@ func plan(suite specs.Suite, o *Options) ([]*job, error) {
 		shard := *o.Run.Shard
 		jobs, shard.Suite = jobsOfShard(jobs, shard, o.Durations)
 		o.Run.Shard = &shard
-	}
-	if o.Keep != nil {
-		jobs = slices.DeleteFunc(jobs, func(j *job) bool { return !o.Keep(j.test) })
 	}
 	if o.LastFailed {
 		return lastFailed(jobs, o.StateDir)

@@ -83,7 +83,7 @@ func (r *run) enqueue(jobs []*job) {
 		}
 		r.queue.jobs = append(r.queue.jobs, j)
 	}
-	r.queue.jobs = inStartOrder(r.queue.jobs, r.Priority)
+	r.queue.jobs = inStartOrder(r.queue.jobs, r.priority)
 	if r.Order == OrderRandom {
 		r.session.Notice(fmt.Sprintf("the tests start in random order; to repeat it: --seed %d --workers %d", r.Seed, r.workers()))
 	}

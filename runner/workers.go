@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"math"
@@ -13,8 +14,10 @@ import (
 // memoryPerWorker is room for a test's page, the next one being made ready, and a share of the browser.
 const memoryPerWorker = 512 << 20
 
-// DefaultWorkers is one for each CPU, within the CPU and memory limits of a container.
-func DefaultWorkers() int { return workersWithin(os.DirFS("/"), runtime.GOMAXPROCS(0)) }
+// workers is by default one for each CPU, within the CPU and memory limits of a container.
+func (o *Options) workers() int {
+	return cmp.Or(o.Workers, workersWithin(os.DirFS("/"), runtime.GOMAXPROCS(0)))
+}
 
 // workersWithin applies the limits of this process's cgroup, and of every cgroup above it.
 func workersWithin(system fs.FS, cpus int) int {

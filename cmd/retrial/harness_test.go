@@ -121,11 +121,18 @@ func (i *invocation) output() string {
 	return i.buffer.String()
 }
 
+// notQuick leaves a test out of `make quick`.
+func notQuick(t testing.TB) {
+	if testing.Short() {
+		t.Skip("it needs a browser, or builds or starts another program")
+	}
+}
+
 // command prepares retrial; launch starts it.
 func (w *workspace) command(args ...string) *invocation {
 	browserless := []string{"check", "heal", "history", "init", "locker", "merge", "risk"}
-	if testing.Short() && len(args) > 0 && !slices.Contains(browserless, args[0]) {
-		w.t.Skip("it needs a browser")
+	if len(args) == 0 || !slices.Contains(browserless, args[0]) {
+		notQuick(w.t)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), w.limit)
 	w.t.Cleanup(cancel)

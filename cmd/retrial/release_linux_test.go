@@ -15,6 +15,7 @@ import (
 
 func mustRun(t testing.TB, dir string, command ...string) string {
 	t.Helper()
+	notQuick(t)
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir = dir
 	output, err := cmd.CombinedOutput()

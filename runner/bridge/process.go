@@ -20,6 +20,7 @@ import (
 	"retrial/runner/internal/page"
 	"retrial/runner/internal/playwright"
 	"retrial/runner/internal/proc"
+	"retrial/runner/internal/tempdir"
 )
 
 //go:embed node/*.cjs
@@ -35,12 +36,15 @@ const (
 )
 
 // scripts is a temporary folder with the Node side in it.
-type scripts struct{ root string }
+type scripts struct {
+	made string // as tempdir named it
+	root string // the same with links followed, as Node names it
+}
 
 // path lies below node_modules, where Playwright compiles nothing.
 func (s scripts) path(name string) string { return filepath.Join(s.root, "node_modules", name) }
 
-func (s scripts) remove() { _ = os.RemoveAll(s.root) }
+func (s scripts) remove() { tempdir.Remove(s.made) }
 
 // pause has a test's next attempt wait. A pause that cannot be written is left out.
 func (s scripts) pause(test string, until time.Time) {
@@ -50,11 +54,11 @@ func (s scripts) pause(test string, until time.Time) {
 func (s scripts) endPauses() { _ = os.RemoveAll(s.path("pauses")) }
 
 func (r *run) writeScripts(port int) (scripts, error) {
-	root, err := os.MkdirTemp("", "retrial-playwright-")
+	root, err := tempdir.Make("", "playwright")
 	if err != nil {
 		return scripts{}, fmt.Errorf("retrial needs a temporary folder that it can write to (see TMPDIR): %w", err)
 	}
-	s := scripts{realPath(root)}
+	s := scripts{root, realPath(root)}
 	// A program that is not found stays empty, and Playwright's own error about its absence stands.
 	headless, _ := chromium.Find("chromium", false)
 	headed, _ := chromium.Find("chromium", true)
