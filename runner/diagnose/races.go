@@ -48,7 +48,13 @@ func (s *search) earlyStep(f *attempt, e lateEvent, hold specs.Hold, steps []*ev
 // firstTooEarly picks the step to blame among those that an event is held past. Waiting for the event cures the test
 // at any step up to that one, and at none after it.
 func (s *search) firstTooEarly(hold specs.Hold, steps []specs.Event) *hypothesis {
-	of := func(i int) *hypothesis { return s.stepBeforeEvent(hold, steps[i], steps[len(steps)-1]) }
+	of := func(i int) *hypothesis {
+		h := s.stepBeforeEvent(hold, steps[i], steps[len(steps)-1])
+		if i > 0 {
+			h.control.Holds[0].Until = steps[i-1] // the steps before it are as early as ever, and not only by chance
+		}
+		return h
+	}
 	if len(steps) == 1 || !s.fails(of(0).forced) || s.peek(of(0).control) != passed {
 		return of(0)
 	}

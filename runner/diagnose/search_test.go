@@ -162,7 +162,7 @@ var flakes = map[string]flake{
 		})
 		t.sees("result", "A")
 	}, nil},
-	"a save that a debounce leaves stale": {evidence.EarlyStep, "setTimeout in debounce", evidence.AppFault, func(t *tab) {
+	"a save that a debounce leaves stale": {evidence.EarlyStep, "setTimeout 300 ms in debounce", evidence.AppFault, func(t *tab) {
 		key := fmt.Sprint(t.start.UnixNano())
 		t.open(func() { t.show("model", when(t.fixed, "new", "old")) })
 		t.click("type", func() { t.timer("debounce", 300*ms, func() { t.show("model", "new") }) })
