@@ -237,7 +237,7 @@ tests:
 	p.photograph("recorded")
 	p.press("ctrl+w") // the last tab, and with it the window
 	p.run.exits(0).prints("wrote the baseline", "1 SECURE")
-	const added = "      - click: {role: button, name: Count}\n      - expect: {css: form, toHaveScreenshot: picture-1}\n"
+	const added = "      - click: {role: button, name: Count}\n      - expect: {css: form, hasText: Sign up, toHaveScreenshot: picture-1}\n"
 	if got := w.read("a.spec.yaml"); got != first+added+last {
 		t.Errorf("the spec is\n%s", got)
 	}
