@@ -160,7 +160,8 @@ func (c *candidate) stayed() bool { return c.likeness[byPosition] > 0.75 }
 // is not taken on its name: it may lead away where the target opened something.
 func (s *search) isNamesake(c *candidate) bool {
 	was := s.target
-	return c.kind() == was.kind() && (was.Href != "" || c.Href == "") && (sameName(was, c.profile) || iconForName(was, c.profile) || len(was.name) == 0 && sameIcon(was, c.profile))
+	named := sameName(was, c.profile) || len(was.name) > 0 && slices.Equal(singular(was.name), singular(c.name))
+	return c.kind() == was.kind() && (was.Href != "" || c.Href == "") && (named || iconForName(was, c.profile) || len(was.name) == 0 && sameIcon(was, c.profile))
 }
 
 // outranks reports whether best alone carries the target's own id or test id, and its name as well.
@@ -216,7 +217,7 @@ func takesAfter(c, first, second *profile) bool {
 var traits = []func(was, now *profile) bool{
 	func(was, now *profile) bool { return was.Name == now.Name },
 	func(was, now *profile) bool { return slices.Equal(was.name, now.name) },
-	func(was, now *profile) bool { return was.Text == now.Text },
+	func(was, now *profile) bool { return was.Text != "" && (was.Text == now.Text || was.Text == now.Name) },
 	func(was, now *profile) bool { return was.kind() == now.kind() && was.Href == now.Href },
 	func(was, now *profile) bool { return was.Icon == now.Icon || sameIcon(was, now) },
 	func(was, now *profile) bool { return was.Caption == now.Caption },

@@ -175,15 +175,16 @@ func TestOtherScreens(t *testing.T) {
 		change func(*Screen)
 		same   bool
 	}{
-		"heading reworded":      {func(s *Screen) { s.Headings = []string{"Shop", "Your shopping basket"} }, true},
-		"heading gained a word": {func(s *Screen) { s.Headings = []string{"Edit cart (3)"} }, true},
-		"confirmation":          {func(s *Screen) { s.Headings = []string{"Delete cart"} }, false},
-		"address changed":       {func(s *Screen) { s.Path = "/v2/cart" }, true},
-		"field relabelled":      {func(s *Screen) { s.Fields = []string{"Voucher", "code"} }, true},
-		"login page":            {func(s *Screen) { s.Path, s.Headings = "/login", []string{"Sign in"} }, false},
-		"error page":            {func(s *Screen) { s.Headings = []string{"Cart error"} }, false},
-		"address and title":     {func(s *Screen) { s.Path, s.Title = "/help", "Help" }, false},
-		"other fields":          {func(s *Screen) { s.Fields = []string{"Card number"} }, false},
+		"heading reworded":          {func(s *Screen) { s.Headings = []string{"Shop", "Your shopping basket"} }, true},
+		"heading gained a word":     {func(s *Screen) { s.Headings = []string{"Edit cart (3)"} }, true},
+		"empty route and a counter": {func(s *Screen) { s.Path, s.Title = "/cart#/", "(1) Shop" }, true},
+		"confirmation":              {func(s *Screen) { s.Headings = []string{"Delete cart"} }, false},
+		"address changed":           {func(s *Screen) { s.Path = "/v2/cart" }, true},
+		"field relabelled":          {func(s *Screen) { s.Fields = []string{"Voucher", "code"} }, true},
+		"login page":                {func(s *Screen) { s.Path, s.Headings = "/login", []string{"Sign in"} }, false},
+		"error page":                {func(s *Screen) { s.Headings = []string{"Cart error"} }, false},
+		"address and title":         {func(s *Screen) { s.Path, s.Title = "/help", "Help" }, false},
+		"other fields":              {func(s *Screen) { s.Fields = []string{"Card number"} }, false},
 	} {
 		after := before
 		c.change(&after)

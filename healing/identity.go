@@ -69,6 +69,8 @@ func (s *search) otherName(c *candidate) string {
 		return fmt.Sprintf("%q does not mean %q", c.Name, was.Name)
 	case linked && (shared(was.name, slices.Concat(c.name, c.href)) > 0 || shared(c.name, c.href) > 0 || sameIntent(was.name, c.name)):
 		return ""
+	case s.sameAddress(c) && c.stayed() && shared(was.name, c.name) > 0:
+		return ""
 	case was.Role != "button" && slices.Equal(singular(was.name), singular(c.name)):
 		return ""
 	case was.kind().takesValue() && s.asksForTheSame(c):

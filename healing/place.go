@@ -16,7 +16,8 @@ func (s *search) otherScreen() string {
 	if headed && !s.hasHeading(was.Headings[0]) && !s.onlyRetitled() {
 		return fmt.Sprintf("this is another screen: the heading %q is gone", was.Headings[0])
 	}
-	if was.Path != now.Path && (was.Title != now.Title || !headed && was.Title == "") {
+	// An empty route, as in "/#/", is none.
+	if strings.TrimRight(was.Path, "#!/") != strings.TrimRight(now.Path, "#!/") && (was.Title != now.Title || !headed && was.Title == "") {
 		return fmt.Sprintf("this is another page: it was on %s, and this is %s", was.Path, now.Path)
 	}
 	if !headed && was.Title != "" && now.Title != "" && overlap(words(was.Title), words(now.Title)) == 0 {
@@ -24,7 +25,8 @@ func (s *search) otherScreen() string {
 	}
 	// An id that was counted out says nothing about a field.
 	fields := slices.DeleteFunc(slices.Clone(was.Fields), func(field string) bool { return hasVolatile(field) && !strings.Contains(field, " ") })
-	if len(fields) > 0 && !namedAmong(now.Fields, fields...) {
+	// Nor do the fields near a heading or a figure belong with it.
+	if len(fields) > 0 && s.target.kind() != plain && !namedAmong(now.Fields, fields...) {
 		return "this is another screen: none of the fields that were beside it is here"
 	}
 	return ""
@@ -121,7 +123,9 @@ func (s *search) strayed(c *candidate) bool {
 	footer := s.target.Landmark == "footer" && c.Landmark == "footer"
 	// Pages repeat their links, but not their headings.
 	heading := isTitle(s.target) && isTitle(c.profile)
-	return !footer && !heading && height != unknown && height < 2.0/3 && c.likeness[byNear] < 0.3 && !s.confirmed(c)
+	// A link in a side menu moves down as entries are added above it.
+	inMenu := s.target.Landmark == "nav" && s.sameAddress(c) && sameName(s.target, c.profile) && max(s.target.Box[0], c.Box[0]) < 60
+	return !footer && !heading && !inMenu && height != unknown && height < 2.0/3 && c.likeness[byNear] < 0.3 && !s.confirmed(c)
 }
 
 // parted tells a new control of the same name, in a form or under a heading of its own, from one that moved.

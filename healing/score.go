@@ -46,8 +46,8 @@ type model struct {
 // production is what BenchmarkTune prints.
 var production = model{
 	weights: [properties]float64{
-		byName: 1.3, byWording: 2.1, byKind: 0.6, byTag: 0.5, byID: 1.1, byField: 1.2, byHref: 1.2, byClass: 1.1,
-		byNear: 1, byPath: 0.7, byPosition: 1.5, byHeight: 1.1, bySize: 0.8, byLandmark: 0.9,
+		byName: 1.3, byWording: 2, byKind: 0.6, byTag: 0.5, byID: 1.1, byField: 1.2, byHref: 1.2, byClass: 1.2,
+		byNear: 1, byPath: 0.7, byPosition: 1.4, byHeight: 1.1, bySize: 0.8, byLandmark: 0.9,
 		byTestID: 2, byIcon: 1.5, bySection: 1, byRow: 3, byAction: 1, byCaption: 4,
 	},
 	least: 0.69, margin: 0.05,

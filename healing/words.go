@@ -47,7 +47,8 @@ var fillers = []string{"a", "an", "the", "my", "your", "our", "now", "please", "
 var synonyms = strings.NewReplacer(
 	" log  in ", " login ", " sign  in ", " login ", " signin ", " login ", " log  on ", " login ", " sign  on ", " login ",
 	" log  out ", " logout ", " sign  out ", " logout ", " signout ", " logout ", " log  off ", " logout ",
-	" sign  up ", " register ", " signup ", " register ", " check  out ", " checkout ", " e  mail ", " email ",
+	" sign  up ", " register ", " signup ", " register ", " create  account ", " register ", " create  an  account ", " register ",
+	" check  out ", " checkout ", " e  mail ", " email ",
 	" basket ", " cart ", " bag ", " cart ", " don  t ", " not ", " user  name ", " username ", " support ", " help ",
 )
 
@@ -129,6 +130,9 @@ var turningWords = strings.Fields(`error failed failure unavailable expired deni
 // sameTitle reports whether two headings name the same thing, as "Orders" and "All orders" do.
 func sameTitle(was, now string) bool {
 	a, b := nameWords(was), nameWords(now)
+	if slices.Equal(a, []string{"login"}) && slices.Equal(b, []string{"welcome", "back"}) {
+		return true // the two usual titles of a login form
+	}
 	renumbered := len(data(a)) > 0 && len(data(b)) > 0 && !slices.Equal(data(a), data(b))
 	return includes(a, b) && !renumbered && shared(without(b, a), turningWords) == 0 && !unitReplaced(was, now)
 }

@@ -10,6 +10,7 @@ const { Target, standInFor, setTimeoutOf, sawElement } = require('./target.cjs')
 /** @typedef {import('./calls.cjs').Call} Call */
 /** @typedef {import('./steps.cjs').Step} Step */
 /** @typedef {import('./target.cjs').StandIn} StandIn */
+/** @typedef {InstanceType<typeof Target>} StepTarget */
 
 /** The matchers whose names in a test are not their names in the protocol. */
 const MATCHER_NAMES = new Map([
@@ -32,7 +33,7 @@ function matcherOf({ expression, expressionArg, isNot }) {
 /**
  * Points a call at the first of these that matches: its own selector, the marked element, the new locator. The others
  * are kept beside it where they match nothing else, since the element may be drawn anew while the call waits.
- * @param {Target} target
+ * @param {StepTarget} target
  * @param {Step} step
  * @param {Call} call
  * @param {StandIn} standIn
@@ -53,7 +54,7 @@ async function redirect(target, step, call, standIn) {
 }
 
 /**
- * @param {Target} target
+ * @param {StepTarget} target
  * @param {Step} step
  * @param {Call} call
  * @param {StandIn} standIn
@@ -78,7 +79,7 @@ async function assert(call) {
 
 /**
  * Carries out an assertion on a value. Its element is chosen without a look at that value, so a wrong one still fails.
- * @param {Target} target
+ * @param {StepTarget} target
  * @param {Step} step
  * @param {Call} call
  */

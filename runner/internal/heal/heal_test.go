@@ -110,6 +110,27 @@ func TestEachUseOfALocatorHasItsOwnFingerprint(t *testing.T) {
 	}
 }
 
+// A file as version 1 first had it, before rows were learned and icons compared across sets.
+const firstFormat = `{"version": 1, "test": "shop.spec.yaml › a test", "targets": [{
+	"locator": "locator('.x')", "key": "d38e7501-01", "on": ["chromium/desktop"],
+	"screen": {"path": "/", "title": "Shop", "width": 1280, "headings": ["List"]},
+	"element": {"tag": "button", "role": "button", "name": "Delete", "class": "x", "sections": ["List"], "row": ["Milk", "＃ left"], "path": "ul/li[2]/button"},
+	"others": [{"tag": "button", "role": "button", "name": "Delete", "class": "x", "sections": ["List"], "row": ["Tea", "＃ left"]}]
+}]}`
+
+func TestAFileOfTheFirstFormatHeals(t *testing.T) {
+	b := openTab(t)
+	dir := b.pass(t, "locator('.x')", shop(apply, ""))
+	files, _ := filepath.Glob(filepath.Join(dir, "*"))
+	must(t, os.WriteFile(files[0], []byte(firstFormat), 0o666))
+	b.show(t, items("y", "*Milk", "Tea"))
+	held, heal, refusal := b.heal(attempt(dir), PlaywrightUse("locator('.x')"))
+	if heal == nil {
+		t.Fatal(refusal)
+	}
+	b.wantIt(t, held)
+}
+
 func TestClosest(t *testing.T) {
 	b := openTab(t)
 	b.show(t, shop(apply+empty, `<span data-testid="grand-total">$90</span>`))

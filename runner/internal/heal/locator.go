@@ -204,7 +204,7 @@ var (
 	stateCondition = regexp.MustCompile(`:(checked|enabled|disabled|valid|invalid|focus)\b|\[@?(disabled|checked|selected|open)\b` +
 		`|\[@?(aria-(selected|expanded|checked|pressed|current|invalid|disabled|busy)|data-(state|status))\b` +
 		`|\.(is-|[\w-]+--)?(active|selected|open|opened|expanded|checked|completed|done|enabled|current|ready|loaded|valid|success|error|editing)([^\w-]|$)` +
-		`|\b(checked|pressed|selected|expanded|disabled): (true|false)|\blevel: \d|\bhas(Not|NotText)?: `)
+		`|\b(checked|pressed|selected|expanded|disabled|visible): (true|false)|\blevel: \d|\bhas(Not|NotText)?: `)
 )
 
 // unmetCondition refuses where the locator may be dead because the app is in the wrong state.

@@ -26,8 +26,8 @@ var upgrades = []upgrade{
 	{"admin-lte", "tuning", "admin-lte@2.4.18", "admin-lte@3.2.0", serveTemplate},
 	{"swagger-ui", "tuning", "swagger-ui-dist@3.25.0", "swagger-ui-dist@5.36.0", serveWidget("swagger-ui")},
 	{"tinymce", "tuning", "tinymce@4.9.11", "tinymce@6.8.6", serveWidget("tinymce")},
-	{"sb-admin", "held-out", "startbootstrap-sb-admin@5.1.1", "startbootstrap-sb-admin@7.0.7/dist", serveTemplate},
-	{"sb-admin-2", "held-out", "startbootstrap-sb-admin-2@3.3.7/pages", "startbootstrap-sb-admin-2@4.1.4", serveTemplate},
+	{"sb-admin", "tuning", "startbootstrap-sb-admin@5.1.1", "startbootstrap-sb-admin@7.0.7/dist", serveTemplate},
+	{"sb-admin-2", "tuning", "startbootstrap-sb-admin-2@3.3.7/pages", "startbootstrap-sb-admin-2@4.1.4", serveTemplate},
 	{"maildev", "held-out", "maildev-2.2.1", "maildev-3.0.0", serveMailDev},
 }
 
@@ -55,6 +55,7 @@ var localCopies = strings.NewReplacer(
 	"../../plugins/bootstrap/", "/packages/bootstrap@4.6.1/dist/", "plugins/bootstrap/", "/packages/bootstrap@4.6.1/dist/",
 	"../../plugins/fontawesome-free/", "/packages/fontawesome-free@5.15.4/", "plugins/fontawesome-free/", "/packages/fontawesome-free@5.15.4/",
 	"dist/js/demo.js", "", // it opens an alert to say that it is a demo
+	"simple-datatables.min.js", "simple-datatables.js", "style.min.css", "style.css",
 	"https://cdn.jsdelivr.net/npm/", "/packages/", "https://use.fontawesome.com/releases/v6.3.0/", "/packages/fontawesome-free@6.3.0/",
 )
 

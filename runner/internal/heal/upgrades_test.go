@@ -18,10 +18,7 @@ import (
 	"retrial/evidence"
 )
 
-var (
-	binaryPath  = flag.String("retrial", "", "the binary that BenchmarkUpgrades measures; by default it builds one")
-	skipSpoiled = flag.Bool("only-saved", false, "make BenchmarkUpgrades leave out the runs with a control removed or changed")
-)
+var binaryPath = flag.String("retrial", "", "the binary that BenchmarkUpgrades measures; by default it builds one")
 
 // BenchmarkUpgrades counts the tests that healing saves when an app is upgraded, and the bugs that it would hide.
 // docs/healing.md has the method. With -v it lists each heal and each refusal.
@@ -60,7 +57,7 @@ type upgradeSuite struct {
 func (s upgradeSuite) run(lines []string, site string, flags ...string) []evidence.Result {
 	must(s, os.WriteFile(filepath.Join(s.dir, "app.spec.yaml"), []byte(strings.Join(lines, "\n")), 0o666))
 	report := filepath.Join(s.TempDir(), "results.json")
-	command := exec.Command(s.binary, append([]string{"run", "--base-url=" + site, "--json=" + report, "--retries=0", "--workers=3", "--step-timeout=3s"}, flags...)...)
+	command := exec.Command(s.binary, append([]string{"run", "--base-url=" + site, "--json=" + report, "--retries=0", "--workers=3", "--step-timeout=5s"}, flags...)...)
 	command.Dir = s.dir
 	output, _ := command.CombinedOutput() // tests are meant to fail
 	text, err := os.ReadFile(report)
@@ -102,13 +99,16 @@ func (s upgradeSuite) measure(site string) {
 	}
 	for _, lines := range rounds {
 		for _, remove := range []bool{true, false} {
-			if *skipSpoiled {
-				continue
-			}
-			for _, r := range s.run(s.spoiled(lines, remove), site) {
-				if spoiled++; r.Verdict.Passed() {
-					green++
+			text := s.spoiled(lines, remove)
+			for _, r := range s.run(text, site) {
+				switch f := r.AttemptList[0].Failure; {
+				case r.Verdict.Passed():
+					spoiled, green = spoiled+1, green+1
 					s.Logf("%q is %s, though its element was spoiled (removed: %v): %+v", r.Name, r.Verdict, remove, r.Heals)
+				case f != nil && f.Line > 1 && strings.HasSuffix(text[f.Line-2], spoilMark):
+					spoiled++
+				default:
+					s.Errorf("%q did not get as far as its spoiled element: %s", r.Name, whyFailed(r))
 				}
 			}
 		}
@@ -136,7 +136,7 @@ func logIfVerbose(format string, args ...any) {
 	}
 }
 
-const nowMark = " # now: "
+const nowMark, spoilMark = " # now: ", " # spoils"
 
 var brokenTarget = regexp.MustCompile(`\{(role: \w+, name|\w+): "[^"]*"(, within: \{[^}]*\}|, hasText: [^,}]*)?`)
 
@@ -166,7 +166,7 @@ func (s upgradeSuite) spoiled(chosen []int, remove bool) []string {
 		step := s.lines[number-1]
 		_, selector, _ := strings.Cut(step, nowMark)
 		call, _ := json.Marshal(fmt.Sprintf("%s(%q, %v)", script, cmp.Or(selector, "no selector"), remove))
-		kept = append(append(kept, s.lines[first:number-1]...), fmt.Sprintf("      - evaluate: {script: %s, timeout: 20s}", call), step)
+		kept = append(append(kept, s.lines[first:number-1]...), fmt.Sprintf("      - evaluate: {script: %s, timeout: 20s}%s", call, spoilMark), step)
 	}
 	return kept
 }

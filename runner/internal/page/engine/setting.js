@@ -67,7 +67,7 @@ const headingsAbove = perLook((element) => {
   return [...found, ...headingsAbove(parent).filter((heading) => heading.level < level || heading.level === 7)];
 });
 
-const ROW_FURNITURE = "button, [role=button], [role=tab], [role=menu], a:not([href]), ul, ol, table, pre";
+const ROW_FURNITURE = "button, [role=button], [role=tab], [role=menu], .dropdown-menu, a:not([href]), ul, ol, table, pre";
 const ROW_CLASS = /(^|[-_\s])(item|card|entry|tile|product)(\s|$)|[a-z][-_]row(\s|$)/;
 /** Controls that mostly act on the thing beside them, even where it is the only one of its list. */
 const ROW_ACTION = /^(delete|remove|edit|view|open|details|select|buy|add to \w+|approve|reject|download|[×✕x]|)$/;

@@ -23,8 +23,8 @@ tests:
   - name: searches
     steps:
       - goto: /index.html
-      - fill: {placeholder: "Search...", value: salary} # now: .navbar-search input
-      - click: {css: ".sidebar-search button"} # now: .navbar-search button
+      - fill: {placeholder: "Search...", value: salary} # now: nav > .navbar-search input
+      - click: {css: ".sidebar-search button"} # now: nav > .navbar-search button
   - name: opens the tables
     steps:
       - goto: /index.html
@@ -39,7 +39,7 @@ tests:
     steps:
       - goto: /index.html
       - click: {css: ".navbar-top-links a.dropdown-toggle:has(.fa-bell)"} # now: #alertsDropdown
-      - expect: {text: All Alerts, toBeVisible: true}
+      - expect: {role: link, name: All Alerts, toBeVisible: true}
   - name: opens the messages
     steps:
       - goto: /index.html

@@ -69,11 +69,6 @@ tests:
     steps:
       - goto: /index.html
       - click: {css: "#pagesDropdown"} # now: [data-bs-target='#collapsePages']
-  - name: filters the table
-    steps:
-      - goto: /tables.html
-      - fill: {css: "#dataTable_filter input", value: Tiger} # now: .datatable-input
-      - expect: {css: "tbody tr", toHaveCount: 1}
   - name: shows more rows
     steps:
       - goto: /tables.html

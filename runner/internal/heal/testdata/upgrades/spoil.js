@@ -1,4 +1,5 @@
 // Takes an element away, or keeps its ids, classes and place and gives it another meaning.
+// oxlint-disable-next-line no-unused-expressions -- the benchmark appends the call
 (async (/** @type {string} */ selector, /** @type {boolean} */ remove) => {
   const find = () =>
     selector.startsWith("/") ? document.evaluate(selector, document, null, XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue : document.querySelector(selector);
