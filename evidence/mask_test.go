@@ -16,7 +16,7 @@ import (
 const exempt = `
 	Test.ID Test.File Test.Name Test.Suite Test.Tags Test.Browser Test.Device Place.File
 	Result.Verdict Result.Signature Result.Evidence Result.FailedOn Quarantine.Until Quarantine.Signature
-	Attempt.BrowserVersion Attempt.Files Attempt.PlaywrightTrace Failure.Kind Heal.Syntax Heal.Screenshot Heal.FileDigest Missing.File
+	Attempt.BrowserVersion Attempt.Files Attempt.PlaywrightTrace Failure.Kind Heal.Syntax Heal.Screenshot Heal.FileDigest SourcePlace.FileDigest Missing.File
 	Attempt.Status Attempt.Signature Judgement.Cause Check.Cause
 	Step.Status Step.Screenshot Snapshot.File Message.Kind Request.Method Request.Type Body.SHA256
 	Run.ID Run.Kind Run.Version Run.Platform Run.Root Run.Commit Run.Branch Run.MergedFrom Run.Rule Shard.Suite Report.Summary`
