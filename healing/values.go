@@ -2,7 +2,6 @@ package healing
 
 import (
 	"slices"
-	"strings"
 )
 
 // outcomeWords are those by which a page tells good news from bad, and an old value from the present one.
@@ -34,7 +33,7 @@ func (s *search) otherValueHolder(c *candidate) string {
 		return "the closest element is marked as another kind of message or value"
 	case sameCaption && (was.Role == c.Role || was.Role == "" || c.Role == "" || was.kind() == control):
 		return ""
-	case s.tagged(was, c.profile) && !(captioned && contradicts(words(was.Caption), words(c.Caption))), s.linked(c):
+	case s.tagged(was, c.profile) && (!captioned || !contradicts(words(was.Caption), words(c.Caption))), s.linked(c):
 		return ""
 	case isTitle(was) && isTitle(c.profile) && (was.Tag == "h1" && c.Tag == "h1" || related(was.class, c.class) && s.isOnlyOfItsKind(c)):
 		return ""
@@ -59,7 +58,7 @@ func (s *search) holdsAnotherValue(other *profile, c *candidate) bool {
 }
 
 func isTitle(p *profile) bool {
-	return len(p.Tag) == 2 && p.Tag[0] == 'h' && strings.Contains("123456", p.Tag[1:])
+	return len(p.Tag) == 2 && p.Tag[0] == 'h' && p.Tag[1] >= '1' && p.Tag[1] <= '6'
 }
 
 // isOnlyOfItsKind reports whether no other candidate in the same row and section has c's tag, role and classes.

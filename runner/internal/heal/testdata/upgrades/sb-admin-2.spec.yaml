@@ -39,7 +39,7 @@ tests:
     steps:
       - goto: /index.html
       - click: {css: ".navbar-top-links a.dropdown-toggle:has(.fa-bell)"} # now: #alertsDropdown
-      - expect: {role: link, name: All Alerts, toBeVisible: true}
+      - expect: {role: link, name: {regex: "(See|Show) All Alerts"}, toBeVisible: true}
   - name: opens the messages
     steps:
       - goto: /index.html
