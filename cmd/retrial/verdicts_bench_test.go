@@ -48,7 +48,10 @@ type realFault struct {
 }
 
 func injecting(name string, steps []twoWays, injections ...injection) realFault {
-	return realFault{name, steps, injections}
+	if injections == nil {
+		return realFault{"control: " + name, steps, nil}
+	}
+	return realFault{"injected: " + name, steps, injections}
 }
 
 func answering(requests string, status int, headers ...string) injection {
@@ -126,7 +129,7 @@ var (
 	}
 
 	realControls = []realFault{
-		injecting("opens without a fault", opensEditor), injecting("deploys without a fault", deploysFlow), injecting("injects without a fault", injectsTea),
+		injecting("opens", opensEditor), injecting("deploys", deploysFlow), injecting("injects", injectsTea),
 	}
 )
 
@@ -152,7 +155,7 @@ func BenchmarkVerdicts(b *testing.B) {
 			w.limit = time.Hour
 			var results []evidence.Result
 			// The controls go first and alone: the first deploy changes the flows, of which other editors would be told.
-			for _, part := range [][]string{{"--grep=without a fault", "--workers=1"}, {"--grep-invert=without a fault", "--workers=3"}} {
+			for _, part := range [][]string{{"--grep=control", "--workers=1"}, {"--grep=injected", "--workers=3"}} {
 				args := []string{"run", "--json=results.json", "--base-url", proxy.URL, "--browser", kind, "--retries=0", "--timeout=2m", fmt.Sprintf("--step-timeout=%dms", realWaitMS)}
 				if kind == "playwright" {
 					args = []string{"playwright", "--json=results.json", "test", "--fully-parallel"}
