@@ -24,14 +24,18 @@ func expects(css, matcher, value string) twoWays {
 	return twoWays{fmt.Sprintf(`{expect: {css: %q, %s: %s}}`, css, matcher, value), fmt.Sprintf(`await expect(page.locator(%q)).%s(%s);`, css, matcher, value)}
 }
 
+// awaits is for a step before the fault, which a slow machine must not fail.
+func awaits(css string) twoWays {
+	return twoWays{fmt.Sprintf(`{expect: {css: %q, toBeVisible: true, timeout: 1m}}`, css), fmt.Sprintf(`await expect(page.locator(%q)).toBeVisible({ timeout: 60000 });`, css)}
+}
+
 // What people do in Node-RED's editor. Each begins with the login.
 var (
 	logsIn = []twoWays{
 		fills("#node-dialog-login-username", "admin"), fills("#node-dialog-login-password", nodeREDPassword), clicksOn("#node-dialog-login-submit"),
 	}
 	opensEditor  = append(slices.Clone(logsIn), expects(".red-ui-flow-node-group", "toHaveCount", "3"))
-	loadedEditor = append(slices.Clone(logsIn), twoWays{
-		`{expect: {css: "#tea", toBeVisible: true, timeout: 1m}}`, `await expect(page.locator('#tea')).toBeVisible({ timeout: 60000 });`})
+	loadedEditor = slices.Concat([]twoWays{awaits("#node-dialog-login-username")}, logsIn, []twoWays{awaits("#tea")})
 	deploysFlow = append(slices.Clone(loadedEditor), evaluates("RED.nodes.dirty(true)"), clicksOn("#red-ui-header-button-deploy"),
 		expects("#red-ui-notifications", "toContainText", `"Successfully deployed"`))
 	// Every editor is sent every debug message, so the notification is what shows that this one's press went through.
