@@ -36,7 +36,7 @@ var (
 	}
 	opensEditor  = append(slices.Clone(logsIn), expects(".red-ui-flow-node-group", "toHaveCount", "3"))
 	loadedEditor = slices.Concat([]twoWays{awaits("#node-dialog-login-username")}, logsIn, []twoWays{awaits("#tea")})
-	deploysFlow = append(slices.Clone(loadedEditor), evaluates("RED.nodes.dirty(true)"), clicksOn("#red-ui-header-button-deploy"),
+	deploysFlow  = append(slices.Clone(loadedEditor), evaluates("RED.nodes.dirty(true)"), clicksOn("#red-ui-header-button-deploy"),
 		expects("#red-ui-notifications", "toContainText", `"Successfully deployed"`))
 	// Every editor is sent every debug message, so the notification is what shows that this one's press went through.
 	injectsTea = append(slices.Clone(loadedEditor), clicksOn("#red-ui-tab-debug-link-button"), clicksOn("#tea .red-ui-flow-node-button-button"),

@@ -91,7 +91,7 @@ func sample() evidence.Report {
 	known.Note, fixed.Note, skipped.Note = "SHOP-3", "SHOP-4", "no test card"
 
 	otherTotal := fail(classify.Finding, 14, `expected total to have text "$90.00", got "$80.00"`)
-	otherTotal.Failure.JustBefore = wrongTotal.Failure.JustBefore
+	otherTotal.Event, otherTotal.Failure.JustBefore = wrongTotal.Event, wrongTotal.Failure.JustBefore
 
 	r := reportOf(
 		result(test("商品を表示する"), warned), coupon,

@@ -53,6 +53,7 @@ just before: POST /api/coupon → 500]]></stackTrace>
       </properties>
       <failure message="expected total to have text &#34;$90.00&#34;, got &#34;$80.00&#34;" type="BREACHED"><![CDATA[BREACHED: a finding in its only attempt
 e2e/checkout.spec.yaml:14  expected total to have text "$90.00", got "$80.00"
+just before: POST /api/coupon → 500
 evidence: '.retrial/runs/r1/applies two coupons (chromium, desktop) [BREACHED]']]></failure>
     </testcase>
     <testcase name="deletes an address [chromium]" classname="e2e.checkout" file="e2e/checkout.spec.yaml" line="3" time="0.420">

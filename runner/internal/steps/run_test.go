@@ -33,6 +33,7 @@ const (
 
 // saving is a page whose button posts to an API, and shows a text if that goes well. more runs at the click too.
 func saving(api answer, text string, more ...func(*fakePage)) drivertest.App {
+	api.After += 10 * time.Millisecond // so that it does not race what else the click sets off
 	return func(p *fakePage, _ string) {
 		p.Serve(answer{})
 		p.Show("output", "unsaved")
