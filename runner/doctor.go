@@ -13,7 +13,7 @@ import (
 
 	"retrial/runner/internal/browsers"
 	"retrial/runner/internal/driver"
-	"retrial/runner/internal/playwright"
+	"retrial/runner/internal/pwdriver"
 )
 
 // Tool is a browser or a program that retrial uses, as Doctor found it.
@@ -28,7 +28,7 @@ type Tool struct {
 // Doctor looks for every tool, and starts each browser that it finds. It installs nothing. paths may name the
 // executables of some browsers.
 func Doctor(ctx context.Context, paths map[string]string) []Tool {
-	in, driverErr := playwright.Locate(ctx)
+	in, driverErr := pwdriver.Locate(ctx)
 	var builds map[string]string
 	if driverErr == nil {
 		builds, driverErr = in.Builds(ctx)
@@ -49,7 +49,7 @@ func Doctor(ctx context.Context, paths map[string]string) []Tool {
 	if in.Node == "" {
 		node.Problem = errors.New("only the driver needs it: install Node.js 20 or newer, or run `retrial doctor --install driver`")
 	}
-	pw := Tool{Name: "driver", Version: playwright.Version, Path: in.Dir, Note: "Playwright's, for Firefox, WebKit and Playwright servers"}
+	pw := Tool{Name: "driver", Version: pwdriver.Version, Path: in.Dir, Note: "Playwright's, for Firefox, WebKit and Playwright servers"}
 	if driverErr != nil {
 		pw = Tool{Name: pw.Name, Note: pw.Note, Problem: driverErr}
 	}
@@ -109,10 +109,10 @@ func Install(ctx context.Context, names []string, progress io.Writer) error {
 			return nil
 		}
 	}
-	in, err := playwright.Locate(ctx)
-	if errors.Is(err, playwright.ErrNoDriver) {
-		fmt.Fprintf(progress, "driver: installing Playwright %s in %s\n", playwright.Version, in.Dir)
-		in, err = playwright.Install(ctx)
+	in, err := pwdriver.Locate(ctx)
+	if errors.Is(err, pwdriver.ErrNoDriver) {
+		fmt.Fprintf(progress, "driver: installing Playwright %s in %s\n", pwdriver.Version, in.Dir)
+		in, err = pwdriver.Install(ctx)
 	}
 	if err != nil {
 		return err

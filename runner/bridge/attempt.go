@@ -14,7 +14,7 @@ import (
 	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
-	"retrial/runner/internal/playwright"
+	"retrial/runner/internal/pwdriver"
 )
 
 // activeAttempt gathers what a worker says about one attempt.
@@ -125,7 +125,7 @@ func (a *activeAttempt) take(m message) {
 	if started, ok := event.(driver.RequestStarted); ok && m.Own {
 		a.recorder.StartOwn(started)
 	} else if thrown, ok := event.(driver.PageError); ok {
-		a.recorder.Event(playwright.PageErrorIn(a.test.Browser, thrown))
+		a.recorder.Event(pwdriver.PageErrorIn(a.test.Browser, thrown))
 	} else if event != nil {
 		a.recorder.Event(event)
 	}

@@ -9,7 +9,7 @@ import (
 	"retrial/evidence"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
-	"retrial/runner/internal/playwright"
+	"retrial/runner/internal/pwdriver"
 )
 
 // message is one line from a script. Its type says which fields are set. Times are milliseconds.
@@ -186,13 +186,13 @@ func (m message) socketEvents() []driver.Event {
 func (m message) event() driver.Event {
 	switch m.Type {
 	case "request":
-		return playwright.AsSocket(driver.RequestStarted{
+		return pwdriver.AsSocket(driver.RequestStarted{
 			ID: m.Request, Page: m.Page, Method: m.Method, URL: m.URL, Type: m.Kind, Main: m.Main, Headers: m.Headers,
 		})
 	case "response":
 		return driver.RequestAnswered{ID: m.Request, Status: m.Status, Headers: m.Headers, Cached: m.Cached}
 	case "requestEnded":
-		return driver.RequestEnded{ID: m.Request, Error: m.Error, Cancelled: playwright.IsCancellation(m.Error)}
+		return driver.RequestEnded{ID: m.Request, Error: m.Error, Cancelled: pwdriver.IsCancellation(m.Error)}
 	case "body":
 		return driver.BodyRead{ID: m.Request, Reply: m.Reply, Data: m.Data, Failed: m.Failed}
 	case "frame":

@@ -18,8 +18,8 @@ import (
 	"retrial/runner/internal/chromium"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/page"
-	"retrial/runner/internal/playwright"
 	"retrial/runner/internal/proc"
+	"retrial/runner/internal/pwdriver"
 	"retrial/runner/internal/tempdir"
 )
 
@@ -62,7 +62,7 @@ func (r *run) writeScripts(port int) (scripts, error) {
 	// A program that is not found stays empty, and Playwright's own error about its absence stands.
 	headless, _ := chromium.Find("chromium", false)
 	headed, _ := chromium.Find("chromium", true)
-	firefox, _ := playwright.FindFirefox()
+	firefox, _ := pwdriver.FindFirefox()
 	ffmpeg, _ := exec.LookPath("ffmpeg")
 	settings, _ := json.Marshal(map[string]any{
 		"maxBody": driver.MaxBodyRead, "port": port, "token": r.token, "home": r.found.home, "core": r.found.core,
@@ -76,7 +76,7 @@ func (r *run) writeScripts(port int) (scripts, error) {
 	err = errors.Join(
 		os.CopyFS(s.path(""), files),
 		os.Mkdir(s.path("pauses"), 0o700),
-		os.WriteFile(s.path("sent-bodies.cjs"), playwright.SentBodiesScript(), 0o600),
+		os.WriteFile(s.path("sent-bodies.cjs"), pwdriver.SentBodiesScript(), 0o600),
 		os.WriteFile(s.path("engine.js"), []byte(page.Engine()), 0o600),
 		os.WriteFile(s.path("sockets.js"), []byte(driver.SocketScript()), 0o600),
 		os.WriteFile(s.path("settings.json"), settings, 0o600),

@@ -10,7 +10,7 @@ import (
 
 	"retrial/runner/internal/chromium"
 	"retrial/runner/internal/driver"
-	"retrial/runner/internal/playwright"
+	"retrial/runner/internal/pwdriver"
 )
 
 // A first start of Firefox or WebKit may have to install the driver.
@@ -46,7 +46,7 @@ func Start(ctx context.Context, l driver.Launch) (driver.Browser, error) {
 	if IsChromium(l.Name) && (l.Connect == "" || IsCDP(l.Connect)) {
 		return start(chromium.Start, chromiumStartTimeout)
 	}
-	b, err := start(playwright.Start, driverStartTimeout)
+	b, err := start(pwdriver.Start, driverStartTimeout)
 	if err != nil && IsChromium(l.Name) {
 		// A ws:// URL does not say which protocol is spoken there.
 		if b, cdpErr := start(chromium.Start, chromiumStartTimeout); cdpErr == nil {
@@ -65,9 +65,9 @@ func Find(name, build string) (path, note string, err error) {
 	case build != "":
 		path, note = build, "Playwright's build"
 	case name == "webkit":
-		err = playwright.ErrNoWebKit
+		err = pwdriver.ErrNoWebKit
 	default:
-		if path, err = playwright.FindFirefox(); err == nil {
+		if path, err = pwdriver.FindFirefox(); err == nil {
 			note = "a stock build: no touch and no mobile viewport"
 		}
 	}

@@ -18,8 +18,8 @@ import (
 
 	"retrial/runner/internal/chromium"
 	"retrial/runner/internal/driver"
-	"retrial/runner/internal/playwright"
 	"retrial/runner/internal/proc"
+	"retrial/runner/internal/pwdriver"
 )
 
 // marked returns the command lines of the live processes whose environment holds mark, and of their descendants.
@@ -181,7 +181,7 @@ func TestHeadedFirefox(t *testing.T) {
 	l.Headed = true
 	r.Setenv("WAYLAND_DISPLAY", "")
 	r.Setenv("DISPLAY", "")
-	if _, err := playwright.Start(r.ctx, l); err == nil || !strings.Contains(err.Error(), "xvfb-run") {
+	if _, err := pwdriver.Start(r.ctx, l); err == nil || !strings.Contains(err.Error(), "xvfb-run") {
 		r.Errorf("with no display: %v", err)
 	}
 	r.showOnXvfbBehindAProxy()
@@ -332,7 +332,7 @@ func TestConnectToPlaywrightServer(t *testing.T) {
 	r := newRig(t, viaPlaywright)
 	path, err := chromium.Find("chromium", false)
 	r.must(err)
-	in, err := playwright.Locate(r.ctx)
+	in, err := pwdriver.Locate(r.ctx)
 	if err != nil {
 		r.Fatalf("run make setup: %v", err)
 	}
@@ -349,7 +349,7 @@ func TestConnectToPlaywrightServer(t *testing.T) {
 	r.browser.Close()
 
 	l.Connect += "?token=hush"
-	if _, err := playwright.Start(r.ctx, l); err == nil || strings.Contains(err.Error(), "hush") || !strings.Contains(err.Error(), "ECONNREFUSED") {
+	if _, err := pwdriver.Start(r.ctx, l); err == nil || strings.Contains(err.Error(), "hush") || !strings.Contains(err.Error(), "ECONNREFUSED") {
 		r.Errorf("connecting to nothing gave %v", err)
 	}
 	r.expectNoOrphan(dir)

@@ -21,7 +21,7 @@ import (
 
 	"retrial/runner/internal/chromium"
 	"retrial/runner/internal/driver"
-	"retrial/runner/internal/playwright"
+	"retrial/runner/internal/pwdriver"
 )
 
 //go:embed testdata/engine.js
@@ -41,8 +41,8 @@ type subject struct {
 
 var (
 	cdp           = &subject{name: "cdp", browserName: "chromium", start: chromium.Start}
-	viaPlaywright = &subject{name: "playwright", browserName: "chromium", start: playwright.Start}
-	firefox       = &subject{name: "firefox", browserName: "firefox", start: playwright.Start}
+	viaPlaywright = &subject{name: "playwright", browserName: "chromium", start: pwdriver.Start}
+	firefox       = &subject{name: "firefox", browserName: "firefox", start: pwdriver.Start}
 	subjects      = []*subject{cdp, viaPlaywright, firefox}
 )
 

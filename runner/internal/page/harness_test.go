@@ -20,7 +20,7 @@ import (
 	"retrial/runner/internal/chromium"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/page"
-	"retrial/runner/internal/playwright"
+	"retrial/runner/internal/pwdriver"
 )
 
 var browserName = flag.String("browser", "chromium", "the browser for all tests: chromium or firefox")
@@ -71,7 +71,7 @@ func newSession(t testing.TB, name string, options driver.Options) driver.Sessio
 	if browsers[name] == nil {
 		start := chromium.Start
 		if name != "chromium" {
-			start = playwright.Start
+			start = pwdriver.Start
 		}
 		engine := strings.Replace(page.Engine(), "return methods;", probe+"return methods;", 1)
 		browser, err := start(within(t, 3*patient), driver.Launch{Name: name, Engine: engine})

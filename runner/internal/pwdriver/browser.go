@@ -1,9 +1,9 @@
-// Package playwright drives Firefox, WebKit and Playwright servers through playwright-go.
+// Package pwdriver drives Firefox, WebKit and Playwright servers through playwright-go.
 //
 // playwright-go delivers every event and every reply on one goroutine. Handlers here tell the Listener on that
 // goroutine, which keeps events in order and ahead of the replies that follow them, and they start another
 // goroutine for anything that talks to the browser.
-package playwright
+package pwdriver
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package playwright
+package pwdriver
 
 import (
 	"cmp"
