@@ -38,8 +38,8 @@ const (
 		`expect: {css: "#red-ui-loading-progress", toBeHidden: true, timeout: 60s}, `
 	pressesInject = editorIsReady + `click: {css: "#red-ui-tab-debug-link-button"}, click: {css: "#tea .red-ui-flow-node-button-button"}, `
 	showsContext  = `evaluate: "RED.sidebar.show('context')", `
-	refreshes     = `click: {css: .red-ui-sidebar-context .red-ui-palette-header button, nth: 2}, `
-	globalContext = `{css: .red-ui-sidebar-context table, nth: 2, toContainText: %s, timeout: 3s}`
+	refreshes     = `click: {css: .red-ui-sidebar-context-stack button, nth: -1}, `
+	globalContext = `{css: .red-ui-sidebar-context-stack table, nth: -1, toContainText: %s, timeout: 3s}`
 	saysInjected  = `expect: {css: "#red-ui-notifications", toContainText: Successfully injected, timeout: 3s}`
 )
 
