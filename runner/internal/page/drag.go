@@ -1,6 +1,7 @@
 package page
 
 import (
+	"encoding/json"
 	"errors"
 
 	"retrial/runner/internal/driver"
@@ -20,16 +21,14 @@ func (a *actor) drag() (ActionResult, error) {
 	if err != nil {
 		return ActionResult{}, atDestination(err)
 	}
-	start, err := a.await("drag")
-	if err != nil {
-		return ActionResult{}, err
-	}
-	a.Before(Found{Snapshot: start.Snapshot, ToSnapshot: end.Snapshot})
-	a.Snapshot, to.Snapshot = false, false
+	to.Snapshot = false
 	to.banners = Banners{} // no click is possible while the button is held
 
 	err = a.holding(a.Modifiers, func() error {
-		end, err = a.carry(start.Point, to)
+		start, err := a.until(func() (answer, error) { return a.grab(end.Snapshot) })
+		if err == nil {
+			end, err = a.carry(start.Point, to)
+		}
 		return err
 	})
 	if errors.Is(err, driver.ErrNavigated) {
@@ -41,11 +40,34 @@ func (a *actor) drag() (ActionResult, error) {
 	return ActionResult{Navigating: done.Navigating}, err
 }
 
+// grab presses the button on the source. If that has moved at the last moment, the page hears nothing of the press.
+func (a *actor) grab(destination json.RawMessage) (answer, error) {
+	t, err := a.ready("drag")
+	if err != nil || t.Kind != "" {
+		return t.answer, err
+	}
+	a.Before(Found{Snapshot: t.Snapshot, ToSnapshot: destination})
+	if err := a.mouse(moveTo(t.Point), a.button("down", t.Point, 1)); err != nil {
+		return answer{}, err
+	}
+	for _, watch := range t.watches {
+		// A document that has gone since has had the press.
+		if told, err := a.call(watch.frame, "pressMissed", request{ID: watch.id}); err == nil && told.Kind != "" {
+			if err := a.mouse(a.button("up", t.Point, 1)); err != nil {
+				return answer{}, err
+			}
+			_, err = a.finish(t)
+			return told, err
+		}
+	}
+	return t.answer, nil
+}
+
 // carry begins the drag, and only then aims at the destination, which may need scrolling or may have moved.
 func (a *actor) carry(from Point, to *actor) (target, error) {
 	// Browsers and libraries wait for the pointer to leave its place by a few pixels.
 	lifted := Point{from.X + 8, from.Y + 8}
-	if err := a.mouse(moveTo(from), a.button("down", from, 1), moveTo(between(from, lifted, 0.5)), moveTo(lifted)); err != nil {
+	if err := a.mouse(moveTo(between(from, lifted, 0.5)), moveTo(lifted)); err != nil {
 		return target{}, err
 	}
 	end, err := to.await("drop")

@@ -13,7 +13,7 @@ const RELEASE_EVENTS = [
   "contextmenu",
 ];
 
-const pressesPointer = oneOf("click dblclick tap check uncheck upload");
+const pressesPointer = oneOf("click dblclick tap check uncheck upload drag");
 
 /**
  * @typedef {object} Watch
@@ -206,6 +206,9 @@ function leadsTopAway(event, link) {
     !staysOnPage && !link.hasAttribute("download") && isDocumentUrl(url) && targetsTop(link.getAttribute("target"))
   );
 }
+
+/** Tells, while the button is still down, whether the press missed its target and is being kept from the page. */
+methods.pressMissed = (/** @type {Question} */ { id }) => (currentWatch?.id === id && currentWatch.arrived === false ? { kind: "covered" } : {});
 
 /** Starts to watch for a navigation alone. */
 methods.watch = () => ({ id: startWatching("", () => true) });
