@@ -95,7 +95,10 @@ func (s *search) test(h *hypothesis) bool {
 			return false
 		}
 	}
-	for h.forcedRuns.Runs < h.rounds() && s.forceOnce(h) && (!h.hasControl() || s.controlOnce(h)) {
+	for h.forcedRuns.Runs < h.rounds() {
+		if !s.forceOnce(h) || h.hasControl() && !s.controlOnce(h) {
+			break
+		}
 	}
 	switch cutShort := s.stopped != nil; {
 	case h.forcedRuns.Runs < h.rounds() && !cutShort: // it was refuted, or its runs kept going astray

@@ -78,10 +78,10 @@ func (s *search) diagnose() evidence.Diagnosis {
 	for _, a := range s.passes {
 		s.align(a)
 	}
-	for len(s.failures) == 0 && s.runs < notFlakyAfter && s.repeat("until it fails") {
-	}
-	for len(s.failures) > 0 && len(s.passes) == 0 && len(s.failures)+len(s.strays) < steadyAfter && s.repeat("until it passes") {
-	}
+	s.repeatWhile("until it fails", func() bool { return len(s.failures) == 0 && s.runs < notFlakyAfter })
+	s.repeatWhile("until it passes", func() bool {
+		return len(s.failures) > 0 && len(s.passes) == 0 && len(s.failures)+len(s.strays) < steadyAfter
+	})
 	switch {
 	case len(s.failures) == 0:
 		return s.notFlaky()
@@ -91,6 +91,15 @@ func (s *search) diagnose() evidence.Diagnosis {
 		s.explain()
 	}
 	return s.conclusion()
+}
+
+// repeatWhile runs the test as it is, for as long as something is lacking and runs can be made.
+func (s *search) repeatWhile(purpose string, lacking func() bool) {
+	for lacking() {
+		if !s.repeat(purpose) {
+			return
+		}
+	}
 }
 
 // explain tries causes before their symptoms: a reply that differs may have been changed by timing or by another test,
@@ -105,8 +114,8 @@ func (s *search) explain() {
 	const shortTry, reserve, maxFailures = 8, 2*proofRounds + 6, 3
 	studied := 0
 	studyAgain := func(runs int) bool {
-		for until := s.runs + runs; len(s.tracedFailures()) == studied && s.runs < until && s.repeat("until it fails again"); {
-		}
+		until := s.runs + runs
+		s.repeatWhile("until it fails again", func() bool { return len(s.tracedFailures()) == studied && s.runs < until })
 		if len(s.tracedFailures()) == studied {
 			return false
 		}
@@ -127,8 +136,8 @@ func (s *search) explain() {
 }
 
 func (s *search) explainTraced(f *attempt) bool {
-	for tries := 0; len(s.tracedPasses()) == 0 && tries < steadyAfter && s.repeat("until it passes"); tries++ {
-	}
+	until := s.runs + steadyAfter
+	s.repeatWhile("until it passes", func() bool { return len(s.tracedPasses()) == 0 && s.runs < until })
 	return len(s.tracedPasses()) > 0 && (s.slowCPU(f) ||
 		f != s.failures[0] && s.lateEvents(f, specs.RequestEvent) ||
 		s.lateEvents(f, conditions.InPage()...) || s.outrunEvents(f, conditions.InPage()...) ||

@@ -359,7 +359,7 @@ func TestATestThatNeedsAnEarlierOneIsNotSteady(t *testing.T) {
 			test:  func(t *tab) { t.open(func() { t.result(t.swap("user", "")) }); t.sees("result", "Ada") },
 			other: func(t *tab) { t.swap("user", "Ada") },
 		}, 1, 20*ms)
-		s.above = append(s.before[:5:5], nameOf("other"), s.before[5])
+		s.above = slices.Insert(slices.Clone(s.before[:6]), 5, nameOf("other"))
 		if d := s.diagnose(); d.Cause != evidence.TestOrder || d.Culprit != "other" || !d.Proven {
 			t.Errorf("got %s, %s", d.Finding(), d.Culprit)
 		}

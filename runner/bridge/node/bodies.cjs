@@ -8,7 +8,7 @@ const probe = require('./probe.cjs');
 const running = require('./running.cjs');
 const settings = require('./settings.cjs');
 
-/** @type {typeof import('../../internal/playwright/node/sent-bodies.cjs')} */
+/** @type {typeof import('../../internal/pwdriver/node/sent-bodies.cjs')} */
 const sentBodies = require(path.join(settings.folder, 'sent-bodies.cjs'));
 
 /** @typedef {import('./attempt.cjs').Attempt} Attempt */

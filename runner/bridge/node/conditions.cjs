@@ -16,7 +16,7 @@ const WAITS_FOR_URL = /waitForURL|waitForNavigation|wait for navigation/i;
 
 /**
  * Returns the way to ask whether a failed step's condition holds now. Its answer is null if that cannot be told.
- * @param {import('./steps.cjs').Steps} steps
+ * @param {InstanceType<typeof import('./steps.cjs').Steps>} steps
  * @param {Step | undefined} step
  * @returns {() => Promise<boolean | null>}
  */
