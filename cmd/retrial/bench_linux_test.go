@@ -58,34 +58,54 @@ func (w *workspace) timed(command ...string) float64 {
 	return time.Since(began).Seconds()
 }
 
+// editorSuite is n tests that open Node-RED's editor, which is megabytes of script, and press a node's button.
+func editorSuite(n int) map[string]string {
+	var spec strings.Builder
+	spec.WriteString("tests:\n")
+	for i := range n {
+		fmt.Fprintf(&spec, `  - {name: t%d, steps: [{goto: /}, {click: {css: "#tea .red-ui-flow-node-button-button"}}, `+
+			`{expect: {css: "#red-ui-notifications", toContainText: Successfully injected}}]}`+"\n", i)
+	}
+	return map[string]string{"editor.spec.yaml": spec.String()}
+}
+
 // BenchmarkVersusPlaywright times both runners in turn on the same tests, browser program and two workers.
-// retrial has its default settings; Playwright Test keeps video and screenshots of failures, unless the name says not.
+// retrial has its default settings; Playwright Test keeps video and screenshots of failures, unless the name says otherwise.
 func BenchmarkVersusPlaywright(b *testing.B) {
 	useRelease(b)
 	// An ambiguous locator fails at once in both runners, so no fixed wait is timed.
 	flaky := func(int) []act { return []act{{html: "<button>Save</button><button>Save</button>"}, works} }
+	const kept = "retain-on-failure"
 	for _, c := range []struct {
-		name, browser, video string
-		tests, flakyEvery    int // no tests means the TodoMVC specs
+		name, app, browser, video, trace string
+		tests, flakyEvery                int
 	}{
-		{"green", "chromium", "retain-on-failure", 60, 0},
-		{"green-without-their-video", "chromium", "off", 60, 0},
-		{"one-in-ten-flaky", "chromium", "retain-on-failure", 60, 10},
-		{"one-test", "chromium", "retain-on-failure", 1, 0},
-		{"todomvc", "chromium", "retain-on-failure", 0, 0},
-		{"firefox", "firefox", "retain-on-failure", 20, 0},
-		{"todomvc-on-firefox", "firefox", "retain-on-failure", 0, 0},
+		{"green", "form", "chromium", kept, "off", 60, 0},
+		{"green-with-their-trace", "form", "chromium", kept, kept, 60, 0},
+		{"green-without-their-video", "form", "chromium", "off", "off", 60, 0},
+		{"one-in-ten-flaky", "form", "chromium", kept, "off", 60, 10},
+		{"one-test", "form", "chromium", kept, "off", 1, 0},
+		{"todomvc", "todomvc", "chromium", kept, "off", 0, 0},
+		{"node-red", "node-red", "chromium", kept, "off", 12, 0},
+		{"node-red-with-their-trace", "node-red", "chromium", kept, kept, 12, 0},
+		{"firefox", "form", "firefox", kept, "off", 20, 0},
+		{"todomvc-on-firefox", "todomvc", "firefox", kept, "off", 0, 0},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			site := newScriptedSite(b, nil)
 			w, url := newWorkspace(b, nil), site.URL
-			if c.tests > 0 {
+			switch c.app {
+			case "form":
 				w = newWorkspace(b, formSuite(c.tests))
-			} else if url = serveTodoMVC(b); os.CopyFS(w.dir, os.DirFS("testdata/todomvc")) != nil {
-				b.Fatal("the TodoMVC specs could not be copied")
+			case "node-red":
+				w, url = newWorkspace(b, editorSuite(c.tests)), w.startNodeRED(false).String()
+			case "todomvc":
+				if url = serveTodoMVC(b); os.CopyFS(w.dir, os.DirFS("testdata/todomvc")) != nil {
+					b.Fatal("the TodoMVC specs could not be copied")
+				}
+				_ = os.Remove(w.path("tour.spec.yaml")) // the same steps again, in one test
 			}
-			_ = os.Remove(w.path("tour.spec.yaml")) // the same steps again, in one test
-			use := map[string]any{"baseURL": url, "browserName": c.browser, "video": c.video, "screenshot": "only-on-failure"}
+			use := map[string]any{"baseURL": url, "browserName": c.browser, "video": c.video, "trace": c.trace, "screenshot": "only-on-failure"}
 			path := program(b, "chromium-headless-shell", "chromium")
 			if c.browser == "firefox" {
 				path, use["channel"] = program(b, "firefox-esr", "firefox"), "moz-firefox"
@@ -94,7 +114,7 @@ func BenchmarkVersusPlaywright(b *testing.B) {
 			}
 			use["launchOptions"] = map[string]string{"executablePath": path}
 			shared := []string{"--workers=2", "--retries=1"}
-			if c.browser == "firefox" && c.tests == 0 {
+			if c.browser == "firefox" && c.app == "todomvc" {
 				// On stock Firefox, Playwright Test cannot double-click, and its fill brings no change event,
 				// without which the default build adds no item.
 				b.Setenv("BUILD", "backbone")

@@ -12,13 +12,14 @@ import (
 )
 
 // BenchmarkGreenSuite times 60 passing tests under retrial, which records its own video, and under plain Playwright
-// with video kept on failure. The metric x-plain is the first time divided by the second.
+// with video kept on failure, and then its trace too. Each x- metric is retrial's time divided by Playwright's.
 func BenchmarkGreenSuite(b *testing.B) {
 	serveApp(b)
 	p := newProject(b, "1.64.1", "speed")
 	b.Setenv("APP_BROWSER", systemBrowser(b))
 	b.Setenv("PLAYWRIGHT_BROWSERS_PATH", p.lendFFmpeg())
-	timed := func(video string, run func() bool) time.Duration {
+	timed := func(video, trace string, run func() bool) time.Duration {
+		b.Setenv("APP_TRACE", trace)
 		b.Setenv("APP_VIDEO", video)
 		start := time.Now()
 		if !run() {
@@ -29,15 +30,17 @@ func BenchmarkGreenSuite(b *testing.B) {
 	plainly := func() bool { return p.runPlain() == 0 }
 	bridged := func() bool { return p.run().Summary[classify.Secure] == 60 }
 	p.runPlain("--list") // compiles the suite
-	var plain, ours, both time.Duration
+	var plain, traced, ours, both time.Duration
 	for b.Loop() {
-		plain += timed("retain-on-failure", plainly)
-		ours += timed("off", bridged)
-		both += timed("retain-on-failure", bridged)
+		plain += timed("retain-on-failure", "off", plainly)
+		traced += timed("retain-on-failure", "retain-on-failure", plainly)
+		ours += timed("off", "off", bridged)
+		both += timed("retain-on-failure", "off", bridged)
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(plain.Seconds()/float64(b.N), "s-plain")
 	b.ReportMetric(ours.Seconds()/plain.Seconds(), "x-plain")
+	b.ReportMetric(ours.Seconds()/traced.Seconds(), "x-plain-with-trace")
 	b.ReportMetric(both.Seconds()/plain.Seconds(), "x-plain-with-both-videos")
 }
 
