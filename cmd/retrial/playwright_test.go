@@ -68,7 +68,7 @@ func TestPlaywrightFallsBackToTheSystemsBrowserAndFFmpeg(t *testing.T) {
 	if videos, _ := filepath.Glob(w.path("test-results", "*", "video.webm")); len(videos) != 1 {
 		t.Errorf("Playwright's own videos: %v", videos)
 	}
-	if raw := w.read(run.result("shows", classify.Secure).Evidence, "raw-data.json"); !strings.Contains(raw, `"screenshot": "step-`) {
+	if raw := w.read(run.result("shows", classify.Secure).Evidence, "raw-data.json"); !strings.Contains(raw, `"screenshot": "001-step.png"`) {
 		t.Errorf("no step has a screenshot:\n%s", raw)
 	}
 }

@@ -145,8 +145,8 @@ func TestAnAbsenceInAFrameThatFailedPassesWithAWarning(t *testing.T) {
 		spec += "      - expect: {text: Declined, frame: '#" + frame + "', toBeHidden: true}\n"
 	}
 	run := newWorkspace(t, map[string]string{"a.spec.yaml": spec}).run(0, "--base-url", site.URL).
-		prints("yaml:6 passed in a frame that answered 503", "yaml:7 passed in a frame that could not be loaded")
-	if warnings := run.result("a", classify.Secure).AttemptList[0].Warnings; len(warnings) != 2 {
+		prints("yaml:6 passed in a frame that answered 503", "yaml:7 passed in a frame that could not be loaded", "it passed beside GET")
+	if warnings := run.result("a", classify.Secure).AttemptList[0].Warnings; len(warnings) != 3 {
 		t.Errorf("got the warnings %q", warnings)
 	}
 }

@@ -40,7 +40,7 @@ func TestFaultsGetTheirVerdicts(t *testing.T) {
 	contains(t, "reason", resultOf(t, report, "refuses the connection").Reason, os.Getenv("DEAD_URL"))
 	contains(t, "caps", rawData(t, resultOf(t, report, "flood")), "console events after the first 2000 were left out")
 	attaching := resultOf(t, report, "typed in three ways").AttemptList[0]
-	equal(t, "files", strings.Join(attaching.Files, " "), "order_1.json source.ts raw-data.json network.har screenshot.png video.webm")
+	equal(t, "files", strings.Join(attaching.Files, " "), "page.html page.aria.yaml order_1.json source.ts raw-data.json network.har screenshot.png video.webm")
 	contains(t, "missing", attaching.Missing, "dump.bin its body has over 2 MB")
 	contains(t, "missing", resultOf(t, report, "an API that refuses").AttemptList[0].Missing, "not seen to use a page")
 	for words, want := range map[string]string{

@@ -6,7 +6,7 @@ import (
 )
 
 // toggleNews is how long the report of a document that is gone may take to arrive, if it was ever sent.
-const toggleNews = 200 * time.Millisecond
+const toggleNews = time.Second
 
 // watchToggle asks, ahead of the click, whether a checkbox takes it. If the click also leaves the page, there is no
 // document to ask afterwards. The function that it returns is for that case, and says whether the step has failed.

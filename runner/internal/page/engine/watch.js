@@ -217,11 +217,13 @@ methods.watch = () => ({ id: startWatching("", () => true) });
 methods.afterClick = (/** @type {Question} */ question) =>
   new Promise((resolve) => {
     const watch = currentWatch;
-    if (watch?.id !== question.id || watch.listening.signal.aborted) return resolve({});
+    if (watch?.id !== question.id) return resolve({});
     const { signal } = watch.listening;
-    const report = () => void nextTask().then(() => resolve(watch.verify?.() ?? {}));
-    if (watch.clicked) report();
-    window.addEventListener("click", report, { capture: true, signal });
+    const report = () => resolve(watch.verify?.() ?? {});
+    if (watch.clicked || signal.aborted) return report();
+    window.addEventListener("click", () => void nextTask().then(report), { capture: true, signal });
+    // After input, a browser may put off the next task until it has drawn, and by then the document can be gone.
+    window.addEventListener("pagehide", report, { signal });
     signal.addEventListener("abort", report);
   });
 
