@@ -23,6 +23,7 @@ var disabledFeatures = []string{
 	"MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "RenderDocument",
 	"SpareRendererForSitePerProcess", "Translate",
 	"AimEnabled", "AutoDeElevate", "msEdgeUpdateLaunchServicesPreferredVersion", "msForceBrowserSignIn",
+	"NetworkServiceDedicatedThread", // each request would change threads more often
 	// These break a redirect whose request was paused.
 	"AvoidCorsURLLoaderRestartOnRedirect", "BlockOriginHeaderModificationOnRedirect",
 }

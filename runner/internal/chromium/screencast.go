@@ -29,6 +29,11 @@ func (p *page) startScreencast() {
 	if !s.options.Screencast || s.recorded != p || c.running || c.paused || p.target.life.Err() != nil {
 		return
 	}
+	if s.options.SkipFirstPicture && !s.filmed {
+		s.filmed = true
+		p.pauseScreencast(frameInterval)
+		return
+	}
 	c.running = true
 	quality, side := 60, 800
 	start := proto.PageStartScreencast{Format: proto.PageStartScreencastFormatJpeg, Quality: &quality, MaxWidth: &side, MaxHeight: &side}

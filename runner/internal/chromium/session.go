@@ -27,6 +27,7 @@ type session struct {
 	pages      []*page
 	recorded   *page
 	started    bool // its first page exists
+	filmed     bool // its video has begun
 	wantsOwn   bool // the next page is the scratch page of visit
 	frames     map[string]*frameState
 	mainWorlds map[string]proto.RuntimeExecutionContextID // of iframes

@@ -77,6 +77,7 @@ type Options struct {
 	IgnoreHTTPSErrors bool
 	State             *State
 	Screencast        bool   // send Picture events
+	SkipFirstPicture  bool   // the screencast may begin one frame after the first document, which a quick test does not outlast
 	DownloadDir       string // where downloads go; empty refuses them
 	MaxDownload       int64  // bytes; a larger download is cancelled where the browser allows that
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -19,8 +20,8 @@ var domMembers = strings.Fields(`ELEMENT_NODE TEXT_NODE activeElement addEventLi
 	querySelectorAll scrollBy scrollHeight scrollIntoView scrollLeft scrollTop scrollWidth shadowRoot style tagName
 	textContent title`)
 
-// memberAccess also matches strings and spreads, so that what is in them or follows them is passed over.
-var memberAccess = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\.\.\.\w*|\??\.(?:` + strings.Join(domMembers, "|") + `)\b`)
+// memberAccess matches any member. It also matches strings and spreads, so that what is in them or follows them is passed over.
+var memberAccess = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\.\.\.\w*|\??\.\w+`)
 
 func declareMembers() string {
 	return "const MEMBERS = Object.fromEntries(\"" + strings.Join(domMembers, " ") + "\".split(\" \").map((name) => [name, name]));\n"
@@ -30,7 +31,7 @@ func throughMembers(line string) string {
 	return memberAccess.ReplaceAllStringFunc(line, func(found string) string {
 		optional, name, _ := strings.Cut(found, ".")
 		switch {
-		case found[0] == '"' || strings.HasPrefix(found, "..."):
+		case found[0] == '"' || !slices.Contains(domMembers, name):
 			return found
 		case optional != "":
 			return "?.[MEMBERS." + name + "]"

@@ -17,6 +17,7 @@ import (
 	"retrial/evidence/mask"
 	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/conditions"
+	"retrial/runner/internal/proc"
 	"retrial/specs"
 )
 
@@ -74,6 +75,7 @@ type Session struct {
 
 // Open starts a run. The context that it returns ends when ctx does, or when the run should stop early.
 func Open(ctx context.Context, settings Settings) (*Session, context.Context) {
+	proc.PreferThroughput()
 	s := &Session{settings: settings, conditions: conditions.New(settings.Experiment)}
 	if settings.Experiment != nil {
 		s.settings.Quarantine = nil // an experiment is meant to fail
