@@ -3,6 +3,7 @@ package chromium
 import (
 	"cmp"
 	"context"
+	_ "embed" // a script
 	"regexp"
 	"strings"
 
@@ -10,6 +11,9 @@ import (
 
 	"retrial/runner/internal/driver"
 )
+
+//go:embed scripts/window-size.js
+var windowSizeScript string
 
 // emulation lists the commands that give a target the session's device and settings.
 func emulation(o driver.Options, isPage bool) []proto.Request {

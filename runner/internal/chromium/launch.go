@@ -56,6 +56,7 @@ var flags = []string{
 // A headless browser has no pointing device, so `@media (hover: hover)` would not match without these.
 var headlessFlags = []string{
 	"--headless", "--hide-scrollbars", "--mute-audio",
+	"--window-size=100,100", // see scripts/window-size.js
 	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 }
 

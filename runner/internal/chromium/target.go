@@ -61,7 +61,8 @@ func (t *target) setUp() []proto.Request {
 	commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: driver.SocketScript()})
 	if !s.browser.headed {
 		commands = append(commands, proto.RuntimeAddBinding{Name: driver.ClipboardBinding},
-			proto.PageAddScriptToEvaluateOnNewDocument{Source: driver.ClipboardScript(s.options)})
+			proto.PageAddScriptToEvaluateOnNewDocument{Source: driver.ClipboardScript(s.options)},
+			proto.PageAddScriptToEvaluateOnNewDocument{Source: windowSizeScript})
 	}
 	for _, source := range s.scripts {
 		commands = append(commands, proto.PageAddScriptToEvaluateOnNewDocument{Source: source})
