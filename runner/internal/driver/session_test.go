@@ -117,7 +117,7 @@ func TestEmulation(t *testing.T) {
 				"locale":          holds(`navigator.language == "de-DE" && (1.5).toLocaleString() == "1,5" && document.title.endsWith("de-DE")`),
 				"time zone":       holds(`new Date(0).getHours() == 9`),
 			}
-			if outer := r.value(t, "outerWidth * 1000 + outerHeight"); r.browserName == "chromium" && outer != "393659" {
+			if outer := r.value(t, "outerWidth * 1000 + outerHeight"); r.subject.browserName == "chromium" && outer != "393659" {
 				r.Errorf("the window's outer size is %s", outer)
 			}
 			ignored := r.browser.Ignores(o)
