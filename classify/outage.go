@@ -137,7 +137,7 @@ func (f Facts) signOfLife(failed Request) (Request, bool) {
 		case !r.isCallTo(failed):
 		case failed.Kind == API:
 			return r, true
-		case since.End < f.Action.Start && r.setOff && !r.repeats:
+		case r.setOff && !r.repeats && (since.End < f.Action.Start || failed.Kind == Socket && since.End < r.Start):
 			return r, true // the page went on working without the script or the socket
 		}
 	}

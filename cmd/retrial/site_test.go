@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -101,7 +102,10 @@ func (s *scriptedSite) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func neverAnswers(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+func neverAnswers(_ http.ResponseWriter, r *http.Request) {
+	_, _ = io.Copy(io.Discard, r.Body) // a server sees its client leave only once the body has been read
+	<-r.Context().Done()
+}
 
 func answers(status int, body string, headers ...string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
