@@ -68,7 +68,7 @@ var realFlakes = []realFlake{
 	{
 		name: "debounce", cause: evidence.EarlyStep, culprit: "setTimeout",
 		steps: editorIsReady + `evaluate: "RED.search.show()", type: {css: .red-ui-search input, value: Tea}, ` +
-			`evaluate: "new Promise(r => setTimeout(r, Date.now() % 3 ? 1500 : 0))", ` + readsOnce("$('.red-ui-search-result-node-label').length"),
+			`evaluate: "new Promise(r => setTimeout(r, Date.now() % 3 ? 600 : 0))", ` + readsOnce("$('.red-ui-search-result-node-label').length"),
 	},
 	{
 		name: "server error", cause: evidence.ErrorReply, culprit: "/inject/tea", request: "POST /inject/tea", login: true, other: editorIsReady,

@@ -84,6 +84,26 @@ func (a *attempt) skipTo(step specs.Event) bool {
 	return true
 }
 
+// addMissingMessages gives a failure, as open events, the messages that all passes got and that it did not. A message is
+// not heard of until it arrives, so one that is later than the attempt's end leaves no other sign.
+func (a *attempt) addMissingMessages(passes []*attempt) {
+	if len(passes) == 0 {
+		return
+	}
+	steps := a.steps()
+	for _, message := range passes[0].filter(func(e *event) bool { return e.kind == specs.MessageEvent }) {
+		name := specs.Event{Kind: message.kind, Text: message.text}
+		name.Skip = slices.Index(passes[0].all(name), message)
+		// It is taken to have been awaited since the step in which, or after which, it came in the pass.
+		begun := len(filter(passes[0].steps(), func(step *event) bool { return step.start <= message.end }))
+		inAll := !slices.ContainsFunc(passes, func(pass *attempt) bool { return pass.find(name) == nil })
+		if inAll && len(a.all(name)) == name.Skip && begun > 0 && begun <= len(steps) {
+			a.events = append(a.events, &event{message.kind, message.text, steps[begun-1].start, a.DurationMS, true, -1})
+			clear(a.matching)
+		}
+	}
+}
+
 func (a *attempt) passed() bool { return a.Status == classify.StatusPassed }
 
 // all lists the events that have a name's kind and text.

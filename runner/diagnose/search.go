@@ -138,6 +138,7 @@ func (s *search) explain() {
 func (s *search) explainTraced(f *attempt) bool {
 	until := s.runs + steadyAfter
 	s.repeatWhile("until it passes", func() bool { return len(s.tracedPasses()) == 0 && s.runs < until })
+	f.addMissingMessages(s.tracedPasses())
 	return len(s.tracedPasses()) > 0 && (s.slowCPU(f) ||
 		f != s.failures[0] && s.lateEvents(f, specs.RequestEvent) ||
 		s.lateEvents(f, conditions.InPage()...) || s.outrunEvents(f, conditions.InPage()...) ||

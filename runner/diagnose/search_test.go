@@ -72,6 +72,15 @@ var flakes = map[string]flake{
 	"a click before a timer": {evidence.EarlyStep, "setTimeout in wire", evidence.AppFault, func(t *tab) {
 		unwired(t, func(wire func()) { t.timer("wire", t.usuallyQuick(), wire) })
 	}, nil},
+	"a read before a message that comes after the attempt": {evidence.EarlyStep, "saved on WebSocket", evidence.TestFault, func(t *tab) {
+		t.open(func() {})
+		t.click("Save", func() {
+			t.fetch("POST /save", 100*ms, says("sent"), func(reply string) { t.show("state", reply) })
+			t.message("saved", t.usuallyQuick(), func() { t.result("saved") })
+		})
+		t.sees("state", "sent")
+		when(t.fixed, t.sees, t.reads)("result", "saved")
+	}, nil},
 	"a single read": {evidence.EarlyStep, "/orders", evidence.TestFault, func(t *tab) {
 		t.open(func() { t.fetch("GET /orders", t.usuallyQuick(), says("3"), t.result) })
 		when(t.fixed, t.sees, t.reads)("result", "3")

@@ -249,6 +249,21 @@ func (t *tab) timer(name string, delay time.Duration, then func()) {
 	}()
 }
 
+// message comes over a socket. Unlike a timer, it is not heard of until it arrives.
+func (t *tab) message(name string, delay time.Duration, then func()) {
+	id, since := t.roll(1<<30), time.Now()
+	tell := func(what string) {
+		t.report(object{"what": what, "id": id, "kind": "message", "age": time.Since(since).Milliseconds(), "text": name + " on WebSocket /live"})
+	}
+	wait := delay + t.lag()
+	go func() {
+		time.Sleep(wait)
+		t.ask(strconv.Itoa(id), func() { tell("due") })
+		tell("ended")
+		then()
+	}()
+}
+
 func (t *tab) random() int {
 	t.report(object{"what": "math"})
 	if t.e.MathSeed != 0 {

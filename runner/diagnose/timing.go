@@ -29,7 +29,8 @@ const noticeable = 100
 type suspicion int
 
 const (
-	lateForAStep    suspicion = iota // it took longer than usual, and a step came before it or gave up on it
+	neverCame       suspicion = iota // a message that every pass got before a step which did not wait for it
+	lateForAStep                     // it took longer than usual, and a step came before it or gave up on it
 	overtakenByStep                  // a step came before it, though it took no longer than usual
 	onlyLate
 	longShot // it was as late as much is on a busy machine, or it is of a kind that seldom matters
@@ -41,6 +42,8 @@ func (e lateEvent) suspicion() suspicion {
 	// How long an event that never ended would have taken is not known.
 	late := e.open || e.excess() >= noticeable
 	switch {
+	case e.kind == specs.MessageEvent && e.open && len(e.before) > 0:
+		return neverCame
 	case matters && late && (len(e.steps()) > 0 || f.ranOutWaiting(e.event)):
 		return lateForAStep
 	case len(e.before) > 0:
@@ -82,7 +85,7 @@ func (s *search) lateEvents(f *attempt, kinds ...specs.EventKind) bool {
 	const enough = 16
 	suspects := firstOf(filter(s.findLate(f, kinds...), lateEvent.standsOut), enough)
 	// A machine that stalls makes much late at once. After the likeliest, the rest are tried together.
-	alone := max(1, min(3, len(filter(suspects, func(e lateEvent) bool { return e.suspicion() == lateForAStep }))))
+	alone := max(1, min(3, len(filter(suspects, func(e lateEvent) bool { return e.suspicion() <= lateForAStep }))))
 	if len(suspects) == alone+1 {
 		alone++
 	}
