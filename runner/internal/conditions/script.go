@@ -131,6 +131,9 @@ func (p *page) reported(e struct {
 	case "cleared":
 		delete(p.pending, id)
 	case "due":
+		if timer.Kind == specs.MessageEvent {
+			p.pending[id] = timer // nothing has announced it, and it may be held to the attempt's end
+		}
 		p.due[id] = watches
 		go p.release(id, watches)
 	case "ended":
