@@ -54,6 +54,9 @@ func newSearch(remembered Fingerprint, page Page, demands Demands) *search {
 	for i, element := range page.Candidates {
 		s.candidates = append(s.candidates, &candidate{profile: newProfile(element), Match: Match{Index: i}})
 	}
+	if s.rowIsForm() {
+		s.target.Row = nil
+	}
 	s.target.rowIdentity = s.rowIdentity()
 	for _, c := range s.candidates {
 		c.likeness = compare(s.target, c.profile, s.before.Width == s.after.Width)
@@ -160,7 +163,8 @@ func (c *candidate) stayed() bool { return c.likeness[byPosition] > 0.75 }
 // is not taken on its name: it may lead away where the target opened something.
 func (s *search) isNamesake(c *candidate) bool {
 	was := s.target
-	named := sameName(was, c.profile) || len(was.name) > 0 && slices.Equal(singular(was.name), singular(c.name))
+	named := sameName(was, c.profile) || len(was.name) > 0 && slices.Equal(singular(was.name), singular(c.name)) ||
+		len(was.name) > 0 && len(c.name) > 0 && was.kind().takesValue() && s.asksForTheSame(c)
 	return c.kind() == was.kind() && (was.Href != "" || c.Href == "") && (named || iconForName(was, c.profile) || len(was.name) == 0 && sameIcon(was, c.profile))
 }
 

@@ -81,7 +81,7 @@ func (s *search) otherName(c *candidate) string {
 		return ""
 	case tagged, linked:
 		return fmt.Sprintf("nothing shows that %q means %q", c.Name, was.Name)
-	case s.spellsOut(c) && (related(was.id, c.id) || related(was.testID, c.testID)):
+	case s.spellsOut(c) && sharesCode(was, c.profile), confirmsTheDialog(was, c.profile):
 		return ""
 	}
 	return fmt.Sprintf("it was named %q; the closest element is named %q, and shares no id or address with it", was.Name, c.Name)
@@ -115,6 +115,12 @@ func (s *search) spellsOut(c *candidate) bool {
 	return includes(was.name, c.name) && (len(added) == 0 || shared(added, around) > 0)
 }
 
+// confirmsTheDialog reports whether a dialog's "OK" has been given a word that says no more, such as "Save".
+func confirmsTheDialog(was, now *profile) bool {
+	return was.Landmark == "dialog" && was.section() != "" && inSection(was, now) &&
+		slices.Equal(was.name, []string{"ok"}) && len(now.name) == 1 && sameIntent(was.name, now.name)
+}
+
 // linked reports whether the candidate leads where the target led, and nothing of another name does or did.
 func (s *search) linked(c *candidate) bool {
 	href := s.target.Href
@@ -137,6 +143,24 @@ func isPage(href string) bool { return len(href) > 0 && href[0] != '#' }
 // related reports whether two ids are one with words added, as "apply" and "apply-button" are.
 func related(a, b []string) bool {
 	return includes(a, b) && !contradicts(a, b) && !slices.Contains(a, Volatile) && len(data(a)) == 0
+}
+
+// sharesCode reports whether an id or test id of one element is related to one of the other's, or has become one of its
+// classes, as "order_total" has in "order-total".
+func sharesCode(a, b *profile) bool {
+	isClassOf := func(code []string, p *profile) bool {
+		return len(code) > 1 && slices.ContainsFunc(strings.Fields(p.Class), func(class string) bool {
+			return strings.Join(singular(code), "") == strings.Join(singular(codeWords(class)), "")
+		})
+	}
+	for _, pair := range [][2]*profile{{a, b}, {b, a}} {
+		for _, code := range [][]string{pair[0].id, pair[0].testID} {
+			if related(code, pair[1].id) || related(code, pair[1].testID) || isClassOf(code, pair[1]) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // otherNameless judges icon buttons and unlabelled fields, by what they have in place of a name.

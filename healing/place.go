@@ -16,8 +16,7 @@ func (s *search) otherScreen() string {
 	if headed && !s.hasHeading(was.Headings[0]) && !s.onlyRetitled() {
 		return fmt.Sprintf("this is another screen: the heading %q is gone", was.Headings[0])
 	}
-	// An empty route, as in "/#/", is none.
-	if strings.TrimRight(was.Path, "#!/") != strings.TrimRight(now.Path, "#!/") && (was.Title != now.Title || !headed && was.Title == "") {
+	if route(was.Path) != route(now.Path) && (was.Title != now.Title || !headed && was.Title == "") {
 		return fmt.Sprintf("this is another page: it was on %s, and this is %s", was.Path, now.Path)
 	}
 	if !headed && was.Title != "" && now.Title != "" && overlap(words(was.Title), words(now.Title)) == 0 {
@@ -30,6 +29,17 @@ func (s *search) otherScreen() string {
 		return "this is another screen: none of the fields that were beside it is here"
 	}
 	return ""
+}
+
+// route is a path without an empty route, as in "/#/", and with each part that holds a generated id made alike.
+func route(path string) string {
+	parts := strings.Split(strings.TrimRight(path, "#!/"), "/")
+	for i, part := range parts {
+		if hasVolatile(part) {
+			parts[i] = Volatile
+		}
+	}
+	return strings.Join(parts, "/")
 }
 
 func (s *search) hasHeading(heading string) bool {

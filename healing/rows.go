@@ -15,6 +15,14 @@ var (
 		queued running processing approved rejected online offline enabled disabled sale featured popular in stock low high medium yes no`)
 )
 
+// rowIsForm reports whether a field's row is only a box of labelled fields. It has no title, since its first text is a
+// label, and no other row has such a field.
+func (s *search) rowIsForm() bool {
+	was := s.target
+	isTwin := func(other *profile) bool { return other.kind() == was.kind() && sameName(other, was) }
+	return was.kind().takesValue() && len(was.name) > 0 && len(was.Row) > 0 && namedAmong(s.before.Fields, was.Row[0]) && !slices.ContainsFunc(s.others, isTwin)
+}
+
 // rowIdentity picks the cells that say which row the target is in. The others may change.
 //
 // They are the cells up to the first with wording that no other row has, on the old page or the new one, but for

@@ -162,6 +162,8 @@ func compare(was, now *profile, boxes bool) likeness {
 	set(byPath, was.Path != "", overlap(was.steps, now.steps))
 	if boxes && was.Box != [4]int{} && now.Box != [4]int{} {
 		l[byPosition], l[byHeight], l[bySize] = compareBoxes(was.Box, now.Box)
+	} else if boxes && was.Box != [4]int{} && now.State == "hidden" && was.Tag != now.Tag && !sameName(was, now) {
+		l[byPosition], l[byHeight], l[bySize] = 0, 0, 0 // or having no place would put it ahead of an element that moved
 	}
 	return l
 }

@@ -43,7 +43,7 @@ func (s *search) otherValueHolder(c *candidate) string {
 		return quoted("it stood by %s, and the closest element does not", was.Caption)
 	case was.Tag == c.Tag && was.Path == c.Path && was.Near == c.Near, was.Role != "" && was.Role == c.Role && s.isOnlyOfItsKind(c):
 		return ""
-	case (related(was.id, c.id) || related(was.testID, c.testID) || related(was.class, c.class)) && s.isOnlyOfItsKind(c):
+	case (related(was.class, c.class) || sharesCode(was, c.profile)) && s.isOnlyOfItsKind(c):
 		return ""
 	}
 	return "apart from its text, which is what the test checks, nothing ties the closest element to it"

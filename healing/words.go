@@ -62,6 +62,8 @@ var fieldSynonyms = strings.NewReplacer(
 	" coupon  code ", " coupon ", " voucher  code ", " coupon ", " voucher ", " coupon ", " promo  code ", " coupon ", " discount  code ", " coupon ",
 	" retype ", " repeat ", " re  enter ", " repeat ", " confirm ", " repeat ", " qty ", " quantity ", " town ", " city ",
 	" find ", " search ", " organisation ", " company ", " organization ", " company ",
+	" show  entries ", " page  size ", " entries  per  page ", " page  size ", " rows  per  page ", " page  size ",
+	" items  per  page ", " page  size ", " results  per  page ", " page  size ",
 )
 
 // fieldWords is nameWords for the label of a field or a value: "Enter your e-mail address..." says what "Email" does.
@@ -132,6 +134,9 @@ func sameTitle(was, now string) bool {
 	a, b := nameWords(was), nameWords(now)
 	if slices.Equal(a, []string{"login"}) && slices.Equal(b, []string{"welcome", "back"}) {
 		return true // the two usual titles of a login form
+	}
+	if len(a) > 0 && len(data(a)) == 0 && strings.Join(a, "") == strings.Join(b, "") {
+		return true
 	}
 	renumbered := len(data(a)) > 0 && len(data(b)) > 0 && !slices.Equal(data(a), data(b))
 	return includes(a, b) && !renumbered && shared(without(b, a), turningWords) == 0 && !unitReplaced(was, now)

@@ -28,7 +28,11 @@ var upgrades = []upgrade{
 	{"tinymce", "tuning", "tinymce@4.9.11", "tinymce@6.8.6", serveWidget("tinymce")},
 	{"sb-admin", "tuning", "startbootstrap-sb-admin@5.1.1", "startbootstrap-sb-admin@7.0.7/dist", serveTemplate},
 	{"sb-admin-2", "tuning", "startbootstrap-sb-admin-2@3.3.7/pages", "startbootstrap-sb-admin-2@4.1.4", serveTemplate},
-	{"maildev", "held-out", "maildev-2.2.1", "maildev-3.0.0", serveMailDev},
+	{"maildev", "tuning", "maildev-2.2.1", "maildev-3.0.0", serveMailDev},
+	{"agency", "held-out", "startbootstrap-agency@4.1.1", "startbootstrap-agency@7.0.12/dist", serveTemplate},
+	{"fullcalendar", "held-out", "fullcalendar@3.10.5", "fullcalendar@6.1.15", serveWidget("fullcalendar")},
+	{"datatables", "held-out", "datatables.net@1.10.25", "datatables.net@2.1.8", serveWidget("datatables")},
+	{"jsoneditor", "held-out", "jsoneditor@5.34.0", "jsoneditor@10.1.0", serveWidget("jsoneditor")},
 }
 
 func fetched(t testing.TB, folder string) string {
@@ -59,12 +63,16 @@ var localCopies = strings.NewReplacer(
 	"https://cdn.jsdelivr.net/npm/", "/packages/", "https://use.fontawesome.com/releases/v6.3.0/", "/packages/fontawesome-free@6.3.0/",
 )
 
+func allPackages(t testing.TB) http.Handler {
+	return http.StripPrefix("/packages", http.FileServer(http.Dir(fetched(t, ""))))
+}
+
 // serveTemplate serves a folder of pages at the root, and beside them what its package has further up.
 func serveTemplate(t testing.TB, folder string) string {
 	whole, _, _ := strings.Cut(folder, "/")
 	pages, above := fetched(t, folder), fetched(t, whole)
 	site := http.NewServeMux()
-	site.Handle("/packages/", http.StripPrefix("/packages", http.FileServer(http.Dir(fetched(t, "")))))
+	site.Handle("/packages/", allPackages(t))
 	site.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		path := filepath.Join(pages, r.URL.Path)
 		switch text, err := os.ReadFile(path); {
@@ -85,6 +93,7 @@ func serveWidget(page string) func(testing.TB, string) string {
 	return func(t testing.TB, folder string) string {
 		site := http.NewServeMux()
 		site.Handle("/", http.FileServer(http.Dir(filepath.Join("testdata", "upgrades", page))))
+		site.Handle("/packages/", allPackages(t))
 		site.Handle("/ui/", http.StripPrefix("/ui", http.FileServer(http.Dir(fetched(t, folder)))))
 		return serveOffline(t, site)
 	}

@@ -89,12 +89,17 @@ func (s upgradeSuite) measure(site string) {
 			saved++
 		}
 		logIfVerbose("%s %s: %s", r.Verdict, r.Name, whyFailed(r))
-		for i, heal := range r.Heals {
+		healed := map[string]bool{}
+		for _, heal := range r.Heals {
+			if healed[heal.From] {
+				continue // a later use stays with the element of the first, so it makes no choice to spoil
+			}
 			logIfVerbose("    %s is now %s", heal.From, heal.To)
-			if i == len(rounds) {
+			round := len(healed)
+			if healed[heal.From] = true; round == len(rounds) {
 				rounds = append(rounds, nil)
 			}
-			rounds[i] = append(rounds[i], heal.Line)
+			rounds[round] = append(rounds[round], heal.Line)
 		}
 	}
 	for _, lines := range rounds {

@@ -48,15 +48,29 @@ const headingText = perLook((heading) => {
 });
 
 /**
+ * The name of a dialog, a form or a region. One that is labelled by all of its own content goes by its first text.
+ * @param {Element} region
+ */
+function regionName(region) {
+  const isOwnLabel = referencedBy(region, "aria-labelledby").some((label) => label.contains(region));
+  return isOwnLabel ? textPieces(region, 1)[0] : labelTexts(region)[0];
+}
+
+/** The links to a list's other pages belong to that list, though they are often marked as navigation. */
+const PAGER_SELECTOR = "[aria-label*=pagina i], [class*=pagina], [class*=pager], [class*=paging], :has(> .pagination)";
+
+/**
  * The visible headings, legends and names of regions under which the element stands, nearest first.
  * @type {(element: Element) => {text: string, level: number}[]}
  */
 const headingsAbove = perLook((element) => {
   const parent = parentOrHost(element);
   if (!parent || element === document.body) return [];
-  const label = element.matches(`${DIALOG_SELECTOR}, form, section, [role=region], [role=group], [role=radiogroup], [role=tabpanel]`) && labelTexts(element)[0];
+  const label = element.matches(`${DIALOG_SELECTOR}, form, section, [role=region], [role=group], [role=radiogroup], [role=tabpanel]`) && regionName(element);
   const found = label ? [{ text: abridge(label, 200), level: 7 }] : [];
-  if (element.matches(DIALOG_SELECTOR) || (landmarkOf(element) !== landmarkOf(parent) && landmarkOf(element) !== "main")) return found;
+  const beginsLandmark = landmarkOf(element) !== landmarkOf(parent) && landmarkOf(element) !== "main";
+  if (beginsLandmark && element.matches(PAGER_SELECTOR)) return headingsAbove(parent);
+  if (beginsLandmark || element.matches(DIALOG_SELECTOR)) return found;
   let [level, budget] = [8, element.matches("li, tr") ? 0 : 200];
   for (let other = element.previousElementSibling; other && budget-- > 0; other = other.previousElementSibling) {
     const sameSort = other.localName === element.localName && other.getAttribute("class") && other.getAttribute("class") === element.getAttribute("class");

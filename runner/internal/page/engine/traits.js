@@ -216,6 +216,16 @@ function unusableState(element) {
 }
 
 /**
+ * The tooltip of a control whose only content is an icon: its own, the icon's, or that of a box with nothing else in it.
+ * @param {Element} control
+ */
+function tooltipOf(control) {
+  if (!control.matches(CONTROL_SELECTOR)) return "";
+  const box = control.parentElement?.childElementCount === 1 ? control.parentElement : null;
+  return abridge(control.getAttribute("title") ?? (control.querySelector("[title]") ?? box)?.getAttribute("title") ?? "", 200);
+}
+
+/**
  * What the element is, wherever it stands.
  * @param {Element} element
  * @returns {Traits}
@@ -223,7 +233,7 @@ function unusableState(element) {
 function ownTraits(element) {
   const text = ownText(element);
   const strayLabel = element.matches(FIELD_SELECTOR) && !labelTexts(element).length && strayLabelOf(element);
-  const name = strayLabel || nameEvenIfHidden(element) || text;
+  const name = strayLabel || nameEvenIfHidden(element) || text || tooltipOf(element);
   const isReset = element instanceof HTMLButtonElement && element.type === "reset";
   return {
     tag: element.localName,

@@ -89,5 +89,6 @@ tests:
     steps:
       - goto: /pages/UI/modals.html
       - click: {role: button, name: Launch Default Modal}
+      - evaluate: "new Promise(r => setTimeout(r, 1000))" # Bootstrap ignores a click while the dialog slides in
       - click: {css: "#modal-default .pull-left"} # now: #modal-default .modal-footer .btn-default
       - expect: {css: "#modal-default", toBeHidden: true}
