@@ -164,7 +164,7 @@ func (c *candidate) stayed() bool { return c.likeness[byPosition] > 0.75 }
 func (s *search) isNamesake(c *candidate) bool {
 	was := s.target
 	named := sameName(was, c.profile) || len(was.name) > 0 && slices.Equal(singular(was.name), singular(c.name)) ||
-		len(was.name) > 0 && len(c.name) > 0 && was.kind().takesValue() && s.asksForTheSame(c)
+		len(was.name) > 0 && len(c.name) > 0 && was.kind().takesValue() && s.asksForTheSame(c) || namesItsStep(was, c.profile)
 	return c.kind() == was.kind() && (was.Href != "" || c.Href == "") && (named || iconForName(was, c.profile) || len(was.name) == 0 && sameIcon(was, c.profile))
 }
 

@@ -69,6 +69,15 @@ func TestChoose(t *testing.T) {
 		{"row is renumbered", list(button("Buy", "", row("2.", "Milk"))), list(button("Buy", "", row("1.", "Milk"))), ""},
 		{"renamed behind a neighbour that slid in", list(apply, button("Apply all", "", second)), list(button("Redeem", "apply", second, func(e *Element) { e.Class = "" }), button("Apply all", "")), ""},
 
+		{"arrow says how far it goes", list(button("prev", "")), list(button("Previous month", "")), ""},
+		{"page size reworded", list(button("Show entries", "", field(""))), list(button("rows per page", "", field(""))), ""},
+		{"heading lost a space", list(button("Go", "a", under("Data Table"))), list(button("Go", "b", under("DataTable"))), ""},
+		{"a dialog's OK became Save", list(button("OK", "", in("dialog"))), list(button("Save", "", in("dialog"))), ""},
+
+		{"a dialog's OK became Delete", list(button("OK", "", in("dialog"))), list(button("Delete", "", in("dialog"))), "does not mean"},
+		{"a page's OK became Save", list(button("OK", "")), list(button("Save", "")), "shares no id"},
+		{"arrow turned round", list(button("prev", "")), list(button("Next month", "")), "does not mean"},
+		{"picture became another label", list(button("", "", link("#two"), icon("fa-plus"))), list(button("Revoke licence", "", link("#two"))), "was a picture"},
 		{"row that shares its first cell", list(button("Ship", "", row("Ann", "Tea")), button("Ship", "", row("Ann", "Jam")), button("Ship", "", row("Bob", "Oats"))), list(button("Ship", "", row("Bob", "Tea"))), "Ann | Tea"},
 		{"row with another record's number", list(button("Ship", "", row("Ann", "#1042"))), list(button("Ship", "", row("Ann", "#1043"))), "#1042"},
 		{"row that shares only a status", list(button("Ship", "", row("Paid", "Ann"))), list(button("Ship", "", row("Paid", "Bob"))), `row "Ann"`},

@@ -8,7 +8,7 @@ import (
 // iconStyle holds the words of an icon's name that say which set it is from or how it is drawn.
 var iconStyle = strings.Fields(`fa fas far fab bi mdi ti ri pi cil la ion md ios lucide feather octicon anticon glyphicon oi zmdi uil bx
 	material tabler icon icons ico i svg nav navbar ph o alt fill filled outline outlined line solid regular round rounded sharp light thin bold
-	lg sm xs circle square simple`)
+	lg sm xs circle square simple f`)
 
 // iconSynonyms makes one word of the names that icon sets give to one picture. It is the word that a label would have.
 var iconSynonyms = spellings(

@@ -81,7 +81,7 @@ func (s *search) otherName(c *candidate) string {
 		return ""
 	case tagged, linked:
 		return fmt.Sprintf("nothing shows that %q means %q", c.Name, was.Name)
-	case s.spellsOut(c) && sharesCode(was, c.profile), confirmsTheDialog(was, c.profile):
+	case s.spellsOut(c) && sharesCode(was, c.profile), confirmsTheDialog(was, c.profile), namesItsStep(was, c.profile):
 		return ""
 	}
 	return fmt.Sprintf("it was named %q; the closest element is named %q, and shares no id or address with it", was.Name, c.Name)
@@ -119,6 +119,12 @@ func (s *search) spellsOut(c *candidate) bool {
 func confirmsTheDialog(was, now *profile) bool {
 	return was.Landmark == "dialog" && was.section() != "" && inSection(was, now) &&
 		slices.Equal(was.name, []string{"ok"}) && len(now.name) == 1 && sameIntent(was.name, now.name)
+}
+
+// namesItsStep reports whether a bare "Next" or "Previous" now says by what it moves on, as "Next month" does.
+func namesItsStep(was, now *profile) bool {
+	return len(was.name) == 1 && len(now.name) == 2 && slices.Contains([]string{"next", "previous"}, was.name[0]) &&
+		was.name[0] == now.name[0] && slices.Contains(strings.Fields("page step slide day week month year"), now.name[1])
 }
 
 // linked reports whether the candidate leads where the target led, and nothing of another name does or did.
@@ -171,6 +177,9 @@ func (s *search) otherNameless(c *candidate) string {
 	// An icon with a name cannot be compared with a mere drawing.
 	comparable := was.Icon != "" && c.Icon != "" && (len(was.icon) > 0) == (len(c.icon) > 0)
 	switch {
+	case was.Icon != "" && c.Icon == "" && len(c.name) > 0 && !isPage(was.Href) && !iconForName(was, c.profile) &&
+		shared(c.name, slices.Concat(before, was.href, was.near, words(strings.Join(was.Row, " ")))) == 0:
+		return fmt.Sprintf("it was a picture, and nothing shows that it meant %q", c.Name)
 	case s.linked(c), len(c.name) == 0 && s.sameAddress(c) && was.Landmark == c.Landmark && (was.ID == "" || shared(was.id, c.id) > 0):
 		return ""
 	case comparable && !sameIcon(was, c.profile) && (!sameIntent(was.icon, c.icon) || contradicts(was.icon, c.icon)):

@@ -2,6 +2,7 @@ package healing
 
 import (
 	"slices"
+	"strings"
 )
 
 // outcomeWords are those by which a page tells good news from bad, and an old value from the present one.
@@ -28,15 +29,18 @@ func (s *search) otherValueHolder(c *candidate) string {
 	captioned := was.Caption != "" && c.Caption != ""
 	sameCaption := captioned && slices.Equal(fieldWords(was.Caption), fieldWords(c.Caption))
 	struck := func(p *profile) bool { return slices.Contains([]string{"s", "del", "strike"}, p.Tag) }
+	role := func(p *profile) string { return strings.Replace(p.Role, "gridcell", "cell", 1) }
 	switch {
 	case !slices.Equal(outcomes(was), outcomes(c.profile)) && len(outcomes(c.profile)) > 0, struck(c.profile) && !struck(was):
 		return "the closest element is marked as another kind of message or value"
-	case sameCaption && (was.Role == c.Role || was.Role == "" || c.Role == "" || was.kind() == control):
+	case sameCaption && (role(was) == role(c.profile) || was.Role == "" || c.Role == "" || was.kind() == control):
 		return ""
 	case s.tagged(was, c.profile) && (!captioned || !contradicts(words(was.Caption), words(c.Caption))), s.linked(c):
 		return ""
 	case isTitle(was) && isTitle(c.profile) && (was.Tag == "h1" && c.Tag == "h1" || related(was.class, c.class) && s.isOnlyOfItsKind(c)):
 		return ""
+	case sameCaption:
+		return quoted("it had the role %s, and the closest element has the role %s", was.Role, c.Role)
 	case captioned:
 		return quoted("it stood by %s, and the closest element stands by %s", was.Caption, c.Caption)
 	case was.Caption != "":

@@ -49,7 +49,7 @@ var synonyms = strings.NewReplacer(
 	" log  out ", " logout ", " sign  out ", " logout ", " signout ", " logout ", " log  off ", " logout ",
 	" sign  up ", " register ", " signup ", " register ", " create  account ", " register ", " create  an  account ", " register ",
 	" check  out ", " checkout ", " e  mail ", " email ",
-	" basket ", " cart ", " bag ", " cart ", " don  t ", " not ", " user  name ", " username ", " support ", " help ",
+	" basket ", " cart ", " bag ", " cart ", " don  t ", " not ", " user  name ", " username ", " support ", " help ", " prev ", " previous ",
 )
 
 // prompts are the words of a label or a placeholder that say nothing about which field it is.

@@ -15,7 +15,9 @@ var checkedChanges = []change{
 	{name: "caption below it", before: `<div><h3 it>15</h3><p>Orders</div><div><h3>4</h3><p>Users</div>`, after: `<div><h3>15</h3><p>Users</div><div><h3 it class="n">4</h3><p>Orders</div>`, want: `locator('h3.n')`},
 	{name: "cell", before: `<table><tr><th>Item<th>Price<tr><td>Tea<td>1<tr><td>Milk<td it>2</table>`, after: `<table><tr><th>Price<th>Item<tr><td it class="p">3<td>Milk<tr><td class="p">2<td>Tea</table>`, want: `getByRole('row').filter({ hasText: 'Milk' }).locator('td.p')`},
 	{name: "main heading", before: `<h1 it class="a">Cart</h1><p>One`, after: `<div><h1 it>Error</h1></div><p>Two`, want: `getByRole('heading')`},
+	{name: "id became a class", before: `<div it id="order_info">3 of 9</div>`, after: `<section><div it class="order-info">3 of 9</div></section>`, want: `locator('div.order-info')`},
 
+	{name: "another role", before: `<p>State <b it role="status">Sent</b>`, after: `<p>State <b role="timer">Sent</b>`, want: "the role"},
 	{name: "another caption has its value", before: `<p>Total <b it>$9</b>`, after: `<p>Subtotal <b>$9</b>`, want: `stood by "Total"`},
 	{name: "its neighbour is left", before: `<p>Total <b it>$9</b> <i>$9</i>`, after: `<p>Total <i>$9</i>`, want: "already there"},
 	{name: "only the old price is left", before: `<p>Total <b it>$9</b>`, after: `<p>Total <s>$9</s>`, want: "another kind"},

@@ -69,8 +69,7 @@ const headingsAbove = perLook((element) => {
   const label = element.matches(`${DIALOG_SELECTOR}, form, section, [role=region], [role=group], [role=radiogroup], [role=tabpanel]`) && regionName(element);
   const found = label ? [{ text: abridge(label, 200), level: 7 }] : [];
   const beginsLandmark = landmarkOf(element) !== landmarkOf(parent) && landmarkOf(element) !== "main";
-  if (beginsLandmark && element.matches(PAGER_SELECTOR)) return headingsAbove(parent);
-  if (beginsLandmark || element.matches(DIALOG_SELECTOR)) return found;
+  if ((beginsLandmark && !element.matches(PAGER_SELECTOR)) || element.matches(DIALOG_SELECTOR)) return found;
   let [level, budget] = [8, element.matches("li, tr") ? 0 : 200];
   for (let other = element.previousElementSibling; other && budget-- > 0; other = other.previousElementSibling) {
     const sameSort = other.localName === element.localName && other.getAttribute("class") && other.getAttribute("class") === element.getAttribute("class");

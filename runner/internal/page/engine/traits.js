@@ -231,7 +231,7 @@ function tooltipOf(control) {
  * @returns {Traits}
  */
 function ownTraits(element) {
-  const text = ownText(element);
+  const text = /^[\uE000-\uF8FF]$/.test(ownText(element)) ? "" : ownText(element); // a glyph of an icon font is no text
   const strayLabel = element.matches(FIELD_SELECTOR) && !labelTexts(element).length && strayLabelOf(element);
   const name = strayLabel || nameEvenIfHidden(element) || text || tooltipOf(element);
   const isReset = element instanceof HTMLButtonElement && element.type === "reset";
