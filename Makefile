@@ -11,7 +11,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
 # The compiler and the linters are quicker when they collect garbage less often.
 setup lint-go: export GOGC := 300
 
-.PHONY: build demo quick test race setup lint lint-go lint-js bench dist
+.PHONY: build demo quick test test-command test-packages race setup lint lint-go lint-js bench dist
 
 build:
 	go build -ldflags "-X main.version=$(VERSION)" -o retrial ./cmd/retrial
@@ -20,9 +20,15 @@ demo: build
 	@.ci/setup demo
 	./retrial demo
 
-# lint has run go vet already.
+# The command's tests take as long as all the others, so the two run side by side. lint has run go vet already.
 test: setup lint
-	go test -vet=off -p 2 -timeout 20m ./...
+	$(MAKE) -j2 -k test-command test-packages
+
+test-command:
+	go test -vet=off -timeout 20m ./cmd/retrial
+
+test-packages:
+	go test -vet=off -p 1 -timeout 20m $$(go list ./... | grep -vx retrial/cmd/retrial)
 	$(MAKE) race
 
 # Everything that needs no browser. Run `make setup` once before.
