@@ -68,12 +68,21 @@ func (h *historyWriter) close() {
 func printChanges(w io.Writer, changes []history.Change) {
 	const shown = 3
 	heading := "Since the last run:\n"
+	namesakes := map[string]int{} // one test on several browsers or devices
+	for _, change := range changes {
+		namesakes[change.Test.Title()]++
+	}
 	for _, kind := range history.Kinds() {
 		var titles []string
 		for _, change := range changes {
-			if change.Kind == kind {
-				titles = append(titles, report.Printable(change.Test.Title()))
+			if change.Kind != kind {
+				continue
 			}
+			title := change.Test.Title()
+			if namesakes[title] > 1 {
+				title = change.Test.Label()
+			}
+			titles = append(titles, report.Printable(title))
 		}
 		if len(titles) == 0 {
 			continue
