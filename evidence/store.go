@@ -36,6 +36,9 @@ type Settings struct {
 	MaxBytes      int64 // of all runs together
 }
 
+// FilmsOnlyFailures reports whether the video of a test that passes is thrown away.
+func (s Settings) FilmsOnlyFailures() bool { return !s.All && s.Video != "always" }
+
 // Store writes one run's folder. It is safe for concurrent use, given that the calls for any one test come in order.
 // It returns no errors, because trouble with evidence must not change a verdict: it gives one notice, and each
 // attempt's Missing says what was lost.

@@ -68,9 +68,10 @@ func (r *run) writeScripts(port int) (scripts, error) {
 		"maxBody": driver.MaxBodyRead, "port": port, "token": r.token, "home": r.found.home, "core": r.found.core,
 		"heal": r.fingerprints != nil, "healAfter": healAfter.Milliseconds(),
 		"video": r.settings.Evidence.Video != "off", "frozenAfter": attempt.FrozenAfter.Milliseconds(), "renderTime": attempt.RenderTime.Milliseconds(),
-		"experiment": r.settings.Experiment != nil,
-		"keepAll":    r.settings.Evidence.All,
-		"cutSockets": driver.CutSockets, "chromium": headless, "headedChromium": headed, "firefox": firefox, "ffmpeg": ffmpeg,
+		"experiment":       r.settings.Experiment != nil,
+		"skipFirstPicture": r.settings.Evidence.FilmsOnlyFailures(),
+		"keepAll":          r.settings.Evidence.All,
+		"cutSockets":       driver.CutSockets, "chromium": headless, "headedChromium": headed, "firefox": firefox, "ffmpeg": ffmpeg,
 	})
 	files, _ := fs.Sub(scriptFiles, "node")
 	err = errors.Join(

@@ -6,7 +6,7 @@ const path = require('node:path');
 /**
  * @type {{
  *   maxBody: number, folder: string, port: number, token: string, home: string, core: string,
- *   heal: boolean, healAfter: number, video: boolean, keepAll: boolean, experiment: boolean, frozenAfter: number, renderTime: number, cutSockets: string,
+ *   heal: boolean, healAfter: number, video: boolean, skipFirstPicture: boolean, keepAll: boolean, experiment: boolean, frozenAfter: number, renderTime: number, cutSockets: string,
  *   chromium: string, headedChromium: string, firefox: string, ffmpeg: string,
  * }}
  */

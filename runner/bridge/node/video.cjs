@@ -1,5 +1,6 @@
 // Takes the pictures of an attempt's video from one page at a time. It needs no ffmpeg.
 'use strict';
+const { setTimeout: pause } = require('node:timers/promises');
 const probe = require('./probe.cjs');
 const settings = require('./settings.cjs');
 
@@ -7,6 +8,8 @@ const settings = require('./settings.cjs');
 /** @typedef {{page: Page, take: (jpeg: string) => unknown, last?: string, stop: Promise<() => unknown>}} Camera */
 
 const FRAME_MS = 200;
+/** A test may draw on the blank page and never leave it. */
+const BLANK_MS = 500;
 const START_MS = 5000;
 const QUALITY = 60;
 const WIDTH = 800;
@@ -74,22 +77,41 @@ function borrow(page, picture) {
 }
 
 /**
- * A session of our own leaves Playwright's video and trace as they are.
+ * A session of our own leaves Playwright's video and trace as they are. A running screencast scales every frame that the
+ * page draws, so it is stopped after each new picture and started again a little later.
  * @param {Page} page
  * @param {(jpeg: string) => unknown} picture
  */
 async function overCDP(page, picture) {
+  const rest = () => pause(FRAME_MS, undefined, { ref: false });
+  if (settings.skipFirstPicture) {
+    const navigated = new Promise(resolve => page.once('framenavigated', resolve));
+    if (page.url() === 'about:blank') await Promise.race([navigated, pause(BLANK_MS, undefined, { ref: false })]);
+    await rest();
+  }
   const session = await probe.quietly(page, START_MS, () => page.context().newCDPSession(page));
+  /** @type {typeof session.send} */
+  const send = (method, params) => probe.quietly(page, START_MS, () => session.send(method, params));
+  const start = () => send('Page.startScreencast', { format: 'jpeg', quality: QUALITY, maxWidth: WIDTH, maxHeight: WIDTH });
+  let [last, resting, ended] = ['', false, false];
+  const startAgain = async () => {
+    await rest();
+    resting = false;
+    if (!ended && !page.isClosed()) start().catch(startAgain); // a page that is between two documents refuses
+  };
   session.on('Page.screencastFrame', ({ data, sessionId }) => {
+    send('Page.screencastFrameAck', { sessionId }).catch(() => {});
+    if (resting || data === last) return;
+    [last, resting] = [data, true];
     picture(data);
-    // The browser sends no more until it hears back, which sets the rate.
-    const acknowledge = () => page.isClosed() ||
-      probe.quietly(page, START_MS, () => session.send('Page.screencastFrameAck', { sessionId })).catch(() => {});
-    setTimeout(acknowledge, FRAME_MS).unref();
+    send('Page.stopScreencast').catch(() => {});
+    void startAgain();
   });
-  await probe.quietly(page, START_MS, () =>
-    session.send('Page.startScreencast', { format: 'jpeg', quality: QUALITY, maxWidth: WIDTH, maxHeight: WIDTH }));
-  return () => probe.quietly(page, START_MS, () => session.detach());
+  await start().catch(() => void startAgain());
+  return () => {
+    ended = true;
+    return probe.quietly(page, START_MS, () => session.detach());
+  };
 }
 
 /**
