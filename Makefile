@@ -5,6 +5,8 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 # The same settings as a release, so that builds, tests and releases share one build cache.
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath
+# Property tests get the same cases each time. A plain `go test` may draw others.
+export RAPID_SEED ?= 1
 # The linter's cache holds absolute paths, so one that is shared would replay another checkout's findings here.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
 

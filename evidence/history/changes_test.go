@@ -2,6 +2,7 @@ package history
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 	_ "time/tzdata"
@@ -112,12 +113,19 @@ func TestChangesAndTrendsAgreeInAnyOrder(t *testing.T) {
 		for _, report := range rapid.Permutation(reports).Draw(r, "order") {
 			must(db.Add(report))
 		}
+		// A slowdown that lasts stays in the trend, and soon stops being news, so only its start is compared.
+		slowedDown := map[string]bool{}
+		lasts := func(c Change) bool { return c.Kind == Slower && slowedDown[c.Test.Name] }
 		for n, b := range must(db.Trends(TrendQuery{})) {
 			for i := range b.Changes {
 				b.Changes[i].Since = RunRef{}
 			}
-			if trend, changes := fmt.Sprint(b.Changes), fmt.Sprint(must(db.Changes(reports[n].Run.ID))); trend != changes {
-				r.Fatalf("run %d: the trend has %s, and its changes are %s", n, trend, changes)
+			trend, changes := slices.DeleteFunc(b.Changes, lasts), slices.DeleteFunc(must(db.Changes(reports[n].Run.ID)), lasts)
+			if fmt.Sprint(trend) != fmt.Sprint(changes) {
+				r.Fatalf("run %d: the trend has %v, and its changes are %v", n, trend, changes)
+			}
+			for _, c := range trend {
+				slowedDown[c.Test.Name] = slowedDown[c.Test.Name] || c.Kind == Slower
 			}
 		}
 	})
