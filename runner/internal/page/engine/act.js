@@ -191,7 +191,7 @@ function watchPointer({ verb, values = [], position }, find, element, surface) {
   /** @type {Partial<Watch>} */
   const checks = isOnIframe() ? {} : { isOnIframe };
   let wasSubmitted = false; // a handler may send the form with the box ticked, and then cancel the click
-  if (verb === "check" || verb === "uncheck") checks.verify = () => (wasSubmitted && currentWatch?.navigates() ? {} : verifyToggle(control, find, verb === "check"));
+  if (verb === "check" || verb === "uncheck") checks.verify = (leaves) => (wasSubmitted && leaves ? {} : verifyToggle(control, find, verb === "check"));
   if (verb === "upload") checks.verify = () => verifyChooser(values);
   const id = startWatching(verb, isOnTarget, checks);
   const onFormData = () => (wasSubmitted = isChecked(control) === (verb === "check"));

@@ -25,7 +25,7 @@ const pressesPointer = oneOf("click dblclick tap check uncheck upload drag");
  * @property {() => boolean} navigates
  * @property {() => string | undefined} download the address of a download that the page has asked for
  * @property {() => Answer | null} [lostText] why the text did not reach the page
- * @property {() => Answer} [verify] whether the action has had its effect
+ * @property {(leaves?: boolean) => Answer} [verify] whether the action has had its effect, also given that it leaves the page
  * @property {() => boolean} [isOnIframe] whether an iframe has come under the pointer; unset if one was aimed at
  * @property {boolean} [blurred] the window has lost the focus
  * @property {HTMLInputElement} [chooser] the file input that the action tried to open
@@ -213,13 +213,13 @@ methods.pressMissed = (/** @type {Question} */ { id }) => (currentWatch?.id === 
 /** Starts to watch for a navigation alone. */
 methods.watch = () => ({ id: startWatching("", () => true) });
 
-/** Says whether the watched click has had its effect, as soon as the page has handled it. */
+/** Says whether the watched click has had its effect should it leave the page, as soon as the page has handled it. */
 methods.afterClick = (/** @type {Question} */ question) =>
   new Promise((resolve) => {
     const watch = currentWatch;
     if (watch?.id !== question.id) return resolve({});
     const { signal } = watch.listening;
-    const report = () => resolve(watch.verify?.() ?? {});
+    const report = () => resolve(watch.verify?.(true) ?? {});
     if (watch.clicked || signal.aborted) return report();
     window.addEventListener("click", () => void nextTask().then(report), { capture: true, signal });
     // After input, a browser may put off the next task until it has drawn, and by then the document can be gone.
