@@ -19,6 +19,7 @@ func (a *actor) watchToggle(t target) (verify func() error) {
 		told, _ := a.call(t.frame, "afterClick", request{ID: t.ID})
 		news <- told
 	}()
+	_, _ = a.call(t.frame, "whenAsked", request{ID: t.ID}) // if the page does not answer, the input says so
 	return func() error {
 		var told answer
 		select {

@@ -20,7 +20,8 @@ const pressesPointer = oneOf("click dblclick tap check uncheck upload drag");
  * @property {number} id
  * @property {AbortController} listening
  * @property {boolean} [arrived] undefined until the pointer's first event
- * @property {boolean} [clicked] a click has come
+ * @property {boolean} [asked] `afterClick` has been called
+ * @property {() => void} [onAsked]
  * @property {Element} [intruder] what that event hit instead
  * @property {() => boolean} navigates
  * @property {() => string | undefined} download the address of a download that the page has asked for
@@ -71,7 +72,6 @@ function guard(watch, first, following, isOnTarget) {
       watch.arrived = isOnTarget(path);
       watch.intruder = path.find((node) => node instanceof Element);
     }
-    watch.clicked ||= event.type === "click";
     if (watch.arrived !== false) return;
     event.stopImmediatePropagation();
     // Cancelling pointerdown would suppress mousedown, and with it the chance to keep the focus where it is.
@@ -220,11 +220,19 @@ methods.afterClick = (/** @type {Question} */ question) =>
     if (watch?.id !== question.id) return resolve({});
     const { signal } = watch.listening;
     const report = () => resolve(watch.verify?.(true) ?? {});
-    if (watch.clicked || signal.aborted) return report();
+    watch.asked = true;
+    watch.onAsked?.();
     window.addEventListener("click", () => void nextTask().then(report), { capture: true, signal });
     // After input, a browser may put off the next task until it has drawn, and by then the document can be gone.
     window.addEventListener("pagehide", report, { signal });
     signal.addEventListener("abort", report);
+  });
+
+/** Resolves once `afterClick` is waiting. A click that was sent earlier could overtake it. */
+methods.whenAsked = (/** @type {Question} */ question) =>
+  new Promise((resolve) => {
+    if (currentWatch?.id !== question.id || currentWatch.asked) resolve({});
+    else currentWatch.onAsked = () => resolve({});
   });
 
 /** Says how the action went. A failure without `acted` means that it missed its target and may be repeated. */
