@@ -174,7 +174,7 @@ func (r *run) try(ctx context.Context, stages *stages, j *job) {
 }
 
 func (r *run) attempt(ctx context.Context, stages *stages, j *job) trial.Next {
-	work := steps.Job{Test: j.test, Spec: j.spec, PassIsKept: j.trial.Number() > 0 || r.Evidence.All || r.Evidence.Video == "always"}
+	work := steps.Job{Test: j.test, Spec: j.spec, PassIsKept: j.trial.Number() > 0 || !r.Evidence.FilmsOnlyFailures()}
 	login, release := r.logins.claim(ctx, j)
 	defer release(nil)
 	if login != nil {
