@@ -20,7 +20,10 @@ type Decision struct {
 	Renamed bool    // the closest element has another visible name
 }
 
-const closestShown = 3
+const (
+	closestShown = 3
+	closeBehind  = 0.15
+)
 
 // Choose finds the remembered element on the page, or refuses. Apart from the target's old neighbours, only the best
 // candidate is considered: if anything speaks against it, the next one does not get a turn.
@@ -41,6 +44,7 @@ type candidate struct {
 	*profile
 	Match
 	likeness likeness
+	marked   bool // see findMarked
 }
 
 func newSearch(remembered Fingerprint, page Page, demands Demands) *search {
@@ -76,10 +80,13 @@ func (m *model) rank(s *search) {
 
 func (m *model) choose(s *search) Decision {
 	if len(s.candidates) == 0 {
-		return Decision{Refusal: cmp.Or(s.otherScreen(), "the page has nothing like it")}
+		return Decision{Refusal: cmp.Or(s.otherScreen(nil), "the page has nothing like it")}
 	}
+	s.findMarked()
+	s.dropHidden()
 	m.rank(s)
 	s.passOverNeighbours()
+	s.preferTied()
 	best := s.candidates[0]
 	d := Decision{Closest: []Match{best.Match}}
 	for _, c := range s.candidates[1:] {
@@ -87,7 +94,7 @@ func (m *model) choose(s *search) Decision {
 			d.Closest = append(d.Closest, c.Match)
 		}
 	}
-	d.Refusal = cmp.Or(s.otherScreen(), s.unusable(best), s.stillAmbiguous(best), s.objection(best), s.unmetDemand(best), m.unclear(s, best))
+	d.Refusal = cmp.Or(s.otherScreen(best), s.unusable(best), s.stillAmbiguous(best), s.objection(best), s.unmetDemand(best), m.unclear(s, best))
 	d.Renamed = renamed(s.target.Element, best.Element)
 	return d
 }
@@ -100,13 +107,29 @@ func renamed(was, now Element) bool {
 // passOverNeighbours puts a new element first, if it comes close to the old neighbours that outscore it.
 // Those cannot be the target, and a refusal should speak of the element that may be.
 func (s *search) passOverNeighbours() {
-	const closeBehind = 0.15
 	first := slices.IndexFunc(s.candidates, func(c *candidate) bool { return !s.isOldNeighbour(c) })
 	if first <= 0 {
 		return
 	}
 	if c := s.candidates[first]; c.kind() == s.target.kind() && (c.Score > s.candidates[0].Score-closeBehind || s.tagged(s.target, c.profile)) {
-		copy(s.candidates[1:], s.candidates[:first])
+		s.putFirst(first)
+	}
+}
+
+// preferTied puts an element that has something of the target's own before one that is only styled and placed like
+// it, and then, of its twins, the one that kept the target's rank.
+func (s *search) preferTied() {
+	if !s.isTied(s.candidates[0]) {
+		s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool { return s.isTied(c) && !s.isOldNeighbour(c) }))
+	}
+	best := s.candidates[0]
+	s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool { return alike(best.profile, c.profile) && s.keepsRank(c) }))
+}
+
+func (s *search) putFirst(i int) {
+	if i > 0 {
+		c := s.candidates[i]
+		copy(s.candidates[1:], s.candidates[:i])
 		s.candidates[0] = c
 	}
 }
@@ -131,9 +154,11 @@ func nested(a, b *candidate) bool {
 func (m *model) unclear(s *search, best *candidate) string {
 	least := m.least
 	switch {
+	case best.marked, s.spellsAMark(best), s.wasAlone() && s.isTied(best):
+		least = min(least, leastTied)
 	case s.confirmed(best):
 		least = min(least, leastConfirmed)
-	case s.isNamesake(best), s.sameAddress(best) && best.stayed():
+	case s.isNamesake(best), s.reworded(best), s.sameAddress(best) && best.stayed(), len(s.target.name) == 0 && s.inPlace(best):
 		least = min(least, leastNamesake)
 	}
 	if best.Score < least {
@@ -141,12 +166,13 @@ func (m *model) unclear(s *search, best *candidate) string {
 	}
 	for _, rival := range s.candidates[1:] {
 		// Two new elements that differ only in where they stand are equals, whatever their scores.
-		equal := best.likeness[byHref] <= rival.likeness[byHref] && alike(best.profile, rival.profile)
+		// One that is hidden has no place to be judged by, so a score well below shows that it is another.
+		equal := best.likeness[byHref] <= rival.likeness[byHref] && alike(best.profile, rival.profile) && (rival.State != "hidden" || best.Score-rival.Score < closeBehind)
 		if best.Score-rival.Score >= m.margin && !equal || nested(best, rival) || s.demands.Ambiguous && !rival.Matched {
 			continue
 		}
 		switch {
-		case s.objection(rival) != "" || s.outranks(best, rival):
+		case s.objection(rival) != "" || s.outranks(best, rival) || s.keepsRank(best) && !s.keepsRank(rival):
 		case equal:
 			return "two elements match equally well, but for their style and where they stand"
 		default:
@@ -159,6 +185,23 @@ func (m *model) unclear(s *search, best *candidate) string {
 // stayed reports whether the candidate is within about 80 pixels of where the target was.
 func (c *candidate) stayed() bool { return c.likeness[byPosition] > 0.75 }
 
+// inPlace reports whether the candidate stands among the texts that the target stood among.
+func (s *search) inPlace(c *candidate) bool {
+	samePath := c.contains(s.target.Element) || s.target.contains(c.Element)
+	return c.likeness[byNear] >= 0.8 || c.likeness[byNear] >= 0.5 && (c.stayed() || samePath)
+}
+
+// nearby reports whether anything shows that the candidate is in the target's part of the page.
+func (c *candidate) nearby() bool {
+	return c.stayed() || c.likeness[byNear] >= 0.3 || c.likeness[byRow] > 0
+}
+
+// isTied reports whether the candidate has something of the target's own: its name, its icon, an id or a mark.
+func (s *search) isTied(c *candidate) bool {
+	was := s.target
+	return c.marked || s.tagged(was, c.profile) || s.isNamesake(c) || s.reworded(c) || togglesTheSame(was, c.profile) || s.spellsAMark(c)
+}
+
 // isNamesake reports whether the candidate has the target's kind and its name or icon. One that has gained an address
 // is not taken on its name: it may lead away where the target opened something.
 func (s *search) isNamesake(c *candidate) bool {
@@ -168,71 +211,8 @@ func (s *search) isNamesake(c *candidate) bool {
 	return c.kind() == was.kind() && (was.Href != "" || c.Href == "") && (named || iconForName(was, c.profile) || len(was.name) == 0 && sameIcon(was, c.profile))
 }
 
-// outranks reports whether best alone carries the target's own id or test id, and its name as well.
+// outranks reports whether best alone carries the target's own id, test id or mark, and its name as well.
 func (s *search) outranks(best, rival *candidate) bool {
-	return s.tagged(s.target, best.profile) && !s.tagged(s.target, rival.profile) && best.likeness[byName] >= rival.likeness[byName]
-}
-
-// alike reports whether nothing that a user can read tells two elements apart.
-func alike(a, b *profile) bool {
-	return a.kind() == b.kind() && slices.Equal(a.name, b.name) && (len(a.name) > 0 || a.Icon == b.Icon && a.Class == b.Class && a.Caption == b.Caption && a.Tag == b.Tag) &&
-		a.Landmark == b.Landmark && slices.Equal(a.Row, b.Row) && slices.Equal(a.Sections, b.Sections)
-}
-
-// existed matches the candidate back against the old page, and refuses unless that picks the target.
-func (s *search) existed(c *candidate) string {
-	already := "the closest element was already there, as another element"
-	if c.Name != "" {
-		already = quoted("the closest element, %s, was already there as another element", c.Name)
-	}
-	for _, other := range s.others {
-		switch twin := sameName(other, c.profile); {
-		case s.tagged(other, c.profile), twin && (!sameName(s.target, c.profile) || !sameName(s.target, other) && !s.tagged(s.target, c.profile)):
-			return already
-		case !twin && len(other.name)+len(c.name) > 0, other.kind() != c.kind(), s.tagged(s.target, c.profile), s.holdsAnotherValue(other, c):
-			continue
-		case slices.ContainsFunc(s.candidates, func(o *candidate) bool { return s.tagged(other, o.profile) }):
-			continue // it is accounted for
-		case alike(s.target, other) && s.target.Href == other.Href && (s.target.Text == other.Text || c.Text != s.target.Text && c.Text != other.Text):
-			return "it had a twin that only its position told apart, and the closest element may be that twin"
-		case !takesAfter(c.profile, s.target, other) && (takesAfter(c.profile, other, s.target) || sameIcon(other, c.profile) && !sameIcon(other, s.target)):
-			return already
-		case !takesAfter(c.profile, s.target, other):
-			return "it had a look-alike, and nothing shows which of the two the closest element is"
-		}
-	}
-	return ""
-}
-
-// takesAfter reports whether, wherever two look-alikes differed, c sides with the first and never with the second.
-// Position is left out, because a neighbour slides into the place of an element that is removed.
-func takesAfter(c, first, second *profile) bool {
-	sided := false
-	for _, agree := range traits {
-		withFirst, withSecond := agree(first, c), agree(second, c)
-		if withSecond && !withFirst {
-			return false
-		}
-		sided = sided || withFirst && !withSecond
-	}
-	return sided
-}
-
-var traits = []func(was, now *profile) bool{
-	func(was, now *profile) bool { return was.Name == now.Name },
-	func(was, now *profile) bool { return slices.Equal(was.name, now.name) },
-	func(was, now *profile) bool { return was.Text != "" && (was.Text == now.Text || was.Text == now.Name) },
-	func(was, now *profile) bool { return was.kind() == now.kind() && was.Href == now.Href },
-	func(was, now *profile) bool { return was.Icon == now.Icon || sameIcon(was, now) },
-	func(was, now *profile) bool { return was.Caption == now.Caption },
-	func(was, now *profile) bool { return was.kind() != plain || was.Tag == now.Tag },
-	func(was, now *profile) bool { return len(was.name) > 0 || was.Class == now.Class },
-	func(was, now *profile) bool { return was.Landmark == now.Landmark },
-	func(was, now *profile) bool { return slices.Equal(was.Sections, now.Sections) },
-	func(was, now *profile) bool {
-		return len(was.Row) == len(now.Row) && cellsKept(was.Row, now) == len(was.Row)
-	},
-	func(was, now *profile) bool { return was.section() != "" && sameTitle(was.section(), now.section()) },
-	inSection,
-	inRow,
+	carries := func(c *candidate) bool { return s.tagged(s.target, c.profile) || c.marked }
+	return carries(best) && !carries(rival) && best.likeness[byName] >= rival.likeness[byName]
 }

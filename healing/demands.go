@@ -15,6 +15,8 @@ type Demands struct {
 	Type     string   // the type of an input
 	Href     bool     // it is found by where it leads
 	Texts    []string // texts that pick its row or section
+	Spelled  string   // what it spells of the element, such as a title or a class
+	Counts   bool     // it picks by position
 	// Ambiguous means that the locator matches several elements, and not none. Those have Matched set.
 	Ambiguous bool
 	// Inspects means that the step looks at the element and does not act on it, so it may be disabled.
@@ -29,7 +31,7 @@ func (s *search) unmetDemand(c *candidate) string {
 	switch {
 	case d.Role != "" && c.AriaRole != d.Role && !onPart:
 		return fmt.Sprintf("the locator asks for the role %s, and the closest element has %s", d.Role, roleInWords(c.AriaRole))
-	case d.Control && was.Role != "clickable" && c.Role == "clickable":
+	case d.Control && was.Role != "clickable" && c.Role == "clickable" && (c.Tag != was.Tag || was.Href != ""):
 		return fmt.Sprintf("the locator asks for a real %s, and the closest element is a plain <%s>", was.Role, c.Tag)
 	case d.Labelled && !c.Labelled:
 		return "the locator asks for a label, and the closest element has none"

@@ -49,6 +49,8 @@ type Element struct {
 	Href   string `json:"href,omitempty"`
 	Icon   string `json:"icon,omitempty"`
 	Class  string `json:"class,omitempty"`
+	// Wrapper is the class of a box that holds nothing else.
+	Wrapper string `json:"wrapper,omitempty"`
 	// Action is what attributes such as data-toggle and aria-controls say that it does.
 	Action string `json:"action,omitempty"`
 	// Caption is the text that says what a value is, as "Total" does. Only the target of an assertion has one.
@@ -61,13 +63,15 @@ type Element struct {
 	RowShared []string `json:"rowShared,omitempty"`
 	// Ordinal is its row's place in the list, as in "3/5". A Fingerprint has one only if the locator counts rows.
 	Ordinal string `json:"ordinal,omitempty"`
-	Near    string `json:"near,omitempty"` // the text just before and after it
-	Path    string `json:"path,omitempty"` // as in div[2]/form/button, from the body
-	Box     [4]int `json:"box,omitzero"`   // x, y, width and height, from the top of the document
+	// Rank is its place among its visible twins, as in "2/3". A Fingerprint has one only if nothing else tells them apart.
+	Rank  string `json:"rank,omitempty"`
+	Near  string `json:"near,omitempty"`  // the text just before and after it
+	Path  string `json:"path,omitempty"`  // as in div[2]/form/button, from the body
+	Box   [4]int `json:"box,omitzero"`    // x, y, width and height, from the top of the document
+	State string `json:"state,omitempty"` // why it cannot be used, such as "hidden" or "disabled"
 
 	// The rest is known of candidates only.
 
-	State    string `json:"state,omitempty"`    // why it cannot be used now, such as "hidden" or "disabled"
 	Matched  bool   `json:"matched,omitempty"`  // it is one of an ambiguous locator's matches
 	Labelled bool   `json:"labelled,omitempty"` // it has a label, and not just a placeholder
 	AriaRole string `json:"ariaRole,omitempty"`

@@ -1,6 +1,7 @@
 package healing
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -8,7 +9,7 @@ import (
 // iconStyle holds the words of an icon's name that say which set it is from or how it is drawn.
 var iconStyle = strings.Fields(`fa fas far fab bi mdi ti ri pi cil la ion md ios lucide feather octicon anticon glyphicon oi zmdi uil bx
 	material tabler icon icons ico i svg nav navbar ph o alt fill filled outline outlined line solid regular round rounded sharp light thin bold
-	lg sm xs circle square simple f`)
+	lg sm xs in circle square simple f`)
 
 // iconSynonyms makes one word of the names that icon sets give to one picture. It is the word that a label would have.
 var iconSynonyms = spellings(
@@ -23,9 +24,15 @@ var iconSynonyms = spellings(
 // drawn begins the digest of an icon's drawing, which follows its name.
 const drawn = "drawn-"
 
+var boxClass = regexp.MustCompile(`^\S+[-_]icon $`)
+
 // iconWords says what an icon shows, in words that do not depend on the icon set. A drawing with no name has none.
 func iconWords(icon string) []string {
 	icon, _, _ = strings.Cut(icon, drawn)
+	// A class such as "toolbar-icon" may say only where an icon is.
+	if boxClass.MatchString(icon) && !slices.ContainsFunc(codeWords(icon), func(word string) bool { return iconSynonyms[word] != "" && word != "list" || len(meanings[word]) > 0 }) {
+		return nil
+	}
 	var shown []string
 	for _, word := range without(codeWords(icon), iconStyle) {
 		if usual := iconSynonyms[word]; usual != "" {

@@ -10,13 +10,14 @@ import (
 // The rules about where an element stands. Each returns the reason for which a candidate cannot be the remembered element, or "".
 
 // otherScreen refuses a login page, an error page or another step of a wizard.
-func (s *search) otherScreen() string {
+func (s *search) otherScreen(best *candidate) string {
 	was, now := s.before, s.after
 	headed := len(was.Headings) > 0
-	if headed && !s.hasHeading(was.Headings[0]) && !s.onlyRetitled() {
+	if headed && !s.hasHeading(was.Headings[0]) && !s.onlyRetitled(best) {
 		return fmt.Sprintf("this is another screen: the heading %q is gone", was.Headings[0])
 	}
-	if route(was.Path) != route(now.Path) && (was.Title != now.Title || !headed && was.Title == "") {
+	uncounted := func(title string) []string { return without(words(title), []string{Volatile}) }
+	if route(was.Path) != route(now.Path) && (!slices.Equal(uncounted(was.Title), uncounted(now.Title)) || !headed && was.Title == "") {
 		return fmt.Sprintf("this is another page: it was on %s, and this is %s", was.Path, now.Path)
 	}
 	if !headed && was.Title != "" && now.Title != "" && overlap(words(was.Title), words(now.Title)) == 0 {
@@ -25,7 +26,7 @@ func (s *search) otherScreen() string {
 	// An id that was counted out says nothing about a field.
 	fields := slices.DeleteFunc(slices.Clone(was.Fields), func(field string) bool { return hasVolatile(field) && !strings.Contains(field, " ") })
 	// Nor do the fields near a heading or a figure belong with it.
-	if len(fields) > 0 && s.target.kind() != plain && !namedAmong(now.Fields, fields...) {
+	if len(fields) > 0 && s.target.kind() != plain && !namedAmong(now.Fields, fields...) && !s.staysInSection(best) {
 		return "this is another screen: none of the fields that were beside it is here"
 	}
 	return ""
@@ -46,15 +47,32 @@ func (s *search) hasHeading(heading string) bool {
 	return slices.ContainsFunc(s.after.Headings, func(other string) bool { return sameTitle(heading, other) })
 }
 
-// onlyRetitled reports whether a screen whose main heading is gone has kept its address and the target's own section,
-// and is not titled as an error, a login or a numbered step.
-func (s *search) onlyRetitled() bool {
+// onlyRetitled reports whether a screen whose main heading is gone has kept its address, and the target's own section
+// or all the text around it, and is not titled as an error, a login or a numbered step.
+func (s *search) onlyRetitled(best *candidate) bool {
 	section, main := s.target.section(), s.before.Headings[0]
-	if s.before.Path != s.after.Path || section == "" || sameTitle(main, section) || !s.hasHeading(section) {
+	keptSection := section != "" && !sameTitle(main, section) && s.hasHeading(section)
+	keptText := best != nil && len(s.target.near) >= 4 && best.likeness[byNear] >= 0.8 && s.target.Landmark != "" && s.target.Landmark != "main"
+	if s.before.Path != s.after.Path || len(s.after.Headings) == 0 || !keptSection && !keptText {
 		return false
 	}
 	title := nameWords(s.after.Headings[0])
 	return shared(title, turningWords) == 0 && len(data(title))+len(data(nameWords(main))) == 0
+}
+
+// staysInSection reports whether the candidate is under the target's own heading, which is not the screen's.
+func (s *search) staysInSection(c *candidate) bool {
+	section := s.target.section()
+	isMain := func(heading string) bool { return slices.Equal(nameWords(heading), nameWords(section)) }
+	return c != nil && section != "" && slices.Equal(nameWords(section), nameWords(c.section())) && !slices.ContainsFunc(s.before.Headings, isMain)
+}
+
+// lostItsHeading reports whether the candidate stands where the target stood, under no new heading, and the old one
+// is nowhere.
+func (s *search) lostItsHeading(c *candidate) bool {
+	was := s.target
+	headsOther := func(o *candidate) bool { return o.section() != "" && o.kind() == c.kind() && inSection(was, o.profile) }
+	return len(without(c.Sections, was.Sections)) == 0 && (s.inPlace(c) || c.marked) && !s.hasHeading(was.section()) && !slices.ContainsFunc(s.candidates, headsOther)
 }
 
 // namedAmong reports whether any of the names is one of a screen's fields.
@@ -109,7 +127,7 @@ func (s *search) otherPlace(c *candidate) string {
 	switch {
 	case s.crossed(c):
 		return fmt.Sprintf("it was in %s, and the closest element is in %s", region(was.Landmark), region(c.Landmark))
-	case !inSection(was, c.profile):
+	case !inSection(was, c.profile) && !s.lostItsHeading(c):
 		return fmt.Sprintf("it was under %q, and the closest element is not", was.Sections[0])
 	case s.parted(c):
 		return "the fields that were beside it are still here, and the closest element is in another form or section"
@@ -135,7 +153,9 @@ func (s *search) strayed(c *candidate) bool {
 	heading := isTitle(s.target) && isTitle(c.profile)
 	// A link in a side menu moves down as entries are added above it.
 	inMenu := s.target.Landmark == "nav" && s.sameAddress(c) && sameName(s.target, c.profile) && max(s.target.Box[0], c.Box[0]) < 60
-	return !footer && !heading && !inMenu && height != unknown && height < 2.0/3 && c.likeness[byNear] < 0.3 && !s.confirmed(c)
+	// Nor is an element a copy if there was only one, and a label of several words or a mark says which it is.
+	single := c.marked || s.wasAlone() && c.Rank == "1/1" && len(c.name) > 1
+	return !footer && !heading && !inMenu && !single && height != unknown && height < 2.0/3 && c.likeness[byNear] < 0.3 && !s.confirmed(c)
 }
 
 // parted tells a new control of the same name, in a form or under a heading of its own, from one that moved.
@@ -163,7 +183,8 @@ func (s *search) crossed(c *candidate) bool {
 	case was == now:
 		return false
 	case either("dialog"):
-		return true
+		// A box that was drawn as a dialog may come to be marked as one.
+		return !s.staysInSection(c) && (len(s.target.Sections) > 0 && len(c.Sections) > 0 || !s.inPlace(c) || !c.stayed())
 	case s.tagged(s.target, c.profile):
 		return false
 	case either(""):

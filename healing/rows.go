@@ -15,12 +15,19 @@ var (
 		queued running processing approved rejected online offline enabled disabled sale featured popular in stock low high medium yes no`)
 )
 
-// rowIsForm reports whether a field's row is only a box of labelled fields. It has no title, since its first text is a
-// label, and no other row has such a field.
+var formInRow = regexp.MustCompile(`(^|/)form(\[\d+\])?(/(div|p|span|label|fieldset)(\[\d+\])?)*/[^/]+$`)
+
+// rowIsForm reports whether a named field's row is only a box of fields: no other row has such a field, and the row's
+// first text is a label, or the field is in a form with others.
 func (s *search) rowIsForm() bool {
 	was := s.target
-	isTwin := func(other *profile) bool { return other.kind() == was.kind() && sameName(other, was) }
-	return was.kind().takesValue() && len(was.name) > 0 && len(was.Row) > 0 && namedAmong(s.before.Fields, was.Row[0]) && !slices.ContainsFunc(s.others, isTwin)
+	inAnotherRow := func(other *profile) bool {
+		return other.kind() == was.kind() && sameName(other, was) && len(other.Row) > 0
+	}
+	if !was.kind().isField() || len(was.name) == 0 || len(was.Row) == 0 || slices.ContainsFunc(s.others, inAnotherRow) {
+		return false
+	}
+	return was.kind().takesValue() && namedAmong(s.before.Fields, was.Row[0]) || len(s.before.Fields) >= 3 && formInRow.MatchString(was.Path) && len(was.Row) > 1
 }
 
 // rowIdentity picks the cells that say which row the target is in. The others may change.
@@ -126,7 +133,7 @@ func (s *search) otherRow(c *candidate) string {
 	switch {
 	case !inRow(was, c.profile):
 		return fmt.Sprintf("it was in the row %q, and the closest element is not", strings.Join(was.rowIdentity, " | "))
-	case was.Ordinal != "" && was.Ordinal != c.Ordinal:
+	case was.Ordinal != "" && was.Ordinal != c.Ordinal && !s.keepsRank(c):
 		return fmt.Sprintf("the locator counts rows, and the list has changed: it was row %s", strings.Replace(was.Ordinal, "/", " of ", 1))
 	}
 	return ""

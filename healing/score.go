@@ -58,6 +58,8 @@ const (
 	leastNamesake = 0.5
 	// leastConfirmed is the score that is needed when an id, a row or a heading vouches for the match.
 	leastConfirmed = 0.4
+	// leastTied is the score that is needed by an element with a name or a mark that the target alone had.
+	leastTied = 0.3
 )
 
 // likeness holds a similarity from 0 to 1 for each property, or unknown where there is nothing to compare.
@@ -84,6 +86,8 @@ func (m *model) score(l *likeness) float64 {
 type profile struct {
 	Element
 	name, text, id, testID, href, class, icon, near, steps []string
+	core                                                   []string // see coreWords
+	marks                                                  [][]string
 	// labels holds each way in which it is named, as the words that count, joined.
 	labels []string
 	// rowIdentity holds the cells of Row that say which row it is.
@@ -94,16 +98,23 @@ func newProfile(e Element) *profile {
 	p := &profile{
 		Element: e, name: nameWords(e.Name), text: nameWords(e.Text), id: codeWords(e.ID), testID: codeWords(e.TestID),
 		href: codeWords(e.Href), class: codeWords(e.Class), icon: iconWords(e.Icon), near: words(e.Near),
-		steps: strings.Split(e.Path, "/"), rowIdentity: e.Row,
+		steps: strings.Split(e.Path, "/"), rowIdentity: e.Row, core: coreWords(e.Name), marks: marksOf(e),
 	}
 	for _, label := range []string{e.Name, e.Text} {
 		counted := nameWords(label)
 		if e.kind().takesValue() {
 			counted = fieldWords(label)
+		} else if e.kind() == control {
+			counted = coreWords(label)
 		}
 		p.labels = append(p.labels, strings.Join(counted, ""))
 	}
 	return p
+}
+
+// codes lists the words that its authors gave it, apart from its label.
+func (p *profile) codes() []string {
+	return slices.Concat(p.icon, p.class, p.id, p.testID, p.href, codeWords(p.Field+" "+p.Action+" "+p.Wrapper))
 }
 
 // sameName allows for a text that became an aria-label, or a placeholder that became a label.

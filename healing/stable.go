@@ -83,7 +83,7 @@ func essence(f Fingerprint) string {
 		own := []string{e.Tag, e.Role, e.Type, e.Name, e.Text, e.TestID, e.Field, e.Href, e.Icon, e.Caption, e.Landmark}
 		fmt.Fprintf(&text, "%q", [][]string{own, e.Sections, e.Row})
 	}
-	return f.Element.Ordinal + strings.Map(func(r rune) rune {
+	return f.Element.Ordinal + f.Element.Rank + strings.Map(func(r rune) rune {
 		if unicode.IsDigit(r) || strings.ContainsRune(Volatile, r) {
 			return -1
 		}

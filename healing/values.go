@@ -39,13 +39,15 @@ func (s *search) otherValueHolder(c *candidate) string {
 		return ""
 	case isTitle(was) && isTitle(c.profile) && (was.Tag == "h1" && c.Tag == "h1" || related(was.class, c.class) && s.isOnlyOfItsKind(c)):
 		return ""
+	case c.marked && (!captioned || overlap(words(was.Caption), words(c.Caption)) > 0 && !contradicts(words(was.Caption), words(c.Caption))):
+		return ""
 	case sameCaption:
 		return quoted("it had the role %s, and the closest element has the role %s", was.Role, c.Role)
 	case captioned:
 		return quoted("it stood by %s, and the closest element stands by %s", was.Caption, c.Caption)
-	case was.Caption != "":
+	case was.Caption != "" && shared(words(was.Caption), c.near) == 0:
 		return quoted("it stood by %s, and the closest element does not", was.Caption)
-	case was.Tag == c.Tag && was.Path == c.Path && was.Near == c.Near, was.Role != "" && was.Role == c.Role && s.isOnlyOfItsKind(c):
+	case was.Tag == c.Tag && was.Path == c.Path && was.Near == c.Near, s.inPlace(c) && was.kind() == c.kind(), was.Role != "" && was.Role == c.Role && s.isOnlyOfItsKind(c):
 		return ""
 	case (related(was.class, c.class) || sharesCode(was, c.profile)) && s.isOnlyOfItsKind(c):
 		return ""

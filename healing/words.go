@@ -3,6 +3,7 @@ package healing
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,11 +30,11 @@ func codeWords(code string) []string {
 	return words(spaced.String())
 }
 
-// nameWords is words with fillers dropped and plain synonyms made one. A name such as "+" or "›" is its own word.
+// nameWords is words with fillers dropped and plain synonyms made one. A name such as "+" is its own word.
 func nameWords(name string) []string {
 	all := words(name)
 	if len(all) == 0 {
-		return strings.Fields(name)
+		return strings.Fields(cmp.Or(glyphs[name], name))
 	}
 	all = strings.Fields(synonyms.Replace(" " + strings.Join(all, "  ") + " "))
 	if kept := without(all, fillers); len(kept) > 0 {
@@ -41,6 +42,8 @@ func nameWords(name string) []string {
 	}
 	return all
 }
+
+var glyphs = spellings("close × ✕ ✖ ⨯", "previous ‹ ← ❮ ◀ ◄", "next › → ❯ ▶ ►", "menu ☰")
 
 var fillers = []string{"a", "an", "the", "my", "your", "our", "now", "please", "here", "and", "us", "›", "‹"}
 
@@ -51,6 +54,24 @@ var synonyms = strings.NewReplacer(
 	" check  out ", " checkout ", " e  mail ", " email ",
 	" basket ", " cart ", " bag ", " cart ", " don  t ", " not ", " user  name ", " username ", " support ", " help ", " prev ", " previous ",
 )
+
+var (
+	shortcut   = regexp.MustCompile(`(?i)[(\[]?(\b(ctrl|cmd|alt|shift|meta) ?[-+] ?|[⌘⌥⇧])+\w+[)\]]?|\((\pL|enter|esc|escape)\)`)
+	stuckUnit  = regexp.MustCompile(`(\d)(\pL)`)
+	qualifiers = regexp.MustCompile(`^((click|press|tap|go) to )?((show|open|view|display|toggle|enter) )?|( this)? (button|dialog|modal|popup)$`)
+)
+
+// coreWords is nameWords for a control, without its shortcut key and the words that only say that it is one: "Show
+// history (Ctrl+H)" says what "History" does.
+func coreWords(label string) []string {
+	all := nameWords(stuckUnit.ReplaceAllString(shortcut.ReplaceAllString(label, " "), "$1 $2"))
+	for i := 1; i < len(all); i++ {
+		if hasDigit(all[i-1]) {
+			all[i] = cmp.Or(units[all[i]], units[all[i]+"?"], all[i])
+		}
+	}
+	return strings.Fields(qualifiers.ReplaceAllString(strings.Join(all, " "), ""))
+}
 
 // prompts are the words of a label or a placeholder that say nothing about which field it is.
 var prompts = strings.Fields("enter type input write provide choose select pick for required optional field")
@@ -66,8 +87,13 @@ var fieldSynonyms = strings.NewReplacer(
 	" items  per  page ", " page  size ", " results  per  page ", " page  size ",
 )
 
+var exampleAddress = regexp.MustCompile(`^(e\.g\.,? )?\S+@\S+\.\w+$`)
+
 // fieldWords is nameWords for the label of a field or a value: "Enter your e-mail address..." says what "Email" does.
 func fieldWords(label string) []string {
+	if exampleAddress.MatchString(label) {
+		return []string{"email"}
+	}
 	all := strings.Fields(fieldSynonyms.Replace(" " + strings.Join(nameWords(label), "  ") + " "))
 	for i, word := range all {
 		all[i] = cmp.Or(units[word], word)

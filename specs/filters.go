@@ -89,6 +89,18 @@ func (t *Target) IsFiltered() bool {
 	return t != nil && (len(t.filterEntries()) > 0 || t.Within.IsFiltered())
 }
 
+// setsCondition is IsFiltered without `visible: true`, which asks for no more than a heal does.
+func (t *Target) setsCondition() bool {
+	if t == nil {
+		return false
+	}
+	allowed := 0
+	if t.Visible != nil && *t.Visible {
+		allowed = 1
+	}
+	return len(t.filterEntries()) > allowed || t.Within.setsCondition()
+}
+
 // fillIn replaces the variables in all of the target's texts.
 func (t *Target) fillIn(variables map[string]string) {
 	if t == nil {

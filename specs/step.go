@@ -123,7 +123,7 @@ func (f *fields) options(s *Step) {
 	s.Timeout, s.KnownIssue = f.limit(f.take("timeout")), f.reason(f.take("knownIssue"))
 	heal := f.optionalFlag(f.take("heal"))
 	// When a target with a state matches nothing, the state may be the very thing that is wrong.
-	s.NoHeal = heal != nil && !*heal || s.Target.IsFiltered() || s.To.IsFiltered()
+	s.NoHeal = heal != nil && !*heal || s.Target.setsCondition() || s.To.setsCondition()
 }
 
 // use appends a flow. The step's options hold for each of the flow's steps that has none of its own.

@@ -51,12 +51,12 @@ func TestCheckedElementIsChosenBlindToItsValue(t *testing.T) {
 
 func TestWhatALocatorDemands(t *testing.T) {
 	for locator, want := range map[string]healing.Demands{
-		`getByRole('button', { name: 'a) getByLabel(' })`:                            {Role: "button", Named: true},
-		`getByRole('row', { name: 'Milk' }).getByLabel(/q(ty)?/i)`:                   {Within: []string{"row"}, Texts: []string{"Milk"}, Named: true, Labelled: true},
-		`getByRole('main').locator('#f').contentFrame().locator('a.b[href="/x y"]')`: {Control: true, Href: true},
-		`locator('[role=dialog] > input[type="email"]')`:                             {Within: []string{"dialog"}, Type: "email"},
-		`locator('//li[contains(., "Tea")]//*[@role="tab"]')`:                        {Role: "tab", Texts: []string{"Tea"}},
-		`locator('li').filter({ hasText: 'It\'s' }).getByTestId('go').first()`:       {Texts: []string{"It's"}},
+		`getByRole('button', { name: 'a) getByLabel(' })`:                            {Role: "button", Named: true, Spelled: "button a) getByLabel("},
+		`getByRole('row', { name: 'Milk' }).getByLabel(/q(ty)?/i)`:                   {Within: []string{"row"}, Texts: []string{"Milk"}, Named: true, Labelled: true, Spelled: "q(ty)?"},
+		`getByRole('main').locator('#f').contentFrame().locator('a.b[href="/x y"]')`: {Control: true, Href: true, Spelled: `a.b[href="/x y"]`},
+		`locator('[role=dialog] > input[type="email"]')`:                             {Within: []string{"dialog"}, Type: "email", Spelled: `input[type="email"]`},
+		`locator('//li[contains(., "Tea")]//*[@role="tab"]')`:                        {Role: "tab", Texts: []string{"Tea"}, Spelled: `*[@role="tab"]`},
+		`locator('li').filter({ hasText: 'It\'s' }).getByTestId('go').first()`:       {Texts: []string{"It's"}, Spelled: "go", Counts: true},
 	} {
 		if got := PlaywrightUse(locator).demands(); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", locator, got, want)

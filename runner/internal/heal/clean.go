@@ -40,7 +40,9 @@ var (
 		`\(\d+\)`,
 	}, "|"))
 	reactID    = regexp.MustCompile(`[:«_][rR]_?[0-9a-zA-Z]+[:»_]`)
-	stateClass = regexp.MustCompile(`(?i)^(ng|is|has|css|sc|jsx|svelte)-|hover|focus|active|dirty|touched|valid|ripple|animat|enter|leave|loading|:`)
+	stateClass = regexp.MustCompile(`(?i)^(ng|is|has|css|sc|jsx|svelte)-|hover|focus|active|dirty|touched|valid(ated)?\b|ripple|animat|enter|leave|loading|:`)
+	// libraryPrefix matches the start of a class such as "select2-choice", whose digit is no counter.
+	libraryPrefix = regexp.MustCompile(`^[a-z]{4,}\d[-_]`)
 )
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
@@ -109,7 +111,9 @@ func (c cleaner) code(text string) string {
 }
 
 func (c cleaner) classes(list string) string {
-	kept := slices.DeleteFunc(strings.Fields(c.values(list)), func(class string) bool { return hasDigit(class) || stateClass.MatchString(class) })
+	kept := slices.DeleteFunc(strings.Fields(c.values(list)), func(class string) bool {
+		return hasDigit(libraryPrefix.ReplaceAllString(class, "")) || stateClass.MatchString(class)
+	})
 	slices.Sort(kept)
 	return cut(strings.Join(kept[:min(len(kept), 6)], " "), 100)
 }
@@ -156,6 +160,7 @@ func (c cleaner) element(e healing.Element) healing.Element {
 	e.Name, e.Text, e.Href, e.Icon = c.text(e.Name), c.text(e.Text), c.text(e.Href), c.values(e.Icon)
 	e.ID, e.TestID, e.Field, e.Class = c.code(e.ID), c.code(e.TestID), c.code(e.Field), c.classes(e.Class)
 	e.Sections, e.Row, e.Near = each(e.Sections, c.title), each(e.Row, c.text), c.prose(e.Near)
+	e.Wrapper = c.classes(e.Wrapper)
 	e.RowShared, e.Action, e.Caption = each(e.RowShared, c.text), c.code(e.Action), c.title(e.Caption)
 	return e
 }

@@ -174,6 +174,9 @@ func (a *Attempt) fingerprint(seen rawSnapshot) (healing.Fingerprint, bool) {
 	f.Screen, f.Element = clean.screen(f.Screen), clean.stored(f.Element)
 	if !countsRows.MatchString(seen.use.Locator) {
 		f.Element.Ordinal = ""
+		if len(f.Element.Row) > len(f.Element.RowShared) {
+			f.Element.Rank = "" // its row tells it from its twins, however many there are
+		}
 	}
 	for i, other := range f.Others {
 		f.Others[i] = clean.stored(other)

@@ -143,7 +143,7 @@ func (p part) isWorded() bool {
 
 // demands says what the locator checks besides finding its element.
 func (u Use) demands() healing.Demands {
-	d := healing.Demands{Ambiguous: u.Ambiguous, Inspects: u.Checks != ""}
+	d := healing.Demands{Ambiguous: u.Ambiguous, Inspects: u.Checks != "", Counts: countsRows.MatchString(u.Locator)}
 	all := steps(u.parts)
 	for i, p := range all {
 		d.Texts = append(d.Texts, p.hasText...)
@@ -159,6 +159,7 @@ func (u Use) demands() healing.Demands {
 			}
 			continue
 		}
+		d.Spelled = strings.TrimSpace(p.value + " " + p.name)
 		d.Role, d.Labelled, d.Named = p.role(), p.kind == "label", p.isWorded() && p.kind != "placeholder"
 		if p.kind == "css" {
 			d.Control, d.Href = controlTag.MatchString(p.value), hrefAttribute.MatchString(p.value)
@@ -204,7 +205,7 @@ var (
 	stateCondition = regexp.MustCompile(`:(checked|enabled|disabled|valid|invalid|focus)\b|\[@?(disabled|checked|selected|open)\b` +
 		`|\[@?(aria-(selected|expanded|checked|pressed|current|invalid|disabled|busy)|data-(state|status))\b` +
 		`|\.(is-|[\w-]+--)?(active|selected|open|opened|expanded|checked|completed|done|enabled|current|ready|loaded|valid|success|error|editing)([^\w-]|$)` +
-		`|\b(checked|pressed|selected|expanded|disabled|visible): (true|false)|\blevel: \d|\bhas(Not|NotText)?: `)
+		`|\b(checked|pressed|selected|expanded|disabled): (true|false)|\bvisible: false|\blevel: \d|\bhas(Not|NotText)?: `)
 )
 
 // unmetCondition refuses where the locator may be dead because the app is in the wrong state.

@@ -16,6 +16,7 @@ type hint struct {
 	Codes   []string `json:"codes,omitempty"` // ids, classes and addresses
 	Row     []string `json:"row,omitempty"`
 	Caption string   `json:"caption,omitempty"`
+	Near    string   `json:"near,omitempty"`
 	Tag     string   `json:"tag,omitempty"`
 	Path    string   `json:"path,omitempty"`
 	// Says holds texts that the locator requires; the engine answers with the first that the page lacks.
@@ -65,7 +66,7 @@ func (a *Attempt) Search(use Use, call Call) Result {
 	for _, element := range found.Candidates {
 		page.Candidates = append(page.Candidates, clean.element(element))
 	}
-	demands.Texts = each(demands.Texts, clean.text)
+	demands.Texts, demands.Spelled = each(demands.Texts, clean.text), clean.text(demands.Spelled)
 	decision := healing.Choose(remembered, page, demands)
 	picked, err := use.present(decision.Closest, found.Candidates, clean.isSteady, call)
 	if err != nil {
@@ -101,8 +102,8 @@ func unreadable(err error) Result {
 func (u Use) hint(e healing.Element, restore func(string) string) hint {
 	d := u.demands()
 	return hint{
-		Name: restore(e.Name), Codes: each([]string{e.TestID, e.ID, e.Field, e.Href, e.Icon, e.Class}, restore),
-		Row: each(e.Row, restore), Caption: restore(e.Caption), Tag: e.Tag, Path: e.Path,
+		Name: restore(e.Name), Codes: each([]string{e.TestID, e.ID, e.Field, e.Href, e.Icon, e.Class, e.Wrapper}, restore),
+		Row: each(e.Row, restore), Caption: restore(e.Caption), Near: restore(e.Near), Tag: e.Tag, Path: e.Path,
 		Says: u.requiredTexts(), Checks: u.Checks, Roles: slices.DeleteFunc(append(d.Within, d.Role), func(role string) bool { return role == "" }),
 		Ambiguous: u.Ambiguous,
 	}

@@ -1,7 +1,7 @@
 // What an element is for, as the text around it says: for fields with no label, and for values that a test checks.
 
 /**
- * The text of a <label> that stands just before a field and is tied to nothing, as in many hand-written forms.
+ * The text of a label that stands just before a field and is tied to nothing, as in many hand-written forms.
  * @param {Element} field
  */
 function strayLabelOf(field) {
@@ -11,6 +11,7 @@ function strayLabelOf(field) {
     const before = part.previousElementSibling;
     if (before instanceof HTMLLabelElement) return before.control ? "" : ownText(before);
     if (before?.matches(FIELD_SELECTOR) || before?.querySelector(FIELD_SELECTOR)) break;
+    if (before?.matches("[class$=label]")) return ownText(before);
   }
   return "";
 }

@@ -5,6 +5,8 @@ const DEEP_SEARCH_LIMIT = 3000;
 /** How many controls on each side of the target, and at each end of the page, are searched for look-alikes. */
 const LOOK_ALIKE_REACH = 100;
 const CANDIDATE_LIMIT = 60;
+/** An element has no rank on a page with more than this many of its sort. */
+const RANK_LIMIT = 1000;
 
 /**
  * The elements that could later be taken for the target, those before and those after it, nearest first.
@@ -27,11 +29,26 @@ function peersOf(target) {
   return [side(-1, at), side(1, peers.length - at - 1)].map((list) => list.filter((peer) => !peer.contains(target) && !target.contains(peer)));
 }
 
-/** What package healing overlooks in a name: see nameWords there. Overlooking more here does no harm. */
+/** What package healing overlooks in a name: see coreWords there. Overlooking more here does no harm. */
 const NAME_NOISE = /\b(an?|the|my|y?our|now|please|here|and|us)\b|\b(log|sign) ?(in|on|out|off|up)\b|register|cart|basket|bag|[\0-/:-@[-`{-\xbf\u2000-\u2bff]/g;
+
+const QUALIFIERS = /\(.*\)|\b(show|open|view|display|toggle|enter|click|press|tap|go|to|this|button|dialog|modal|popup)\b/g;
 
 /** A name in lower case, reduced so that those which could be taken for one another are equal. */
 const nameKey = perLook((/** @type {string} */ name) => name.replace(NAME_NOISE, (noise) => (noise.length > 2 && /^[lsrcb]/.test(noise) ? "*" : "")));
+
+/** The words of a name, without those that only say that it is a control's. */
+const coreOf = perLook((/** @type {string} */ name) => name.replace(QUALIFIERS, " ").match(/[\p{L}\p{N}]+/gu) ?? []);
+
+/**
+ * Whether one control's name is the other's with words added, as "Delete" and "Delete account" are.
+ * @param {Element} a
+ * @param {Element} b
+ */
+function areKin(a, b) {
+  const [shorter, longer] = [coreOf(roughName(a)), coreOf(roughName(b))].sort((x, y) => x.length - y.length);
+  return shorter.length > 0 && shorter.every((word) => longer.includes(word));
+}
 
 /**
  * The keys of an element's name and of its text.
@@ -40,6 +57,26 @@ const nameKey = perLook((/** @type {string} */ name) => name.replace(NAME_NOISE,
 function nameKeys(element) {
   const text = element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") || isFormField(element) ? ownText(element) : "";
   return text ? [nameKey(roughName(element)), nameKey(text.toLowerCase())] : [nameKey(roughName(element))];
+}
+
+/** What elements with no name share when they are copies of one pattern: their icon, their classes and their parent's. */
+const styleKey = perLook((/** @type {Element} */ element) =>
+  [element.matches(CONTROL_SELECTOR) && iconOf(element), element.getAttribute("class"), element.parentElement?.localName, element.parentElement?.getAttribute("class")].join(),
+);
+
+const elementsOfSort = perLook((/** @type {Node} */ root) => perLook((/** @type {string} */ selector) => /** @type {ParentNode} */ (root).querySelectorAll(selector)));
+
+/**
+ * The element's place among its visible twins, as in "2/3".
+ * @param {Element} element
+ * @param {Traits} traits
+ */
+function rankOf(element, traits) {
+  const key = traits.name ? (/** @type {Element} */ other) => nameKey(roughName(other)) : styleKey;
+  const sort = traits.name && element.matches(CONTROL_SELECTOR) ? CONTROL_SELECTOR : CSS.escape(element.localName);
+  const peers = elementsOfSort(element.getRootNode())(sort);
+  const twins = peers.length > RANK_LIMIT ? [] : [...peers].filter((other) => key(other) === key(element) && isVisible(other));
+  return twins.includes(element) ? `${twins.indexOf(element) + 1}/${twins.length}` : "";
 }
 
 /**
@@ -63,7 +100,7 @@ function inEqualRows(target, twins) {
 }
 
 /**
- * The target's look-alikes (on each side the two nearest, and the furthest) and then its nearest neighbours.
+ * The target's look-alikes (on each side the two nearest, and the furthest), and then its nearest neighbours and kin.
  * @param {Element} target
  */
 function othersOf(target) {
@@ -73,13 +110,16 @@ function othersOf(target) {
   const sides = peersOf(target);
   const allTwins = sides.map((side) => side.filter(isTwin));
   const outermost = allTwins.flatMap((side) => side.filter((_, i) => i < 2 || i === side.length - 1));
-  const twins = [...new Set([...outermost, ...inEqualRows(target, allTwins.flat())])];
+  // All controls with no name are twins by their name, so those that also look the same could be crowded out.
+  const copies = keys[0] ? [] : allTwins.flatMap((side) => side.filter((twin) => styleKey(twin) === styleKey(target)).slice(0, 1));
+  const twins = [...new Set([...outermost, ...copies, ...inEqualRows(target, allTwins.flat())])];
   const neighbours = sides.flatMap((side) => side.slice(0, 2)).filter((peer) => !isTwin(peer) && landmarkOf(peer) === landmarkOf(target));
   const name = nameKey(nameEvenIfHidden(target).toLowerCase());
-  const described = neighbours.map((peer) => {
+  const kin = sides.flatMap((side) => side.filter((peer) => areKin(peer, target) && !isTwin(peer)).slice(0, 3));
+  const described = [...new Set([...neighbours, ...kin])].map((peer) => {
     const traits = ownTraits(peer);
     // The rough name may have missed a twin.
-    return !name || !traits.name || nameKey(String(traits.name).toLowerCase()) === name ? settingTraits(peer) : traits;
+    return !name || !traits.name || kin.includes(peer) || nameKey(String(traits.name).toLowerCase()) === name ? settingTraits(peer) : traits;
   });
   return [...twins.map((twin) => settingTraits(twin)), ...described];
 }
@@ -122,7 +162,9 @@ function fingerprintOf(element, checks) {
     // A heading that is the target itself would make its renaming look like another screen.
     const screen = screenOf(main && !main.contains(target) ? [main] : [], fieldsBeside(target));
     const traits = withoutChecked(allTraits(target), target, checks);
-    return { screen, element: traits, others: checks && !traits.name ? othersOfChecked(target, checks) : othersOf(target) };
+    const others = checks && !traits.name ? othersOfChecked(target, checks) : othersOf(target);
+    const hasTwin = others.some((other) => other.name === traits.name);
+    return { screen, element: hasTwin ? { ...traits, rank: rankOf(target, traits) } : traits, others };
   } catch {
     return null;
   }
@@ -142,6 +184,7 @@ methods.snapshotOfMatch = (/** @type {{locator: Locator, checks: Checks}} */ { l
  * @property {string[]} [codes]
  * @property {string[]} [row]
  * @property {string} [caption]
+ * @property {string} [near]
  * @property {string} [tag]
  * @property {string} [path]
  * @property {string[]} [says]
@@ -160,6 +203,7 @@ function roughFit(hint) {
   const name = hint.name.toLowerCase();
   const nameWords = wordsOf(name);
   const codes = (hint.codes ?? []).filter(Boolean).map((code) => code.toLowerCase());
+  const classes = (hint.codes ?? []).flatMap((code) => code.split(" ")).filter(Boolean);
   const codeWords = [...new Set(codes.flatMap(wordsOf))];
   const rowWords = wordsOf([...(hint.row ?? []), hint.caption ?? ""].join(" "));
   const iconWords = [...codeWords, ...nameWords].filter((word) => word.length > 2);
@@ -177,10 +221,13 @@ function roughFit(hint) {
     return fit;
   };
   const isHeading = /^h\d$/.test(hint.tag ?? "");
+  let neighbourhoods = 0;
   /** @param {Element} element */
   const valueHolderFit = (element) => {
     const isLike = element.localName === hint.tag || (isHeading && /^h\d$/.test(element.localName));
-    return (isLike ? (pathFromBody(element) === hint.path ? 4 : 1) : 0) + (rowWords.length && rowFit(element) > 1.5 ? 1 : 0);
+    const holdsText = textRuns(element).some((run) => run.trim());
+    const amongNeighbours = holdsText && hint.near && ++neighbourhoods < 1000 ? 4 * share(wordsOf(hint.near), nearText(element).toLowerCase()) : 0;
+    return (isLike ? (pathFromBody(element) === hint.path ? 4 : 1) : 0) + (rowWords.length && rowFit(element) > 1.5 ? 1 : 0) + amongNeighbours;
   };
   return (element, isControl) => {
     const hasAttributes = element.hasAttributes();
@@ -192,8 +239,10 @@ function roughFit(hint) {
     let fit = own === name && (name || (isControl && !hint.checks)) ? 4 : 2 * share(nameWords, own);
     for (const attribute of hasAttributes ? ["id", "data-testid", "name", "href", "class"] : []) {
       const value = element.getAttribute(attribute)?.toLowerCase();
-      if (value) fit += codes.includes(value) ? (attribute === "class" ? 1 : 8) : share(codeWords, value);
+      if (value) fit += codes.includes(value) ? (attribute === "class" ? 1 : 8) : share(codeWords, value) * (hint.checks && !name ? 4 : 1);
     }
+    if (hasAttributes && classes.some((name) => element.classList.contains(name))) fit += 0.5;
+    if (isControl) fit += share(codeWords, element.parentElement?.getAttribute("class")?.toLowerCase() ?? "") + share(wordsOf(own), codes.join(" "));
     if (isControl && element.childElementCount) fit += share(iconWords, element.innerHTML.slice(0, 300).toLowerCase());
     if (hint.checks && !name) fit += valueHolderFit(element);
     if (!isControl && fit < 0.5) return 0;
@@ -268,11 +317,10 @@ methods.candidates = (/** @type {Hint} */ hint) => {
   const fields = new Set([...(elements[0] ? fieldsBeside(elements[0]) : []), ...shown(FIELD_SELECTOR, 200)]);
   return {
     screen: screenOf([...shown("h1", 20), ...shown("h2, h3, h4, h5, h6, [role=heading]", 50)], [...fields]),
-    candidates: elements.map((element) => ({
-      ...withoutChecked(allTraits(element, !!hint.row?.length), element, hint.checks),
-      ...fitnessTraits(element, hint.roles ?? []),
-      matched: matched.has(element),
-    })),
+    candidates: elements.map((element) => {
+      const traits = withoutChecked(allTraits(element, !!hint.row?.length), element, hint.checks);
+      return { ...traits, ...fitnessTraits(element, hint.roles ?? []), rank: rankOf(element, traits), matched: matched.has(element) };
+    }),
     activity: activityDigest(),
     lacks: hint.says?.find((text) => !textTest({ text })(fullText(document.documentElement))),
   };

@@ -91,10 +91,11 @@ const ROW_ACTION = /^(delete|remove|edit|view|open|details|select|buy|add to \w+
  * @param {Element} element
  */
 function repeatsControl(box, element) {
+  const isTwin = (/** @type {Element} */ twin) => roughName(twin) === roughName(element) && (roughName(twin) || iconOf(twin) === iconOf(element));
   return [box.previousElementSibling, box.nextElementSibling].some(
     (other) =>
       other?.localName === box.localName &&
-      Array.prototype.slice.call(other.getElementsByTagName(element.localName), 0, 12).some((twin) => roughName(twin) === roughName(element)),
+      Array.prototype.slice.call(other.getElementsByTagName(element.localName), 0, 12).some(isTwin),
   );
 }
 
@@ -104,6 +105,14 @@ function repeatsControl(box, element) {
  */
 function isPanel(box) {
   return box.matches("form, fieldset, section") || !!box.querySelector("h1, table, canvas, fieldset, textarea, input[type=password i]") || box.querySelectorAll(FIELD_SELECTOR).length > 2;
+}
+
+/**
+ * Whether a box could be the only row of a list: it is no screen, form or toolbar.
+ * @param {Element} box
+ */
+function couldBeRow(box) {
+  return !box.querySelector("h1, h2, textarea, input:not([type=checkbox], [type=hidden])") && !box.querySelectorAll(CONTROL_SELECTOR)[5];
 }
 
 /**
@@ -124,16 +133,17 @@ function rowOf(element, expectRow) {
   let nearest;
   let box = parentOrHost(element);
   for (let depth = 0; box && depth < 8 && !box.matches(`body, main, ul, ol, table, ${DIALOG_SELECTOR}`); depth++, box = parentOrHost(box)) {
+    if (box.matches("thead > tr")) break;
     const marked = box.matches("li, tr, [role=row], [role=listitem], article + article") || (ROW_CLASS.test(box.getAttribute("class") ?? "") && !isPanel(box));
     const repeats = !box.matches("fieldset, section, footer, header") && repeatsControl(box, element);
     // Panels that repeat a control are told apart by their headings, if they have any.
     const isRow = (marked && inContent) || (repeats && !(isPanel(box) && box.querySelector(`${HEADING_SELECTOR}, ${PANEL_TITLE_SELECTOR}`)));
-    if (!isRow && (nearest || depth > 2 || !(expectRow || (isRowAction && !box.querySelector("h1, h2, textarea, input:not([type=checkbox], [type=hidden])"))))) continue;
+    if (!isRow && (nearest || depth > 2 || !(expectRow || (isRowAction && couldBeRow(box))))) continue;
     const cells = textPieces(box, expectRow ? 12 : marked ? 6 : 4, { skip }).filter((cell) => /[\p{L}\p{N}]/u.test(cell));
     if (cells.length && isRow) return { element: box, cells };
     if (cells.length) nearest = { element: box, cells };
     // A list of a row's actions is no list of rows.
-    if (isRow && box.parentElement?.matches("ul, ol")) box = box.parentElement;
+    if (isRow && box.parentElement?.matches("ul, ol")) own.push((box = box.parentElement));
   }
   return nearest;
 }

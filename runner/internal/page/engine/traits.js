@@ -126,7 +126,7 @@ function destination(element) {
   return host + decodeUrl(path) + (query.length ? `?${query.join("&")}` : "") + decodeUrl(element.hash.split(/[?=]/)[0]);
 }
 
-const ICON_CLASS = /^(fa|bi|mdi|ti|ri|pi|lucide|feather|cil|ion|oi|zmdi|uil|bx|ph|octicon|anticon|glyphicon|icon|ico)[-_]+(?!solid|regular|fw|lg|sm|xs|btn|button|only|\d)|[-_]icon$/;
+const ICON_CLASS = /^(fa|bi|mdi|ti|ri|pi|lucide|feather|cil|ion|oi|zmdi|uil|bx|ph|octicon|anticon|glyphicon|icon|ico)[-_]+(?!solid|regular|fw|lg|sm|xs|btn|button|only|stack|layers|inverse|\d)|[-_]icon$/;
 
 /**
  * The name of the element's icon and a digest of its drawing, as far as it has them.
@@ -144,7 +144,8 @@ function iconName(parts) {
     if (source && !/^(data|blob):/.test(source)) return decodeUrl(source.split("?")[0].split(/[/#]/).pop() ?? "").split(".")[0];
     if (part.matches("[class*=material-icons], [class*=material-symbols]")) return squeeze(part.textContent ?? "");
     const name = part.getAttribute("data-icon") ?? [...part.classList].filter((name) => ICON_CLASS.test(name)).join(" ");
-    if (name) return name;
+    // A stack of icons has a plain shape behind its picture.
+    if (name && !(/^(fa-)?(circle|square)$/.test(name) && part.closest(".fa-stack, .fa-layers"))) return name;
     if (part.localName === "svg" && part.getAttribute("data-testid")?.endsWith("Icon")) return part.getAttribute("data-testid");
   }
   return "";
@@ -226,6 +227,16 @@ function tooltipOf(control) {
 }
 
 /**
+ * The classes of the box that holds nothing but the element, on which many widgets say what it is.
+ * @param {Element} element
+ */
+function wrapperClass(element) {
+  const box = element.parentElement;
+  const isAlone = box && box !== document.body && (element.matches(CONTROL_SELECTOR) ? box.childElementCount < 4 && !box.querySelectorAll(CONTROL_SELECTOR)[1] : box.childElementCount === 1);
+  return isAlone ? abridge(box.getAttribute("class") ?? "", 300) : "";
+}
+
+/**
  * What the element is, wherever it stands.
  * @param {Element} element
  * @returns {Traits}
@@ -246,6 +257,8 @@ function ownTraits(element) {
     field: element.getAttribute("name") ?? "",
     href: destination(element),
     icon: iconOf(element),
+    class: abridge(element.getAttribute("class") ?? "", 300),
+    wrapper: wrapperClass(element),
     action: actionOf(element),
   };
 }
@@ -260,10 +273,10 @@ function settingTraits(element, expectRow) {
   const row = rowOf(element, expectRow);
   return {
     ...ownTraits(element),
-    class: abridge(element.getAttribute("class") ?? "", 300),
     landmark: landmarkOf(element),
     sections: headingsAbove(element).slice(0, 4).map((heading) => heading.text),
     row: row?.cells,
+    state: isVisible(element) ? "" : "hidden",
     ordinal: row && `${siblingNumber(row.element)}/${rowCount(row.element)}`,
   };
 }

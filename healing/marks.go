@@ -1,0 +1,95 @@
+package healing
+
+import (
+	"slices"
+	"strings"
+)
+
+// A mark is a class or an id that says what its element is for, as "history-label" does. It tends to outlive an
+// upgrade, if with words added: "editor-history-item-label".
+
+var (
+	// styleWords say how an element looks, what sort it is or what state it is in, and not which one.
+	styleWords = strings.Fields(`btn button link text input field form control controls group item nav menu toolbar tool action icon img
+		primary secondary success danger warning info light dark default outline flat ghost muted white black
+		xs sm md lg xl small large big block full left right center top bottom start end auto fluid lead
+		container wrapper wrap inner outer box card row col cell list js ui el
+		first last odd even selected current disabled open show shown fade checked expanded collapsed`)
+	// utilityPrefixes begin the classes of CSS frameworks that set one property each.
+	utilityPrefixes = strings.Fields(`text bg font fw fs border rounded shadow flex grid items justify self align gap space d w h m p mx my
+		ms me ml mr mt mb px py min max float pull position relative absolute fixed sticky inline hidden visible sr overflow cursor
+		transition duration ease opacity ring pointer select whitespace truncate leading tracking shrink grow uppercase clearfix fa`)
+)
+
+// marksOf cuts each of an element's marks into its words.
+func marksOf(e Element) [][]string {
+	var marks [][]string
+	for _, code := range append(strings.Fields(e.Class+" "+e.Wrapper), e.ID, e.TestID) {
+		all := codeWords(code)
+		says := slices.ContainsFunc(without(all, styleWords), func(word string) bool { return len(word) > 2 })
+		if !says || hasVolatile(code) || code != e.ID && code != e.TestID && slices.Contains(utilityPrefixes, all[0]) {
+			continue
+		}
+		marks = append(marks, singular(all))
+	}
+	return marks
+}
+
+// bears says how closely the element has a mark: 1 if word for word, less with words added or dropped, and else 0.
+func (p *profile) bears(mark []string) float64 {
+	closest := 0.0
+	for _, own := range p.marks {
+		// What is left of a mark must be more than the prefix of its library.
+		if related(mark, own) && (len(own) >= len(mark) || slices.Contains(own, mark[len(mark)-1])) {
+			closest = max(closest, overlap(mark, own))
+		}
+	}
+	return closest
+}
+
+// findMarked notes each candidate that bears a mark of the target better than any other does, where the target alone had it.
+func (s *search) findMarked() {
+	for _, c := range s.candidates {
+		c.marked = false
+	}
+	for _, mark := range s.target.marks {
+		if slices.ContainsFunc(s.others, func(other *profile) bool { return other.bears(mark) == 1 }) {
+			continue
+		}
+		var bearers []*candidate
+		closest := 0.3
+		for _, c := range s.candidates {
+			switch likeness := c.bears(mark); {
+			case likeness < closest || !canSucceed(s.target, c.profile) && s.target.kind() != plain:
+			case likeness > closest:
+				bearers, closest = []*candidate{c}, likeness
+			default:
+				bearers = append(bearers, c)
+			}
+		}
+		if !slices.ContainsFunc(bearers, func(c *candidate) bool {
+			return c != bearers[0] && !nested(c, bearers[0]) || s.bearsAnothersMark(c, closest)
+		}) {
+			for _, c := range bearers {
+				c.marked = true
+			}
+		}
+	}
+}
+
+// spellsAMark reports whether a control that had no name is now named by the words of a mark that it alone had, as
+// "toolbar-bold" is by "Bold".
+func (s *search) spellsAMark(c *candidate) bool {
+	name := singular(c.core)
+	spells := func(p *profile) bool {
+		return slices.ContainsFunc(p.marks, func(mark []string) bool { return shared(name, mark) == len(name) })
+	}
+	return len(s.target.name) == 0 && len(name) > 0 && c.kind() == control && s.target.kind() == control && spells(s.target) && !slices.ContainsFunc(s.others, spells)
+}
+
+// bearsAnothersMark reports whether the candidate is at least as close to a mark that an old neighbour had and the target lacked.
+func (s *search) bearsAnothersMark(c *candidate, closeness float64) bool {
+	return slices.ContainsFunc(s.others, func(other *profile) bool {
+		return slices.ContainsFunc(other.marks, func(mark []string) bool { return s.target.bears(mark) < 1 && c.bears(mark) >= closeness })
+	})
+}
