@@ -20,10 +20,7 @@ type Decision struct {
 	Renamed bool    // the closest element has another visible name
 }
 
-const (
-	closestShown = 3
-	closeBehind  = 0.15
-)
+const closestShown = 3
 
 // Choose finds the remembered element on the page, or refuses. Apart from the target's old neighbours, only the best
 // candidate is considered: if anything speaks against it, the next one does not get a turn.
@@ -107,6 +104,7 @@ func renamed(was, now Element) bool {
 // passOverNeighbours puts a new element first, if it comes close to the old neighbours that outscore it.
 // Those cannot be the target, and a refusal should speak of the element that may be.
 func (s *search) passOverNeighbours() {
+	const closeBehind = 0.15
 	first := slices.IndexFunc(s.candidates, func(c *candidate) bool { return !s.isOldNeighbour(c) })
 	if first <= 0 {
 		return
@@ -122,6 +120,10 @@ func (s *search) preferTied() {
 	if !s.isTied(s.candidates[0]) {
 		s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool { return s.isTied(c) && !s.isOldNeighbour(c) }))
 	}
+	// A value has no words of its own to be found by, so the box around it or beside it often scores as well.
+	if s.holdsValue() && s.objection(s.candidates[0]) != "" && !s.isTied(s.candidates[0]) {
+		s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool { return c.Score > s.candidates[0].Score-0.1 && s.objection(c) == "" }))
+	}
 	best := s.candidates[0]
 	s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool { return alike(best.profile, c.profile) && s.keepsRank(c) }))
 }
@@ -136,7 +138,7 @@ func (s *search) putFirst(i int) {
 
 // isOldNeighbour reports whether the candidate has the name of another element of the old page, and not the target's.
 func (s *search) isOldNeighbour(c *candidate) bool {
-	return !sameName(s.target, c.profile) && slices.ContainsFunc(s.others, func(other *profile) bool { return sameName(other, c.profile) })
+	return !sameName(s.target, c.profile) && slices.ContainsFunc(s.others, func(other *profile) bool { return isNamesakeOf(other, c.profile) })
 }
 
 // objection says why a candidate cannot be the target, whatever its score.
@@ -166,13 +168,13 @@ func (m *model) unclear(s *search, best *candidate) string {
 	}
 	for _, rival := range s.candidates[1:] {
 		// Two new elements that differ only in where they stand are equals, whatever their scores.
-		// One that is hidden has no place to be judged by, so a score well below shows that it is another.
-		equal := best.likeness[byHref] <= rival.likeness[byHref] && alike(best.profile, rival.profile) && (rival.State != "hidden" || best.Score-rival.Score < closeBehind)
+		equal := best.likeness[byHref] <= rival.likeness[byHref] && alike(best.profile, rival.profile)
 		if best.Score-rival.Score >= m.margin && !equal || nested(best, rival) || s.demands.Ambiguous && !rival.Matched {
 			continue
 		}
 		switch {
 		case s.objection(rival) != "" || s.outranks(best, rival) || s.keepsRank(best) && !s.keepsRank(rival):
+		case rival.State == "hidden" && best.standsAsBefore() && m.placeless(best)-m.placeless(rival) >= m.margin:
 		case equal:
 			return "two elements match equally well, but for their style and where they stand"
 		default:
@@ -184,6 +186,11 @@ func (m *model) unclear(s *search, best *candidate) string {
 
 // stayed reports whether the candidate is within about 80 pixels of where the target was.
 func (c *candidate) stayed() bool { return c.likeness[byPosition] > 0.75 }
+
+// standsAsBefore reports whether the candidate is shown where the target was, or in its row.
+func (c *candidate) standsAsBefore() bool {
+	return c.State != "hidden" && (c.stayed() || c.likeness[byRow] > 0)
+}
 
 // inPlace reports whether the candidate stands among the texts that the target stood among.
 func (s *search) inPlace(c *candidate) bool {

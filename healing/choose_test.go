@@ -37,10 +37,15 @@ func row(cells ...string) func(*Element) {
 	return func(e *Element) { e.Row, e.Path = cells, "main/li-"+cells[0]+"/button" }
 }
 func ordinal(place string) func(*Element) { return func(e *Element) { e.Ordinal = place } }
+func rank(place string) func(*Element)    { return func(e *Element) { e.Rank = place } }
+func class(name string) func(*Element)    { return func(e *Element) { e.Class = name } }
+func near(text string) func(*Element)     { return func(e *Element) { e.Near = text } }
+func far(e *Element)                      { e.Path, e.Box[1] = "main/div/button", 900 }
 func list(elements ...Element) []Element  { return elements }
 
 func TestChoose(t *testing.T) {
 	apply := button("Apply", "apply")
+	help := button("Help", "", second)
 	milk, eggs := button("Delete", "", row("Milk")), button("Delete", "", row("Eggs"))
 	for _, c := range []struct {
 		name     string
@@ -74,6 +79,30 @@ func TestChoose(t *testing.T) {
 		{"heading lost a space", list(button("Go", "a", under("Data Table"))), list(button("Go", "b", under("DataTable"))), ""},
 		{"a dialog's OK became Save", list(button("OK", "", in("dialog"))), list(button("Save", "", in("dialog"))), ""},
 
+		{"label gained a verb and a shortcut", list(button("History", ""), help), list(button("Show history (Ctrl+H)", "")), ""},
+		{"label lost a word", list(button("Request headers", ""), help), list(button("Headers", "")), ""},
+		{"label gained a word of its heading", list(button("Apply", "", under("Coupon")), help), list(button("Apply coupon", "", under("Coupon"))), ""},
+		{"label gained a word, and kept its icon", list(button("Download", "", icon("fa-download"))), list(button("Free download", "", icon("download"))), ""},
+		{"toggle says what it will do", list(button("Toggle captions", ""), help), list(button("Enable captions", "")), ""},
+		{"unit abbreviated", list(button("Forward 10 secs", "")), list(button("Forward 10s", "")), ""},
+		{"glyph became a word", list(button("×", "")), list(button("Close this dialog", "")), ""},
+		{"class gained a prefix", list(button("", "", class("play-large")), button("", "", class("rewind"))), list(button("", "", class("player__play-large"))), ""},
+		{"class became the label", list(button("", "", class("tool-bold"), icon("drawn-a"))), list(button("Bold", "", icon("drawn-b"))), ""},
+		{"twin in a closed dialog", list(button("Close", ""), button("Close", "", hidden)), list(button("Close", "")), ""},
+		{"two twins, as before", list(button("Apply", "", rank("1/2"), near("Top")), button("Apply", "")), list(button("Apply", "", rank("1/2"), near("Top")), button("Apply", "", rank("2/2"), far)), ""},
+		{"box came to be marked as a dialog", list(button("Keep", "", under("Discard it?"))), list(button("Keep", "", under("Discard it?"), in("dialog"))), ""},
+		{"copy for phones", list(apply), list(button("Apply", "", second), button("Apply", "", hidden)), ""},
+
+		{"label gained an object", list(button("Delete", ""), help), list(button("Delete account", "")), "shares no id"},
+		{"its longer kin is left", list(button("Delete", ""), button("Delete cart", "")), list(button("Delete cart", "")), "already there"},
+		{"its shorter kin is left", list(button("Delete photo", ""), button("Delete", "")), list(button("Delete", "")), "already there"},
+		{"shorter label, far away", list(button("Delete photo", ""), help), list(button("Delete", "", far)), "shares no id"},
+		{"shorter label to another page", list(button("Housing swap", "", link("/housing/swap")), help), list(button("Housing", "", link("/housing"))), "shares no id"},
+		{"toggle of something else", list(button("Toggle captions", ""), help), list(button("Enable sound", "")), "does not mean"},
+		{"class kept under another label", list(button("", "", class("tool-bold"))), list(button("Revoke licence", "", class("tool-bold"))), "was a picture"},
+		{"only its neighbour's class is left", list(button("", "", class("next")), button("", "", class("next-all"))), list(button("", "", class("next-all"))), "already there"},
+		{"one of two twins is left", list(button("Apply", "", rank("1/2"), near("Top")), button("Apply", "")), list(button("Apply", "", rank("1/1"), near("Top"))), "twin"},
+		{"a list of twins may have moved up", list(button("Apply", "", rank("1/9"), near("Top")), button("Apply", "")), list(button("Apply", "", rank("1/9"), near("Top"))), "twin"},
 		{"a dialog's OK became Delete", list(button("OK", "", in("dialog"))), list(button("Delete", "", in("dialog"))), "does not mean"},
 		{"a page's OK became Save", list(button("OK", "")), list(button("Save", "")), "shares no id"},
 		{"arrow turned round", list(button("prev", "")), list(button("Next month", "")), "does not mean"},

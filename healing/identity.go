@@ -28,7 +28,7 @@ func (s *search) otherElement(c *candidate) string {
 		return reason
 	}
 	switch {
-	case len(was.name) == 0 && s.demands.Inspects && !was.kind().isField() && was.Icon == "":
+	case s.holdsValue():
 		return s.otherValueHolder(c)
 	case len(was.name) == 0:
 		return s.otherNameless(c)
@@ -134,6 +134,8 @@ func (s *search) otherNameless(c *candidate) string {
 	case was.kind().takesValue() && len(c.name) > 0 && shared(fieldWords(c.Name), fieldWords(strings.Join(slices.Concat(was.near, was.Row, before, codeWords(was.Field)), " "))) == 0:
 		return fmt.Sprintf("it has no name, and nothing shows that it asked for %q", c.Name)
 	case c.marked && (len(c.name) == 0 || explained) && !otherAddress(was, c.profile), was.kind() != plain && was.Icon == "" && was.Tag == c.Tag && len(c.name) == 0 && was.Href == c.Href && s.inPlace(c):
+		return ""
+	case was.kind().isField() && was.Tag == c.Tag && len(c.name) == 0 && c.stayed() && c.likeness[bySize] > 0.8 && c.likeness[byClass] >= 0.5:
 		return ""
 	case s.tagged(was, c.profile), was.kind() == control && (sameIntent(before, after) || was.Action != "" && was.Action == c.Action):
 		return ""

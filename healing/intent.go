@@ -44,7 +44,7 @@ var intents = []intent{
 	{words: "increase"}, {words: "decrease minus"}, {words: "upgrade"}, {words: "downgrade"},
 	{words: "billing"}, {words: "shipping delivery"}, {words: "first given"}, {words: "last family surname"},
 	{words: "current old"}, {words: "repeat retype confirmation"}, {words: "min minimum"}, {words: "max maximum"},
-	{words: "email"}, {words: "phone telephone mobile"}, {words: "password passphrase"}, {words: "gift"},
+	{words: "phone telephone mobile"}, {words: "password passphrase"}, {words: "gift"},
 }
 
 // meanings maps a word to the indexes of its intents.

@@ -83,12 +83,12 @@ func lean(targets []Target) []Target {
 	for i := range targets {
 		t := &targets[i]
 		t.Others = slices.Clone(t.Others)
-		named := func(e Element) *profile { return newProfile(Element{Name: e.Name, Text: e.Text}) }
+		named := func(e Element) *profile { return newProfile(Element{Name: e.Name, Text: e.Text, Role: e.Role}) }
 		for j := range t.Others {
 			other := &t.Others[j]
-			other.Ordinal, other.Near, other.Path, other.Box, other.State = "", "", "", [4]int{}, ""
+			other.Ordinal, other.Near, other.Path, other.Box = "", "", "", [4]int{}
 			if other.Name != "" && t.Element.Name != "" && !sameName(named(*other), named(t.Element)) {
-				other.Class, other.Landmark, other.Sections, other.Row = "", "", nil, nil
+				other.Landmark, other.Sections, other.Row = "", nil, nil
 			}
 		}
 	}

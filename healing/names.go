@@ -33,6 +33,8 @@ func (s *search) otherName(c *candidate) string {
 		return ""
 	case was.kind().takesValue() && s.asksForTheSame(c):
 		return ""
+	case was.kind().takesValue() && tagged && c.Text != "" && shared(c.name, was.near) == len(c.name):
+		return "" // the text beside it has become its label, and its placeholder is an example
 	case was.kind().takesValue():
 		return fmt.Sprintf("nothing shows that the field %q asks for what %q did", c.Name, was.Name)
 	case tagged && (includes(was.name, c.name) || sameIntent(was.name, c.name) && !otherObject(was.name, c.name)):

@@ -82,6 +82,13 @@ func (m *model) score(l *likeness) float64 {
 	return sum / total
 }
 
+// placeless is the score without where the candidate stands, which is unknown of one that is hidden.
+func (m *model) placeless(c *candidate) float64 {
+	l := c.likeness
+	l[byPath], l[byPosition], l[byHeight], l[bySize] = unknown, unknown, unknown, unknown
+	return m.score(&l)
+}
+
 // profile is an element with its texts cut into words, once for all comparisons.
 type profile struct {
 	Element

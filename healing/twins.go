@@ -13,6 +13,11 @@ func alike(a, b *profile) bool {
 		a.Landmark == b.Landmark && slices.Equal(a.Row, b.Row) && slices.Equal(a.Sections, b.Sections)
 }
 
+// isNamesakeOf is sameName, but a field does not take its name from a link or a tab.
+func isNamesakeOf(other, c *profile) bool {
+	return sameName(other, c) && other.kind().isField() == c.kind().isField()
+}
+
 // existed matches the candidate back against the old page, and refuses unless that picks the target.
 func (s *search) existed(c *candidate) string {
 	already := "the closest element was already there, as another element"
@@ -20,7 +25,7 @@ func (s *search) existed(c *candidate) string {
 		already = quoted("the closest element, %s, was already there as another element", c.Name)
 	}
 	for _, other := range s.others {
-		switch twin := sameName(other, c.profile); {
+		switch twin := isNamesakeOf(other, c.profile); {
 		case s.tagged(other, c.profile), twin && (!sameName(s.target, c.profile) || !sameName(s.target, other) && !s.tagged(s.target, c.profile)):
 			return already
 		case !twin && len(other.name)+len(c.name) > 0, other.kind() != c.kind(), s.tagged(s.target, c.profile), s.holdsAnotherValue(other, c):
@@ -29,8 +34,10 @@ func (s *search) existed(c *candidate) string {
 			continue // it is accounted for
 		case s.keepsRank(c) && (c.stayed() && len(c.name) > 0 || !takesAfter(c.profile, other, s.target)):
 			continue
-		case (c.marked || other.State == "hidden" && c.stayed() && len(c.name) == 0) && (sameIcon(s.target, c.profile) || !sameIcon(other, c.profile)):
+		case c.marked && (sameIcon(s.target, c.profile) || !sameIcon(other, c.profile)):
 			continue
+		case other.State == "hidden" && c.standsAsBefore() && sides(c.profile, s.target, other) >= sides(c.profile, other, s.target):
+			continue // as in a closed dialog
 		case !alike(s.target, other) && s.inPlace(c) && sides(c.profile, s.target, other) > sides(c.profile, other, s.target):
 			continue
 		case alike(s.target, other) && s.target.Href == other.Href && (s.target.Text == other.Text || c.Text != s.target.Text && c.Text != other.Text):
@@ -110,7 +117,7 @@ func (s *search) dropHidden() {
 	}
 	s.candidates = slices.DeleteFunc(s.candidates, func(c *candidate) bool {
 		isCopy := func(o *candidate) bool {
-			return o.State == "" && own(o) == own(c) && slices.Equal(o.Row, c.Row) && inSection(c.profile, o.profile)
+			return o.State == "" && own(o) == own(c) && (slices.Equal(o.Row, c.Row) || len(s.target.Row) > 0 && inRow(s.target, o.profile)) && inSection(c.profile, o.profile)
 		}
 		if c.State != "hidden" || c.Matched || len(shown) == 0 {
 			return false

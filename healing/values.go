@@ -22,6 +22,12 @@ func outcomes(p *profile) []string {
 	return slices.Compact(found)
 }
 
+// holdsValue reports whether the target is known neither by a name nor by an icon, since its text is what is checked.
+func (s *search) holdsValue() bool {
+	was := s.target
+	return len(was.name) == 0 && s.demands.Inspects && !was.kind().isField() && was.Icon == ""
+}
+
 // otherValueHolder judges an element whose text is what an assertion checks, and so is unknown here. What the element
 // is for must show in its caption, its ids or its place.
 func (s *search) otherValueHolder(c *candidate) string {

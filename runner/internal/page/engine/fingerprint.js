@@ -72,7 +72,8 @@ const elementsOfSort = perLook((/** @type {Node} */ root) => perLook((/** @type 
  * @param {Traits} traits
  */
 function rankOf(element, traits) {
-  const key = traits.name ? (/** @type {Element} */ other) => nameKey(roughName(other)) : styleKey;
+  const byName = (/** @type {Element} */ other) => nameKey(roughName(other)) || (other.matches(FIELD_SELECTOR) ? strayLabelOf(other) : "");
+  const key = traits.name ? byName : styleKey;
   const sort = traits.name && element.matches(CONTROL_SELECTOR) ? CONTROL_SELECTOR : CSS.escape(element.localName);
   const peers = elementsOfSort(element.getRootNode())(sort);
   const twins = peers.length > RANK_LIMIT ? [] : [...peers].filter((other) => key(other) === key(element) && isVisible(other));
