@@ -138,10 +138,7 @@ func (s *Store) writeAttempt(f *testFolder, a *Attempt, c Capture) {
 	}
 	video := newClip(frames, end)
 	s.writeScreenshot(dir, a, c.Screenshot, video)
-	if len(video.frames) == 0 && s.settings.Video != "off" {
-		video = video.endingOn(c.Screenshot)
-	}
-	s.writeFrames(dir, a, video)
+	s.writeFrames(dir, a, video, len(c.Screenshot) > 0)
 }
 
 func (s *Store) writeScreenshot(dir string, a *Attempt, screenshot []byte, video clip) {
@@ -162,11 +159,12 @@ func (s *Store) writeScreenshot(dir string, a *Attempt, screenshot []byte, video
 	}
 }
 
-func (s *Store) writeFrames(dir string, a *Attempt, video clip) {
+// writeFrames keeps the frames until the verdict says whether they are wanted. With none, the screenshot will do.
+func (s *Store) writeFrames(dir string, a *Attempt, video clip, hasScreenshot bool) {
 	switch {
 	case s.settings.Video == "off":
-	case len(video.frames) == 0:
-		a.miss(videoFile, "the browser sent no frames")
+	case len(video.frames) == 0 && !hasScreenshot:
+		a.miss(videoFile, errNoFrames.Error())
 	default:
 		if err := writeFile(filepath.Join(dir, framesFile), video.marshal()); err != nil {
 			s.keep(a, videoFile, err)

@@ -92,7 +92,7 @@ var errDamagedFrames = errors.New("the recorded frames are damaged")
 
 func unmarshalClip(data []byte) (clip, error) {
 	var header ivfHeader
-	if _, err := binary.Decode(data, binary.LittleEndian, &header); err != nil || header.Frames == 0 {
+	if _, err := binary.Decode(data, binary.LittleEndian, &header); err != nil {
 		return clip{}, errDamagedFrames
 	}
 	f := clip{size: image.Pt(int(header.Width), int(header.Height))}

@@ -27,6 +27,7 @@ var (
 	playerScript string
 
 	errNoFFmpeg = errors.New("ffmpeg is not installed")
+	errNoFrames = errors.New("the browser sent no frames")
 	errHurried  = errors.New("the run was stopping")
 )
 
@@ -98,7 +99,10 @@ func readClip(dir string) (clip, error) {
 		return clip{}, err
 	}
 	screenshot, _ := os.ReadFile(filepath.Join(dir, screenshotFile)) // without one, the clip ends as it is
-	return f.endingOn(screenshot), nil
+	if f = f.endingOn(screenshot); len(f.frames) == 0 {
+		return clip{}, errNoFrames
+	}
+	return f, nil
 }
 
 func writePlayer(dir string) error {

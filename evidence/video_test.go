@@ -94,7 +94,7 @@ func TestAVideoEndsOnTheScreenshot(t *testing.T) {
 	buffer := &FrameBuffer{}
 	buffer.Add(picture(40, 30, red), 0)
 	screenshot := newClip([]frame{{jpeg: picture(80, 60, blue)}}, 0).lastFrameAsPNG()
-	for want, video := range map[string]*FrameBuffer{"0:red 0.5:blue 1:blue": buffer, "0:blue 0.5:blue 1:blue": nil} {
+	for want, video := range map[string]*FrameBuffer{"0:red 0.5:blue 1:blue": buffer, "0:blue 0.5:blue": nil} {
 		b, a := openBench(t, Settings{}), finding()
 		b.SaveAttempt(named("t"), &a, Capture{Video: video, Screenshot: screenshot})
 		frames, _ := playBack(t, filepath.Join(b.conclude(named("t"), a).Evidence, videoFile))

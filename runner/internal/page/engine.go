@@ -2,9 +2,12 @@ package page
 
 import (
 	"embed"
+	"fmt"
 	"io/fs"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf16"
 )
 
 //go:embed engine/*.js
@@ -42,8 +45,18 @@ func writeCode(w *strings.Builder, script string) {
 	}
 	for line := range strings.Lines(code.String()) {
 		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "//") {
-			w.WriteString(throughMembers(line))
-			w.WriteByte('\n')
+			writeASCII(w, throughMembers(line)+"\n")
+		}
+	}
+}
+
+// writeASCII escapes other characters, since one of them would have the browser copy and parse it all as UTF-16.
+func writeASCII(w *strings.Builder, code string) {
+	for _, unit := range utf16.Encode([]rune(code)) {
+		if unit <= unicode.MaxASCII {
+			w.WriteByte(byte(unit))
+		} else {
+			fmt.Fprintf(w, `\u%04x`, unit)
 		}
 	}
 }
