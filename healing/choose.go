@@ -117,7 +117,7 @@ func (s *search) passOverNeighbours() {
 // preferTied puts an element that has something of the target's own before one that is only styled and placed like
 // it, and then, of its twins, the one that kept the target's rank.
 func (s *search) preferTied() {
-	if !s.isTied(s.candidates[0]) {
+	if !s.isTied(s.candidates[0]) || s.isOldNeighbour(s.candidates[0]) {
 		s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool { return s.isTied(c) && !s.isOldNeighbour(c) }))
 	}
 	// A value has no words of its own to be found by, so the box around it or beside it often scores as well.
@@ -136,9 +136,11 @@ func (s *search) putFirst(i int) {
 	}
 }
 
-// isOldNeighbour reports whether the candidate has the name of another element of the old page, and not the target's.
+// isOldNeighbour reports whether the candidate has the id of another element of the old page, or its name and not the target's.
 func (s *search) isOldNeighbour(c *candidate) bool {
-	return !sameName(s.target, c.profile) && slices.ContainsFunc(s.others, func(other *profile) bool { return isNamesakeOf(other, c.profile) })
+	return slices.ContainsFunc(s.others, func(other *profile) bool {
+		return s.tagged(other, c.profile) || isNamesakeOf(other, c.profile) && !sameName(s.target, c.profile)
+	})
 }
 
 // objection says why a candidate cannot be the target, whatever its score.
@@ -160,7 +162,7 @@ func (m *model) unclear(s *search, best *candidate) string {
 		least = min(least, leastTied)
 	case s.confirmed(best):
 		least = min(least, leastConfirmed)
-	case s.isNamesake(best), s.reworded(best), s.sameAddress(best) && best.stayed(), len(s.target.name) == 0 && s.inPlace(best):
+	case s.isNamesake(best), s.reworded(best), s.sameAddress(best) && best.stayed(), len(s.target.name) == 0 && s.inPlace(best), s.holdsValue():
 		least = min(least, leastNamesake)
 	}
 	if best.Score < least {

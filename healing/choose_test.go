@@ -59,7 +59,7 @@ func TestChoose(t *testing.T) {
 		{"id changed beside an old hidden copy", list(apply, button("Apply", "small", second)), list(button("Apply", "go"), button("Apply", "small", second, hidden)), ""},
 		{"row moved", list(milk, eggs), list(milk, eggs, button("Delete", "", row("Oat milk"))), ""},
 		{"row gained a cell", list(milk, eggs), list(button("Delete", "", row("Milk", "Dairy")), eggs), ""},
-		{"link renamed", list(button("Docs", "", link("/docs"))), list(button("Guides", "", link("/docs"))), ""},
+		{"link renamed", list(button("Guides", "", link("/docs"))), list(button("Docs", "", link("/docs"))), ""},
 		{"field renamed", list(button("Coupon", "code", field("text"))), list(button("Voucher", "code", field("text"))), ""},
 		{"link moved to an address with its name", list(button("Pricing", "", link("/plans"))), list(button("Pricing", "", link("/pricing"))), ""},
 		{"longer name and id, about its section", list(button("Apply", "apply", under("Coupon"))), list(button("Apply coupon", "apply-coupon", under("Coupon"))), ""},
@@ -93,6 +93,7 @@ func TestChoose(t *testing.T) {
 		{"box came to be marked as a dialog", list(button("Keep", "", under("Discard it?"))), list(button("Keep", "", under("Discard it?"), in("dialog"))), ""},
 		{"copy for phones", list(apply), list(button("Apply", "", second), button("Apply", "", hidden)), ""},
 
+		{"link renamed to what its address is not", list(button("Docs", "", link("/docs"))), list(button("Revoke licence", "", link("/docs"))), "nothing shows"},
 		{"label gained an object", list(button("Delete", ""), help), list(button("Delete account", "")), "shares no id"},
 		{"its longer kin is left", list(button("Delete", ""), button("Delete cart", "")), list(button("Delete cart", "")), "already there"},
 		{"its shorter kin is left", list(button("Delete photo", ""), button("Delete", "")), list(button("Delete", "")), "already there"},

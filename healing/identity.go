@@ -36,6 +36,8 @@ func (s *search) otherElement(c *candidate) string {
 		return s.otherName(c)
 	case len(was.text) > 0 && len(c.text) > 0 && was.kind() == control && contradicts(was.text, c.text):
 		return fmt.Sprintf("%q does not mean %q", c.Text, was.Text)
+	case c.kind() == control && saysOtherwise(was, c.profile):
+		return fmt.Sprintf("the closest element has its name, but reads %q", c.Text)
 	case was.labels[0] != c.labels[0] && was.labels[1] != c.labels[0] && contradicts(was.name, c.name):
 		// The old words are still on it, as its text or placeholder, but it is named for something else.
 		return fmt.Sprintf("%q does not mean %q", c.Name, was.Name)
@@ -43,10 +45,22 @@ func (s *search) otherElement(c *candidate) string {
 	return ""
 }
 
+// saysOtherwise reports whether a control that kept its name now has a text with nothing of its old name or text.
+func saysOtherwise(was, now *profile) bool {
+	before := slices.Concat(was.name, was.text)
+	wording := slices.DeleteFunc(objects(now.text), func(word string) bool { return len(word) < 3 || looksGenerated(word) })
+	abbreviates := func(word string) bool {
+		return slices.ContainsFunc(before, func(old string) bool { return len(old) > 2 && old[:3] == word[:3] })
+	}
+	return len(wording) > 0 && now.Text != now.Icon && shared(now.text, before) == 0 && !slices.ContainsFunc(wording, abbreviates) && !iconSays(now.text, was.name)
+}
+
 // canSucceed reports whether the same things can be done with both. Markup may come to say what an element always was.
 func canSucceed(was, now *profile) bool {
 	gainedRole := was.Role == "clickable" && now.Tag == was.Tag && now.Role != ""
-	return was.kind() == now.kind() || was.kind() == plain && now.kind() == control || gainedRole && now.kind() != plain
+	// A list that a widget draws is opened by a click, as a button is.
+	opensList := !was.kind().isField() && now.Role == "combobox" && now.Tag != "select" && now.Tag != "input"
+	return was.kind() == now.kind() || opensList || was.kind() == plain && now.kind() == control || gainedRole && now.kind() != plain
 }
 
 // leadsElsewhere reports whether a link is to another record, or to an address that has nothing of the old one or of its name.

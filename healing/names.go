@@ -19,13 +19,15 @@ func (s *search) otherName(c *candidate) string {
 		return ""
 	case len(c.name) == 0 && tagged && was.kind().takesValue() && shared(was.name, c.near) == len(was.name):
 		return "" // its label is now the text beside it
+	case len(c.name) == 0 && c.marked && was.kind().takesValue() && c.stayed():
+		return ""
 	case len(c.name) == 0:
 		return fmt.Sprintf("it was named %q, and the closest element has no name", was.Name)
 	case togglesTheSame(was, c.profile):
 		return ""
 	case contradicts(was.name, c.name):
 		return fmt.Sprintf("%q does not mean %q", c.Name, was.Name)
-	case linked && (shared(was.name, slices.Concat(c.name, c.href)) > 0 || shared(c.name, c.href) > 0 || sameIntent(was.name, c.name)):
+	case linked && (shared(was.name, c.name) > 0 || shared(c.name, c.href) > 0 || sameIntent(was.name, c.name)):
 		return ""
 	case s.sameAddress(c) && c.stayed() && shared(was.name, c.name) > 0:
 		return ""

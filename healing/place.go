@@ -9,57 +9,6 @@ import (
 
 // The rules about where an element stands. Each returns the reason for which a candidate cannot be the remembered element, or "".
 
-// otherScreen refuses a login page, an error page or another step of a wizard.
-func (s *search) otherScreen(best *candidate) string {
-	was, now := s.before, s.after
-	headed := len(was.Headings) > 0
-	if headed && !s.hasHeading(was.Headings[0]) && !s.onlyRetitled(best) {
-		return fmt.Sprintf("this is another screen: the heading %q is gone", was.Headings[0])
-	}
-	uncounted := func(title string) []string { return without(words(title), []string{Volatile}) }
-	if route(was.Path) != route(now.Path) && (!slices.Equal(uncounted(was.Title), uncounted(now.Title)) || !headed && was.Title == "") {
-		return fmt.Sprintf("this is another page: it was on %s, and this is %s", was.Path, now.Path)
-	}
-	if !headed && was.Title != "" && now.Title != "" && overlap(words(was.Title), words(now.Title)) == 0 {
-		return fmt.Sprintf("this is another page: its title was %q, and is %q", was.Title, now.Title)
-	}
-	// An id that was counted out says nothing about a field.
-	fields := slices.DeleteFunc(slices.Clone(was.Fields), func(field string) bool { return hasVolatile(field) && !strings.Contains(field, " ") })
-	// Nor do the fields near a heading or a figure belong with it.
-	if len(fields) > 0 && s.target.kind() != plain && !namedAmong(now.Fields, fields...) && !s.staysInSection(best) {
-		return "this is another screen: none of the fields that were beside it is here"
-	}
-	return ""
-}
-
-// route is a path without an empty route, as in "/#/", and with each part that holds a generated id made alike.
-func route(path string) string {
-	parts := strings.Split(strings.TrimRight(path, "#!/"), "/")
-	for i, part := range parts {
-		if hasVolatile(part) {
-			parts[i] = Volatile
-		}
-	}
-	return strings.Join(parts, "/")
-}
-
-func (s *search) hasHeading(heading string) bool {
-	return slices.ContainsFunc(s.after.Headings, func(other string) bool { return sameTitle(heading, other) })
-}
-
-// onlyRetitled reports whether a screen whose main heading is gone has kept its address, and the target's own section
-// or all the text around it, and is not titled as an error, a login or a numbered step.
-func (s *search) onlyRetitled(best *candidate) bool {
-	section, main := s.target.section(), s.before.Headings[0]
-	keptSection := section != "" && !sameTitle(main, section) && s.hasHeading(section)
-	keptText := best != nil && len(s.target.near) >= 4 && best.likeness[byNear] >= 0.8 && s.target.Landmark != "" && s.target.Landmark != "main"
-	if s.before.Path != s.after.Path || len(s.after.Headings) == 0 || !keptSection && !keptText {
-		return false
-	}
-	title := nameWords(s.after.Headings[0])
-	return shared(title, turningWords) == 0 && len(data(title))+len(data(nameWords(main))) == 0
-}
-
 // staysInSection reports whether the candidate is under the target's own heading, which is not the screen's.
 func (s *search) staysInSection(c *candidate) bool {
 	section := s.target.section()
@@ -72,7 +21,26 @@ func (s *search) staysInSection(c *candidate) bool {
 func (s *search) lostItsHeading(c *candidate) bool {
 	was := s.target
 	headsOther := func(o *candidate) bool { return o.section() != "" && o.kind() == c.kind() && inSection(was, o.profile) }
-	return len(without(c.Sections, was.Sections)) == 0 && (s.inPlace(c) || c.marked) && !s.hasHeading(was.section()) && !slices.ContainsFunc(s.candidates, headsOther)
+	return len(without(c.Sections, was.Sections)) == 0 && (s.inPlace(c) || c.marked || s.wasAlone() && c.Rank == "1/1" && c.nearby()) && !s.hasHeading(was.section()) && !slices.ContainsFunc(s.candidates, headsOther)
+}
+
+// sectionRetitled reports whether the target's heading says nothing about where the candidate is: it is the whole
+// screen's, or it is gone while the form below it stayed.
+func (s *search) sectionRetitled(c *candidate) bool {
+	section := s.target.section()
+	if slices.Contains(s.before.Headings, section) {
+		return c.Landmark == "dialog" || !s.hasHeading(section) || c.section() == ""
+	}
+	return !s.hasHeading(section) && s.keptItsForm(c) && !isTurning(section, c.section())
+}
+
+// cameWithItsBox reports whether the candidate has two of these: a mark or address of the target, the texts around it, and its neighbours.
+func (s *search) cameWithItsBox(c *candidate) bool {
+	isCompany := func(o *candidate) bool {
+		return o != c && o.Landmark == c.Landmark && o.State != "hidden" && s.isOldNeighbour(o)
+	}
+	signs := truth(c.marked || s.linked(c) || s.holdsValue()) + truth(c.likeness[byNear] >= 0.4) + truth(slices.ContainsFunc(s.candidates, isCompany))
+	return signs >= 2 && (len(c.name) == 0 || s.wasAlone() || c.marked)
 }
 
 // namedAmong reports whether any of the names is one of a screen's fields.
@@ -127,7 +95,7 @@ func (s *search) otherPlace(c *candidate) string {
 	switch {
 	case s.crossed(c):
 		return fmt.Sprintf("it was in %s, and the closest element is in %s", region(was.Landmark), region(c.Landmark))
-	case !inSection(was, c.profile) && !s.lostItsHeading(c):
+	case !inSection(was, c.profile) && !s.lostItsHeading(c) && !s.sectionRetitled(c):
 		return fmt.Sprintf("it was under %q, and the closest element is not", was.Sections[0])
 	case s.parted(c):
 		return "the fields that were beside it are still here, and the closest element is in another form or section"
@@ -172,7 +140,7 @@ func (s *search) parted(c *candidate) bool {
 		}
 		parted = true
 	}
-	return parted && !s.tagged(s.target, c.profile)
+	return parted && !s.tagged(s.target, c.profile) && (c.Landmark != "dialog" || !s.cameWithItsBox(c))
 }
 
 // crossed reports whether the candidate is in a part of the page where copies of a control are kept.
@@ -184,8 +152,8 @@ func (s *search) crossed(c *candidate) bool {
 		return false
 	case either("dialog"):
 		// A box that was drawn as a dialog may come to be marked as one.
-		return !s.staysInSection(c) && (len(s.target.Sections) > 0 && len(c.Sections) > 0 || !s.inPlace(c) || !c.stayed())
-	case s.tagged(s.target, c.profile):
+		return !s.staysInSection(c) && !s.cameWithItsBox(c) && (len(s.target.Sections) > 0 && len(c.Sections) > 0 || !s.inPlace(c) || !c.stayed())
+	case s.tagged(s.target, c.profile), c.marked && !either("footer"):
 		return false
 	case either(""):
 		// Landmarks come and go with markup. Only a footer is suspect, unless the element stayed low on the page.

@@ -158,6 +158,9 @@ var turningWords = strings.Fields(`error failed failure unavailable expired deni
 // sameTitle reports whether two headings name the same thing, as "Orders" and "All orders" do.
 func sameTitle(was, now string) bool {
 	a, b := nameWords(was), nameWords(now)
+	if steady := func(all []string) []string { return slices.DeleteFunc(slices.Clone(all), hasVolatile) }; len(steady(a)) > 0 && slices.Equal(steady(a), steady(b)) {
+		return true
+	}
 	if slices.Equal(a, []string{"login"}) && slices.Equal(b, []string{"welcome", "back"}) {
 		return true // the two usual titles of a login form
 	}

@@ -89,7 +89,12 @@ function nameEvenIfHidden(element) {
  * @param {Element} element
  */
 function subjectOf(element) {
-  const control = controlOf(element);
+  // A cross within a control clears or removes it, which a click on the rest does not.
+  if (element.matches(":not(i, svg, img):is([class*=close], [class*=clear], [class*=remove])") && !/[\p{L}\p{N}]{2}/u.test(ownText(element))) {
+    if (ownText(element.closest(CONTROL_SELECTOR) ?? element) !== ownText(element)) return element;
+  }
+  // A link in a button, as in a menu that the button holds, is a control of its own.
+  const control = element.closest(`${CONTROL_SELECTOR}, label`)?.matches("a[href]") ? element : controlOf(element);
   const subject = isVisible(control) && control.matches(CONTROL_SELECTOR) ? control : (element.closest(CONTROL_SELECTOR) ?? element);
   // Some widgets wrap a native control that they tell assistive technology to pass over.
   return (subject.matches("[role=presentation], [role=none]") && subject.parentElement?.closest(CONTROL_SELECTOR)) || subject;

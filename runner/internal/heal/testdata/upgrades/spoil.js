@@ -4,9 +4,12 @@
   const find = () =>
     selector.startsWith("/") ? document.evaluate(selector, document, null, XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue : document.querySelector(selector);
   while (!find()) await new Promise(requestAnimationFrame);
-  const element = /** @type {HTMLInputElement} */ (find());
+  const found = /** @type {Element} */ (find());
+  // An icon stands for its control.
+  const element = /** @type {HTMLInputElement} */ ((!found.textContent?.trim() && found.closest("a, button, input, [role=combobox]")) || found);
   if (remove) return element.remove();
-  const isField = element.matches("input, select, textarea");
+  // What these hold is a value, and no label.
+  const isField = element.matches("input, select, textarea, progress, [contenteditable]");
   const meaning = isField ? "Pet's birthday" : "Revoke licence";
   for (const name of ["aria-label", "title", "placeholder"]) if (element.hasAttribute(name)) element.setAttribute(name, meaning);
   for (const label of element.labels ?? []) {
