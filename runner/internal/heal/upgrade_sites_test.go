@@ -2,10 +2,14 @@ package heal
 
 import (
 	"fmt"
+	"io"
+	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
 	"net/smtp"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,10 +46,15 @@ var upgrades = []upgrade{
 	{"redoc", "tuning", "redoc@1.22.3", "redoc@2.5.0", serveWidget("redoc")},
 	{"select2", "tuning", "select2@3.5.1", "select2@4.0.13", serveWidget("select2")},
 	{"driver", "tuning", "driver.js@0.9.8", "driver.js@1.3.6", serveWidget("driver")},
-	{"agency", "held-out", "startbootstrap-agency@4.1.1", "startbootstrap-agency@7.0.12/dist", serveTemplate},
-	{"fullcalendar", "held-out", "fullcalendar@3.10.5", "fullcalendar@6.1.15", serveWidget("fullcalendar")},
-	{"datatables", "held-out", "datatables.net@1.10.25", "datatables.net@2.1.8", serveWidget("datatables")},
-	{"jsoneditor", "held-out", "jsoneditor@5.34.0", "jsoneditor@10.1.0", serveWidget("jsoneditor")},
+	{"agency", "tuning", "startbootstrap-agency@4.1.1", "startbootstrap-agency@7.0.12/dist", serveTemplate},
+	{"fullcalendar", "tuning", "fullcalendar@3.10.5", "fullcalendar@6.1.15", serveWidget("fullcalendar")},
+	{"datatables", "tuning", "datatables.net@1.10.25", "datatables.net@2.1.8", serveWidget("datatables")},
+	{"jsoneditor", "tuning", "jsoneditor@5.34.0", "jsoneditor@10.1.0", serveWidget("jsoneditor")},
+	{"creative", "held-out", "startbootstrap-creative@4.1.1", "startbootstrap-creative@7.0.7/dist", serveTemplate},
+	{"ag-grid", "held-out", "ag-grid-community@21.2.2", "ag-grid-community@33.3.2", serveWidget("ag-grid")},
+	{"uppy", "held-out", "uppy@0.30.5", "uppy@4.18.3", serveWidget("uppy")},
+	{"intl-tel-input", "held-out", "intl-tel-input@15.1.2", "intl-tel-input@25.15.1", serveWidget("intl-tel-input")},
+	{"node-red", "held-out", "node-red-0.20.8", "node-red-3.1.15", serveNodeRED},
 }
 
 func fetched(t testing.TB, folder string) string {
@@ -74,6 +83,7 @@ var localCopies = strings.NewReplacer(
 	"dist/js/demo.js", "", // it opens an alert to say that it is a demo
 	"simple-datatables.min.js", "simple-datatables.js", "style.min.css", "style.css",
 	"https://cdn.jsdelivr.net/npm/", "/packages/", "https://use.fontawesome.com/releases/v6.3.0/", "/packages/fontawesome-free@6.3.0/",
+	"https://cdnjs.cloudflare.com/ajax/libs/SimpleLightbox/2.1.0/", "/packages/simple-lightbox@2.1.0/dist/",
 )
 
 func allPackages(t testing.TB) http.Handler {
@@ -119,17 +129,14 @@ func freePort(t testing.TB) string {
 	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
 }
 
-// serveMailDev starts MailDev on loopback, with two mails in it.
-func serveMailDev(t testing.TB, folder string) string {
-	smtpPort, webPort := freePort(t), freePort(t)
-	server := exec.Command("node", filepath.Join(fetched(t, folder), "node_modules", ".bin", "maildev"),
-		"--ip", "127.0.0.1", "--web-ip", "127.0.0.1", "--smtp", smtpPort, "--web", webPort, "--mail-directory", t.TempDir(), "--hide-extensions", "STARTTLS")
+// startServer waits until the server listens on each port, and stops it when the test ends.
+func startServer(t testing.TB, server *exec.Cmd, ports ...string) {
 	must(t, server.Start())
 	t.Cleanup(func() {
 		_ = server.Process.Kill()
 		_ = server.Wait()
 	})
-	for _, port := range []string{smtpPort, webPort} {
+	for _, port := range ports {
 		for deadline := time.Now().Add(time.Minute); ; time.Sleep(100 * time.Millisecond) {
 			connection, err := net.Dial("tcp", "127.0.0.1:"+port)
 			if err == nil {
@@ -141,9 +148,35 @@ func serveMailDev(t testing.TB, folder string) string {
 			}
 		}
 	}
+}
+
+// serveMailDev starts MailDev on loopback, with two mails in it.
+func serveMailDev(t testing.TB, folder string) string {
+	smtpPort, webPort := freePort(t), freePort(t)
+	server := exec.Command("node", filepath.Join(fetched(t, folder), "node_modules", ".bin", "maildev"),
+		"--ip", "127.0.0.1", "--web-ip", "127.0.0.1", "--smtp", smtpPort, "--web", webPort, "--mail-directory", t.TempDir(), "--hide-extensions", "STARTTLS")
+	startServer(t, server, smtpPort, webPort)
 	for _, subject := range []string{"Your invoice", "Welcome aboard"} {
 		mail := "From: shop@example.com\r\nTo: ann@example.com\r\nSubject: " + subject + "\r\nContent-Type: text/html\r\n\r\n<p>Hello</p>\r\n"
 		must(t, smtp.SendMail("127.0.0.1:"+smtpPort, nil, "shop@example.com", []string{"ann@example.com"}, []byte(mail)))
 	}
 	return "http://127.0.0.1:" + webPort
+}
+
+// serveNodeRED starts Node-RED on loopback, with two flows. Its editor saves preferences as they change; those requests
+// stop here, so that no test sees another's.
+func serveNodeRED(t testing.TB, folder string) string {
+	port, home := freePort(t), t.TempDir()
+	must(t, os.CopyFS(home, os.DirFS(filepath.Join("testdata", "upgrades", "node-red"))))
+	startServer(t, exec.Command("node", filepath.Join(fetched(t, folder), "node_modules", "node-red", "red.js"),
+		"--port", port, "--userDir", home, "--settings", filepath.Join(home, "settings.js")), port)
+	editor := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: "127.0.0.1:" + port})
+	editor.ErrorLog = log.New(io.Discard, "", 0) // a closed tab cancels its requests
+	return serveOffline(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet {
+			w.WriteHeader(http.StatusNoContent)
+			return
+		}
+		editor.ServeHTTP(w, r)
+	}))
 }
