@@ -41,7 +41,8 @@ type candidate struct {
 	*profile
 	Match
 	likeness likeness
-	marked   bool // see findMarked
+	// See findMarked.
+	patterned, marked bool
 }
 
 func newSearch(remembered Fingerprint, page Page, demands Demands) *search {
@@ -208,7 +209,8 @@ func (c *candidate) nearby() bool {
 // isTied reports whether the candidate has something of the target's own: its name, its icon, an id or a mark.
 func (s *search) isTied(c *candidate) bool {
 	was := s.target
-	return c.marked || s.tagged(was, c.profile) || s.isNamesake(c) || s.reworded(c) || togglesTheSame(was, c.profile) || s.spellsAMark(c)
+	return c.marked || s.tagged(was, c.profile) || s.isNamesake(c) || s.reworded(c) || togglesTheSame(was, c.profile) || s.spellsAMark(c) ||
+		len(was.name) == 0 && s.fillsItsSlot(c)
 }
 
 // isNamesake reports whether the candidate has the target's kind and its name or icon. One that has gained an address
@@ -222,6 +224,8 @@ func (s *search) isNamesake(c *candidate) bool {
 
 // outranks reports whether best alone carries the target's own id, test id or mark, and its name as well.
 func (s *search) outranks(best, rival *candidate) bool {
-	carries := func(c *candidate) bool { return s.tagged(s.target, c.profile) || c.marked }
+	carries := func(c *candidate) bool {
+		return s.tagged(s.target, c.profile) || c.marked || len(c.name) == 0 && s.fillsItsSlot(c)
+	}
 	return carries(best) && !carries(rival) && best.likeness[byName] >= rival.likeness[byName]
 }

@@ -59,8 +59,14 @@ func saysOtherwise(was, now *profile) bool {
 func canSucceed(was, now *profile) bool {
 	gainedRole := was.Role == "clickable" && now.Tag == was.Tag && now.Role != ""
 	// A list that a widget draws is opened by a click, as a button is.
-	opensList := !was.kind().isField() && now.Role == "combobox" && now.Tag != "select" && now.Tag != "input"
-	return was.kind() == now.kind() || opensList || was.kind() == plain && now.kind() == control || gainedRole && now.kind() != plain
+	isDrawnList := func(p *profile) bool { return p.Role == "combobox" && p.Tag != "select" && p.Tag != "input" }
+	opensList := !was.kind().isField() && isDrawnList(now) || isDrawnList(was) && now.kind() == control
+	return was.kind() == now.kind() || opensList || drewTheField(was, now) || was.kind() == plain && now.kind() == control || gainedRole && now.kind() != plain
+}
+
+// drewTheField reports whether a mere picture of a checkbox or a radio button has become a real one.
+func drewTheField(was, now *profile) bool {
+	return !was.kind().isField() && (now.kind() == checkbox && slices.Contains(was.class, "checkbox") || now.kind() == radio && slices.Contains(was.class, "radio"))
 }
 
 // leadsElsewhere reports whether a link is to another record, or to an address that has nothing of the old one or of its name.
@@ -131,9 +137,11 @@ func (s *search) otherNameless(c *candidate) string {
 	// Icons are redrawn in new versions, and only their names can say that they show something else.
 	redrawn := c.marked && len(was.icon)+len(c.icon) == 0
 	switch {
-	case was.kind() == control && c.Icon == "" && len(c.name) > 0 && !isPage(was.Href) && !explained:
+	case was.kind() == control && c.kind() == control && c.Icon == "" && len(c.name) > 0 && !isPage(was.Href) && !explained:
 		return fmt.Sprintf("it was a picture, and nothing shows that it meant %q", c.Name)
 	case s.linked(c), len(c.name) == 0 && s.sameAddress(c) && was.Landmark == c.Landmark && (was.ID == "" || shared(was.id, c.id) > 0):
+		return ""
+	case drewTheField(was, c.profile) && c.standsAsBefore() && (len(c.name) == 0 || explained || sameIntent(c.name, []string{"select"}) || slices.Contains(c.name, "selection")):
 		return ""
 	case s.spellsAMark(c) && (len(was.icon) == 0 || len(c.icon) == 0):
 		return ""
@@ -145,11 +153,11 @@ func (s *search) otherNameless(c *candidate) string {
 		return ""
 	case was.kind() == control && contradicts(before, after):
 		return "it has no name, and the closest element looks made for something else"
-	case was.kind().takesValue() && len(c.name) > 0 && shared(fieldWords(c.Name), fieldWords(strings.Join(slices.Concat(was.near, was.Row, before, codeWords(was.Field)), " "))) == 0:
+	case was.kind().takesValue() && len(c.name) > 0 && shared(stems(fieldWords(c.Name)), stems(fieldWords(strings.Join(slices.Concat(was.near, was.Row, was.Sections[:min(1, len(was.Sections))], was.codes()), " ")))) == 0:
 		return fmt.Sprintf("it has no name, and nothing shows that it asked for %q", c.Name)
-	case c.marked && (len(c.name) == 0 || explained) && !otherAddress(was, c.profile), was.kind() != plain && was.Icon == "" && was.Tag == c.Tag && len(c.name) == 0 && was.Href == c.Href && s.inPlace(c):
+	case (c.marked || s.fillsItsSlot(c)) && (len(c.name) == 0 || explained) && !otherAddress(was, c.profile), was.kind() != plain && was.Icon == "" && was.Tag == c.Tag && len(c.name) == 0 && was.Href == c.Href && s.inPlace(c):
 		return ""
-	case was.kind().isField() && was.Tag == c.Tag && len(c.name) == 0 && c.stayed() && c.likeness[bySize] > 0.8 && c.likeness[byClass] >= 0.5:
+	case was.kind().isField() && was.Tag == c.Tag && c.stayed() && (c.likeness[bySize] > 0.8 && c.likeness[byClass] >= 0.5 || was.kind().takesValue() && len(c.name) > 0):
 		return ""
 	case s.tagged(was, c.profile), was.kind() == control && (sameIntent(before, after) || was.Action != "" && was.Action == c.Action):
 		return ""

@@ -85,6 +85,9 @@ func otherObject(a, b []string) bool {
 // contradicts reports whether either label asks for something that the other does not.
 func contradicts(a, b []string) bool { return adds(a, b) || adds(b, a) }
 
+// opposes is contradicts for prose, in which a word of the lists may mean something else: each must ask for its own thing.
+func opposes(a, b []string) bool { return adds(a, b) && adds(b, a) }
+
 func adds(label, to []string) bool {
 	return slices.ContainsFunc(without(label, to), func(word string) bool {
 		for _, prefix := range []string{"un", "dis", "de"} {

@@ -40,41 +40,57 @@ func (p *profile) bears(mark []string) float64 {
 	closest := 0.0
 	for _, own := range p.marks {
 		// What is left of a mark must be more than the prefix of its library.
-		if related(mark, own) && (len(own) >= len(mark) || slices.Contains(own, mark[len(mark)-1])) {
+		if related(mark, own) && (len(own) >= len(mark) || slices.Contains(own, mark[len(mark)-1])) || onlyPrefixDiffers(mark, own) {
 			closest = max(closest, overlap(mark, own))
 		}
 	}
 	return closest
 }
 
-// findMarked notes each candidate that bears a mark of the target better than any other does, where the target alone had it.
+// onlyPrefixDiffers reports whether two marks end in the same two words, as after a library is renamed.
+func onlyPrefixDiffers(a, b []string) bool {
+	if len(a) < 3 || len(b) < 3 {
+		return false
+	}
+	end := a[len(a)-2:]
+	return slices.Equal(end, b[len(b)-2:]) && shared(end, styleWords) == 0 && !contradicts(a, b)
+}
+
+// findMarked notes the candidates that bear a mark of the target better than the others do. Those are patterned. One is
+// also marked if it stands alone in that, as the target did.
 func (s *search) findMarked() {
 	for _, c := range s.candidates {
-		c.marked = false
+		c.patterned, c.marked = false, false
 	}
 	for _, mark := range s.target.marks {
-		if slices.ContainsFunc(s.others, func(other *profile) bool { return other.bears(mark) == 1 }) {
-			continue
-		}
-		var bearers []*candidate
-		closest := 0.3
-		for _, c := range s.candidates {
-			switch likeness := c.bears(mark); {
-			case likeness < closest || !canSucceed(s.target, c.profile) && s.target.kind() != plain:
-			case likeness > closest:
-				bearers, closest = []*candidate{c}, likeness
-			default:
-				bearers = append(bearers, c)
-			}
-		}
-		if !slices.ContainsFunc(bearers, func(c *candidate) bool {
-			return c != bearers[0] && !nested(c, bearers[0]) || s.bearsAnothersMark(c, closest)
-		}) {
-			for _, c := range bearers {
-				c.marked = true
+		bearers, closeness := s.closestBearers(mark)
+		wasShared := slices.ContainsFunc(s.others, func(other *profile) bool { return other.bears(mark) == 1 })
+		isShared := slices.ContainsFunc(bearers, func(c *candidate) bool { return c != bearers[0] && !nested(c, bearers[0]) })
+		for _, c := range bearers {
+			if !s.bearsAnothersMark(c, closeness) {
+				c.patterned, c.marked = true, c.marked || !wasShared && !isShared
 			}
 		}
 	}
+}
+
+func (s *search) closestBearers(mark []string) (bearers []*candidate, closeness float64) {
+	closeness = 0.3
+	for _, c := range s.candidates {
+		switch likeness := c.bears(mark); {
+		case likeness < closeness || !canSucceed(s.target, c.profile) && s.target.kind() != plain:
+		case likeness > closeness:
+			bearers, closeness = []*candidate{c}, likeness
+		default:
+			bearers = append(bearers, c)
+		}
+	}
+	return bearers, closeness
+}
+
+// fillsItsSlot reports whether the candidate is of the target's pattern, and has its row or its rank.
+func (s *search) fillsItsSlot(c *candidate) bool {
+	return c.patterned && (c.likeness[byRow] > 0 || s.keepsRank(c))
 }
 
 // spellsAMark reports whether a control that had no name is now named by the words of a mark that it alone had, as
@@ -87,9 +103,11 @@ func (s *search) spellsAMark(c *candidate) bool {
 	return len(s.target.name) == 0 && len(name) > 0 && c.kind() == control && s.target.kind() == control && spells(s.target) && !slices.ContainsFunc(s.others, spells)
 }
 
-// bearsAnothersMark reports whether the candidate is at least as close to a mark that an old neighbour had and the target lacked.
 func (s *search) bearsAnothersMark(c *candidate, closeness float64) bool {
-	return slices.ContainsFunc(s.others, func(other *profile) bool {
-		return slices.ContainsFunc(other.marks, func(mark []string) bool { return s.target.bears(mark) < 1 && c.bears(mark) >= closeness })
-	})
+	return slices.ContainsFunc(s.others, func(other *profile) bool { return s.bearsMarkOf(other, c, closeness+0.01) })
+}
+
+// bearsMarkOf reports whether the candidate is at least so close to a mark that another element had and the target lacked.
+func (s *search) bearsMarkOf(other *profile, c *candidate, closeness float64) bool {
+	return slices.ContainsFunc(other.marks, func(mark []string) bool { return s.target.bears(mark) < 1 && c.bears(mark) >= closeness })
 }

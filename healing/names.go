@@ -23,7 +23,7 @@ func (s *search) otherName(c *candidate) string {
 		return ""
 	case len(c.name) == 0:
 		return fmt.Sprintf("it was named %q, and the closest element has no name", was.Name)
-	case togglesTheSame(was, c.profile):
+	case togglesTheSame(was, c.profile), len(was.text) > 0 && slices.Equal(was.text, c.text) && includes(was.name, c.name) && c.stayed():
 		return ""
 	case contradicts(was.name, c.name):
 		return fmt.Sprintf("%q does not mean %q", c.Name, was.Name)
@@ -64,12 +64,12 @@ func (s *search) reworded(c *candidate) bool {
 		return false // nothing says that it was not there before
 	}
 	if !includes(before, after) {
-		synonyms := sameIntent(was.name, c.name) && len(objects(without(was.core, c.core)))+len(objects(without(c.core, was.core))) == 0
-		return synonyms && (kept || s.inPlace(c) && c.stayed())
+		synonyms := sameIntent(was.name, c.name) && len(without(singular(objects(c.core)), slices.Concat(before, s.wordsAround(c)))) == 0 && !otherObject(was.core, c.core)
+		return synonyms && (kept || s.inPlace(c) || c.nearby() && len(objects(was.core)) > 0 || s.keptItsForm(c))
 	}
 	unexplained := without(singular(objects(without(c.core, was.core))), slices.Concat(before, s.wordsAround(c)))
 	// A mark that gained the word too has changed with the control's purpose.
-	return kept && shared(unexplained, singular(c.codes())) == 0 || len(unexplained) == 0 && (c.nearby() || min(len(before), len(after)) >= 3 || len(after) > len(before) && s.wasAlone())
+	return kept && shared(unexplained, singular(slices.Concat(c.class, c.id, c.testID))) == 0 || len(unexplained) == 0 && (c.nearby() || min(len(before), len(after)) >= 3 || len(after) > len(before) && s.wasAlone())
 }
 
 // wordsAround lists the words that went with the target, and those that head the candidate.
@@ -123,6 +123,6 @@ func confirmsTheDialog(was, now *profile) bool {
 
 // namesItsStep reports whether a bare "Next" or "Previous" now says by what it moves on, as "Next month" does.
 func namesItsStep(was, now *profile) bool {
-	return len(was.name) == 1 && len(now.name) == 2 && slices.Contains([]string{"next", "previous"}, was.name[0]) &&
+	return len(was.name) == 1 && len(now.name) == 2 && slices.Contains([]string{"next", "previous", "first", "last"}, was.name[0]) &&
 		was.name[0] == now.name[0] && slices.Contains(strings.Fields("page step slide day week month year"), now.name[1])
 }

@@ -16,12 +16,12 @@ func (s *search) staysInSection(c *candidate) bool {
 	return c != nil && section != "" && slices.Equal(nameWords(section), nameWords(c.section())) && !slices.ContainsFunc(s.before.Headings, isMain)
 }
 
-// lostItsHeading reports whether the candidate stands where the target stood, under no new heading, and the old one
+// lostItsHeading reports whether the candidate stands near where the target stood, under no new heading, and the old one
 // is nowhere.
 func (s *search) lostItsHeading(c *candidate) bool {
 	was := s.target
 	headsOther := func(o *candidate) bool { return o.section() != "" && o.kind() == c.kind() && inSection(was, o.profile) }
-	return len(without(c.Sections, was.Sections)) == 0 && (s.inPlace(c) || c.marked || s.wasAlone() && c.Rank == "1/1" && c.nearby()) && !s.hasHeading(was.section()) && !slices.ContainsFunc(s.candidates, headsOther)
+	return len(without(c.Sections, was.Sections)) == 0 && (c.marked || c.nearby() && (!s.goesOn() || s.inPlace(c))) && !s.hasHeading(was.section()) && !slices.ContainsFunc(s.candidates, headsOther)
 }
 
 // sectionRetitled reports whether the target's heading says nothing about where the candidate is: it is the whole

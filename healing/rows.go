@@ -11,7 +11,9 @@ import (
 var (
 	// recordNumber matches a cell such as "#1042" or "INV-2207", and any cell with a value that the test supplied.
 	recordNumber = regexp.MustCompile(`^[^\s\p{Sc}.,%]*\d{3}[^\s\p{Sc}.,%]*$|‹\d+›`)
-	statusWords  = strings.Fields(`new paid unpaid pending active inactive open closed done draft failed passed shipped delivered
+	// pageCount matches a cell such as "2 of 6" or "1-50/200", which stands in a toolbar and not in a record.
+	pageCount   = regexp.MustCompile(`^[\d＃]+( ?[-–] ?[\d＃]+ ?/ ?| of |( ?[-–] ?| to )[\d＃]+ of )[\d＃]+$`)
+	statusWords = strings.Fields(`new paid unpaid pending active inactive open closed done draft failed passed shipped delivered
 		queued running processing approved rejected online offline enabled disabled sale featured popular in stock low high medium yes no`)
 )
 
@@ -36,7 +38,7 @@ func (s *search) rowIsForm() bool {
 // statuses and for what every row says; any record number; and any cell that the locator spells. If no cell is the
 // row's alone, they all count.
 func (s *search) rowIdentity() []string {
-	row := s.target.Row
+	row := slices.DeleteFunc(slices.Clone(s.target.Row), pageCount.MatchString)
 	first := slices.IndexFunc(row, func(cell string) bool {
 		return (isWording(cell) && !hasVolatile(cell) || recordNumber.MatchString(cell)) && !s.inOtherRows(cell)
 	})

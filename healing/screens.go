@@ -34,9 +34,14 @@ func (s *search) otherScreen(best *candidate) string {
 }
 
 // needsNoForm reports whether the fields near the target were there by chance: it was in no form, and the candidate has
-// its mark, and a name that is not one by which a wizard goes on.
+// its mark.
 func (s *search) needsNoForm(c *candidate) bool {
-	return c != nil && s.target.form() == "" && c.marked && !sameIntent(s.target.name, []string{"next", "back", "save", "submit"})
+	return c != nil && s.target.form() == "" && c.marked && !s.goesOn()
+}
+
+// goesOn reports whether the target has a name that each step of a wizard may have.
+func (s *search) goesOn() bool {
+	return sameIntent(s.target.name, []string{"next", "back", "save", "submit"})
 }
 
 // route is a path without an empty route, as in "/#/", and with each part that holds a generated id made alike.
@@ -55,8 +60,8 @@ func (s *search) hasHeading(heading string) bool {
 }
 
 // onlyRetitled reports whether a screen whose main heading is gone has kept its address, is not titled as an error, a
-// login or a numbered step, and has kept what matters to the target: its section, its form, or its place in the
-// navigation that all screens share.
+// login or a numbered step, and has kept what matters to the target: its section, its form, its address, the text
+// around it, or its place in the navigation that all screens share.
 func (s *search) onlyRetitled(best *candidate) bool {
 	was, main := s.target, s.before.Headings[0]
 	if route(s.before.Path) != route(s.after.Path) || best == nil || len(s.after.Headings) > 0 && isTurning(main, s.after.Headings[0]) {
@@ -67,14 +72,15 @@ func (s *search) onlyRetitled(best *candidate) bool {
 	}
 	keptSection := was.section() != "" && !sameTitle(main, was.section()) && s.hasHeading(was.section())
 	shared := slices.Contains([]string{"nav", "header", "footer"}, was.Landmark) && was.Landmark == best.Landmark
-	return keptSection || s.before.Title == s.after.Title && (shared || s.keptItsForm(best) || s.sameAddress(best))
+	keptText := len(was.near) >= 5 && best.likeness[byNear] >= 0.8 && !s.goesOn()
+	return keptSection || s.before.Title == s.after.Title && (shared || s.keptItsForm(best) || s.linked(best) || s.sameAddress(best) || keptText)
 }
 
 // isTurning reports whether a heading that replaces another speaks of an error, a login, another step or another thing.
 func isTurning(was, now string) bool {
 	before, after := nameWords(was), nameWords(now)
 	isCount := func(all []string) bool { return len(data(all)) > 0 && len(all) < 6 }
-	return shared(without(after, before), turningWords) > 0 || isCount(before) || isCount(after) || shared(before, after) > 0 && contradicts(before, after)
+	return shared(without(after, before), turningWords) > 0 || isCount(before) || isCount(after) || shared(before, after) > 0 && opposes(before, after)
 }
 
 // keptItsForm reports whether all the fields that were beside the target are here, under their old ids or labels, and

@@ -28,7 +28,9 @@ func (s *search) existed(c *candidate) string {
 		switch twin := isNamesakeOf(other, c.profile); {
 		case s.tagged(other, c.profile), twin && (!sameName(s.target, c.profile) || !sameName(s.target, other) && !s.tagged(s.target, c.profile)):
 			return already
-		case !twin && len(other.name)+len(c.name) > 0, other.kind() != c.kind(), s.tagged(s.target, c.profile), s.holdsAnotherValue(other, c):
+		case twin && !c.marked && !s.tagged(s.target, c.profile) && len(s.target.marks) > 0 && s.bearsMarkOf(other, c, 1):
+			return already
+		case !twin && (len(other.name) > 0 || len(c.name) > 0 && s.accountsForName(c)), other.kind() != c.kind(), s.tagged(s.target, c.profile), s.holdsAnotherValue(other, c):
 			continue
 		case slices.ContainsFunc(s.candidates, func(o *candidate) bool { return s.tagged(other, o.profile) }):
 			continue // it is accounted for
@@ -49,6 +51,12 @@ func (s *search) existed(c *candidate) string {
 		}
 	}
 	return ""
+}
+
+// accountsForName reports whether the candidate's name is the target's doing, and could not as well have been given to
+// a neighbour that had none.
+func (s *search) accountsForName(c *candidate) bool {
+	return len(s.target.name) > 0 || s.spellsAMark(c) || iconForName(s.target, c.profile)
 }
 
 // takesAfter reports whether, wherever two look-alikes differed, c sides with the first and never with the second.

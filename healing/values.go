@@ -32,8 +32,10 @@ func (s *search) holdsValue() bool {
 // is for must show in its caption, its ids or its place.
 func (s *search) otherValueHolder(c *candidate) string {
 	was := s.target
-	captioned := was.Caption != "" && c.Caption != ""
-	sameCaption := captioned && slices.Equal(fieldWords(was.Caption), fieldWords(c.Caption))
+	sameCaption := was.Caption != "" && slices.Equal(fieldWords(was.Caption), fieldWords(c.Caption))
+	// A sentence that stands beside a value is no name for it.
+	hadCaption := was.Caption != "" && len(words(was.Caption)) <= 5
+	captioned := hadCaption && c.Caption != ""
 	struck := func(p *profile) bool { return slices.Contains([]string{"s", "del", "strike"}, p.Tag) }
 	role := func(p *profile) string { return strings.Replace(p.Role, "gridcell", "cell", 1) }
 	switch {
@@ -45,15 +47,17 @@ func (s *search) otherValueHolder(c *candidate) string {
 		return ""
 	case isTitle(was) && isTitle(c.profile) && (was.Tag == "h1" && c.Tag == "h1" || related(was.class, c.class) && s.isOnlyOfItsKind(c)):
 		return ""
-	case c.marked && (!captioned || overlap(words(was.Caption), words(c.Caption)) > 0 && !contradicts(words(was.Caption), words(c.Caption))):
+	case (c.marked || s.fillsItsSlot(c)) && (!captioned || overlap(words(was.Caption), words(c.Caption)) > 0 && !contradicts(words(was.Caption), words(c.Caption))):
 		return ""
 	case sameCaption:
 		return quoted("it had the role %s, and the closest element has the role %s", was.Role, c.Role)
 	case captioned:
 		return quoted("it stood by %s, and the closest element stands by %s", was.Caption, c.Caption)
-	case was.Caption != "" && shared(words(was.Caption), c.near) == 0:
+	case hadCaption && shared(words(was.Caption), c.near) == 0:
 		return quoted("it stood by %s, and the closest element does not", was.Caption)
 	case was.Tag == c.Tag && was.Path == c.Path && was.Near == c.Near, s.inPlace(c) && was.kind() == c.kind(), was.Role != "" && was.Role == c.Role && s.isOnlyOfItsKind(c):
+		return ""
+	case s.demands.Counts && was.Tag == c.Tag && was.Rank != "1/1" && s.keepsRank(c) && c.nearby():
 		return ""
 	case (related(was.class, c.class) || sharesCode(was, c.profile)) && s.isOnlyOfItsKind(c):
 		return ""

@@ -56,7 +56,7 @@ var synonyms = strings.NewReplacer(
 )
 
 var (
-	shortcut   = regexp.MustCompile(`(?i)[(\[]?(\b(ctrl|cmd|alt|shift|meta) ?[-+] ?|[⌘⌥⇧])+\w+[)\]]?|\((\pL|enter|esc|escape)\)`)
+	shortcut   = regexp.MustCompile(`(?i)[(\[]?(\b(ctrl|cmd|alt|shift|meta) ?[-+] ?|[⌘⌥⇧])+\w+[)\]]?|\((\pL|enter|esc|escape|[\w ]+ key)\)`)
 	stuckUnit  = regexp.MustCompile(`(\d)(\pL)`)
 	qualifiers = regexp.MustCompile(`^((click|press|tap|go) to )?((show|open|view|display|toggle|enter) )?|( this)? (button|dialog|modal|popup)$`)
 )
@@ -116,6 +116,16 @@ func singular(all []string) []string {
 	return stems
 }
 
+// stems cuts each word to its first four letters, which makes one of "edit" and "editor".
+func stems(all []string) []string {
+	var cut []string
+	for _, word := range all {
+		letters := []rune(word)
+		cut = append(cut, string(letters[:min(4, len(letters))]))
+	}
+	return cut
+}
+
 // without returns the words that are not in drop.
 func without(all, drop []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(word string) bool { return slices.Contains(drop, word) })
@@ -168,7 +178,8 @@ func sameTitle(was, now string) bool {
 		return true
 	}
 	renumbered := len(data(a)) > 0 && len(data(b)) > 0 && !slices.Equal(data(a), data(b))
-	return includes(a, b) && !renumbered && shared(without(b, a), turningWords) == 0 && !unitReplaced(was, now)
+	reworded := min(len(a), len(b)) >= 5 && overlap(a, b) >= 0.6 && !opposes(a, b)
+	return (includes(a, b) || reworded) && !renumbered && shared(without(b, a), turningWords) == 0 && !unitReplaced(was, now)
 }
 
 // quoted formats a sentence with each text in quotes.

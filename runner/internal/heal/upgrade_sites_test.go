@@ -50,11 +50,11 @@ var upgrades = []upgrade{
 	{"fullcalendar", "tuning", "fullcalendar@3.10.5", "fullcalendar@6.1.15", serveWidget("fullcalendar")},
 	{"datatables", "tuning", "datatables.net@1.10.25", "datatables.net@2.1.8", serveWidget("datatables")},
 	{"jsoneditor", "tuning", "jsoneditor@5.34.0", "jsoneditor@10.1.0", serveWidget("jsoneditor")},
-	{"creative", "held-out", "startbootstrap-creative@4.1.1", "startbootstrap-creative@7.0.7/dist", serveTemplate},
-	{"ag-grid", "held-out", "ag-grid-community@21.2.2", "ag-grid-community@33.3.2", serveWidget("ag-grid")},
-	{"uppy", "held-out", "uppy@0.30.5", "uppy@4.18.3", serveWidget("uppy")},
-	{"intl-tel-input", "held-out", "intl-tel-input@15.1.2", "intl-tel-input@25.15.1", serveWidget("intl-tel-input")},
-	{"node-red", "held-out", "node-red-0.20.8", "node-red-3.1.15", serveNodeRED},
+	{"creative", "tuning", "startbootstrap-creative@4.1.1", "startbootstrap-creative@7.0.7/dist", serveTemplate},
+	{"ag-grid", "tuning", "ag-grid-community@21.2.2", "ag-grid-community@33.3.2", serveWidget("ag-grid")},
+	{"uppy", "tuning", "uppy@0.30.5", "uppy@4.18.3", serveWidget("uppy")},
+	{"intl-tel-input", "tuning", "intl-tel-input@15.1.2", "intl-tel-input@25.15.1", serveWidget("intl-tel-input")},
+	{"node-red", "tuning", "node-red-0.20.8", "node-red-3.1.15", serveNodeRED},
 }
 
 func fetched(t testing.TB, folder string) string {

@@ -69,12 +69,12 @@ const elementsOfSort = perLook((/** @type {Node} */ root) => perLook((/** @type 
 /**
  * The element's place among its visible twins, as in "2/3".
  * @param {Element} element
- * @param {Traits} traits
+ * @param {boolean} named its twins are those of its name, and not those of its style
  */
-function rankOf(element, traits) {
+function rankOf(element, named) {
   const byName = (/** @type {Element} */ other) => nameKey(roughName(other)) || (other.matches(FIELD_SELECTOR) ? strayLabelOf(other) : "");
-  const key = traits.name ? byName : styleKey;
-  const sort = traits.name && element.matches(CONTROL_SELECTOR) ? CONTROL_SELECTOR : CSS.escape(element.localName);
+  const key = named ? byName : styleKey;
+  const sort = named && element.matches(CONTROL_SELECTOR) ? CONTROL_SELECTOR : CSS.escape(element.localName);
   const peers = elementsOfSort(element.getRootNode())(sort);
   const twins = peers.length > RANK_LIMIT ? [] : [...peers].filter((other) => key(other) === key(element) && isVisible(other));
   return twins.includes(element) ? `${twins.indexOf(element) + 1}/${twins.length}` : "";
@@ -165,7 +165,7 @@ function fingerprintOf(element, checks) {
     const traits = withoutChecked(allTraits(target), target, checks);
     const others = checks && !traits.name ? othersOfChecked(target, checks) : othersOf(target);
     const hasTwin = others.some((other) => other.name === traits.name);
-    return { screen, element: hasTwin ? { ...traits, rank: rankOf(target, traits) } : traits, others };
+    return { screen, element: hasTwin ? { ...traits, rank: rankOf(target, !!traits.name) } : traits, others };
   } catch {
     return null;
   }
@@ -304,7 +304,7 @@ methods.candidates = (/** @type {Hint} */ hint) => {
     return !!parent && (controls.has(parent) || parent.localName === "svg" || parent === document.head || isPart(parent));
   });
   const standsAlone = (/** @type {Element} */ element) =>
-    (hint.checks ? !element.closest("head, svg") : !isPart(element)) && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
+    (hint.checks ? element.localName === "text" || !element.closest("head, svg") : !isPart(element)) && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
   const matches = (hint.ambiguous ? lastMatches : []).flatMap((match) => match.deref() ?? []).map((match) => (hint.checks ? match : subjectOf(match)));
   const matched = new Set(matches);
   const elements = selectDeep(document, ":not(html, body, head, script, style, noscript, template, input[type=hidden i])")
@@ -320,7 +320,7 @@ methods.candidates = (/** @type {Hint} */ hint) => {
     screen: screenOf([...shown("h1", 20), ...shown("h2, h3, h4, h5, h6, [role=heading]", 50)], [...fields]),
     candidates: elements.map((element) => {
       const traits = withoutChecked(allTraits(element, !!hint.row?.length), element, hint.checks);
-      return { ...traits, ...fitnessTraits(element, hint.roles ?? []), rank: rankOf(element, traits), matched: matched.has(element) };
+      return { ...traits, ...fitnessTraits(element, hint.roles ?? []), rank: rankOf(element, !!hint.name && !!traits.name), matched: matched.has(element) };
     }),
     activity: activityDigest(),
     lacks: hint.says?.find((text) => !textTest({ text })(fullText(document.documentElement))),

@@ -216,7 +216,7 @@ function restingBox(element) {
 
 /** @param {Element} element */
 function unusableState(element) {
-  if (isDisabled(element)) return "disabled";
+  if (isDisabled(element) && (isVisible(element) || element.matches("input[type=file i]"))) return "disabled";
   if (element.matches("input[type=file i]")) return ""; // these are mostly hidden, and take files all the same
   return !isVisible(element) || element.closest("[inert]") ? "hidden" : isAriaHidden(element) && element.matches(CONTROL_SELECTOR) ? "hidden from assistive technology" : "";
 }
