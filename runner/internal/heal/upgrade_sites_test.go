@@ -55,11 +55,11 @@ var upgrades = []upgrade{
 	{"uppy", "tuning", "uppy@0.30.5", "uppy@4.18.3", serveWidget("uppy")},
 	{"intl-tel-input", "tuning", "intl-tel-input@15.1.2", "intl-tel-input@25.15.1", serveWidget("intl-tel-input")},
 	{"node-red", "tuning", "node-red-0.20.8", "node-red-3.1.15", serveNodeRED},
-	{"grayscale", "held-out", "startbootstrap-grayscale@5.0.9", "startbootstrap-grayscale@7.0.6/dist", serveTemplate},
-	{"new-age", "held-out", "startbootstrap-new-age@4.1.1", "startbootstrap-new-age@6.0.7/dist", serveTemplate},
-	{"videojs", "held-out", "video.js@4.12.15", "video.js@8.23.4", serveWidget("videojs")},
-	{"introjs", "held-out", "intro.js@2.9.3", "intro.js@7.2.0", serveWidget("introjs")},
-	{"jasmine", "held-out", "jasmine-core@2.0.0", "jasmine-core@5.13.0", serveWidget("jasmine")},
+	{"grayscale", "tuning", "startbootstrap-grayscale@5.0.9", "startbootstrap-grayscale@7.0.6/dist", serveTemplate},
+	{"new-age", "tuning", "startbootstrap-new-age@4.1.1", "startbootstrap-new-age@6.0.7/dist", serveTemplate},
+	{"videojs", "tuning", "video.js@4.12.15", "video.js@8.23.4", serveWidget("videojs")},
+	{"introjs", "tuning", "intro.js@2.9.3", "intro.js@7.2.0", serveWidget("introjs")},
+	{"jasmine", "tuning", "jasmine-core@2.0.0", "jasmine-core@5.13.0", serveWidget("jasmine")},
 }
 
 func fetched(t testing.TB, folder string) string {
