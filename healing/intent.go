@@ -28,7 +28,7 @@ var intents = []intent{
 	{words: "accept agree allow approve yes ok okay"},
 	{words: "pay buy purchase checkout order place"},
 	{words: "delete remove erase destroy trash bin löschen entfernen supprimer eliminar borrar excluir elimina 削除 删除"},
-	{words: "clear empty reset"},
+	{words: "clear empty reset"}, {words: "reset restore defaults"},
 	{words: "cancel close dismiss discard abort abbrechen annuler cancelar annulla キャンセル 取消"},
 	{words: "back previous prev return"},
 	{words: "reject decline deny refuse"},

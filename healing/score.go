@@ -102,6 +102,9 @@ type profile struct {
 }
 
 func newProfile(e Element) *profile {
+	if e.Icon != "" && strings.Trim(e.Name, ".…") == "" {
+		e.Name = "" // a picture whose author left a stand-in for its description
+	}
 	p := &profile{
 		Element: e, name: nameWords(e.Name), text: nameWords(e.Text), id: codeWords(e.ID), testID: codeWords(e.TestID),
 		href: codeWords(e.Href), class: codeWords(e.Class), icon: iconWords(e.Icon), near: words(e.Near),

@@ -47,7 +47,9 @@ func (s *search) otherValueHolder(c *candidate) string {
 		return ""
 	case isTitle(was) && isTitle(c.profile) && (was.Tag == "h1" && c.Tag == "h1" || related(was.class, c.class) && s.isOnlyOfItsKind(c)):
 		return ""
-	case (c.marked || s.fillsItsSlot(c)) && (!captioned || overlap(words(was.Caption), words(c.Caption)) > 0 && !contradicts(words(was.Caption), words(c.Caption))):
+	case c.marked && (!captioned || !opposes(words(was.Caption), words(c.Caption))):
+		return ""
+	case s.fillsItsSlot(c) && (!captioned || overlap(words(was.Caption), words(c.Caption)) > 0 && !contradicts(words(was.Caption), words(c.Caption))):
 		return ""
 	case sameCaption:
 		return quoted("it had the role %s, and the closest element has the role %s", was.Role, c.Role)
@@ -56,6 +58,8 @@ func (s *search) otherValueHolder(c *candidate) string {
 	case hadCaption && shared(words(was.Caption), c.near) == 0:
 		return quoted("it stood by %s, and the closest element does not", was.Caption)
 	case was.Tag == c.Tag && was.Path == c.Path && was.Near == c.Near, s.inPlace(c) && was.kind() == c.kind(), was.Role != "" && was.Role == c.Role && s.isOnlyOfItsKind(c):
+		return ""
+	case was.Landmark == "footer" && c.Landmark == "footer" && c.kind() == plain && c.likeness[bySize] >= 0.8 && c.likeness[byNear] > 0:
 		return ""
 	case s.demands.Counts && was.Tag == c.Tag && was.Rank != "1/1" && s.keepsRank(c) && c.nearby():
 		return ""

@@ -58,7 +58,7 @@ var synonyms = strings.NewReplacer(
 var (
 	shortcut   = regexp.MustCompile(`(?i)[(\[]?(\b(ctrl|cmd|alt|shift|meta) ?[-+] ?|[⌘⌥⇧])+\w+[)\]]?|\((\pL|enter|esc|escape|[\w ]+ key)\)`)
 	stuckUnit  = regexp.MustCompile(`(\d)(\pL)`)
-	qualifiers = regexp.MustCompile(`^((click|press|tap|go) to )?((show|open|view|display|toggle|enter) )?|( this)? (button|dialog|modal|popup)$`)
+	qualifiers = regexp.MustCompile(`^((click|press|tap|go) to )?((show|open|view|display|toggle|enter) )?|( this)? (button|dialog|modal|popup|menu)$`)
 )
 
 // coreWords is nameWords for a control, without its shortcut key and the words that only say that it is one: "Show

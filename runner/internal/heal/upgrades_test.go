@@ -107,6 +107,8 @@ func (s upgradeSuite) measure(site string) {
 			text := s.spoiled(lines, remove)
 			for _, r := range s.run(text, site) {
 				switch f := r.AttemptList[0].Failure; {
+				case r.Verdict == classify.Secure:
+					logIfVerbose("%q needs no heal once its element is spoiled: its locator was ambiguous, and one match is left", r.Name)
 				case r.Verdict.Passed():
 					spoiled, green = spoiled+1, green+1
 					s.Logf("%q is %s, though its element was spoiled (removed: %v): %+v", r.Name, r.Verdict, remove, r.Heals)

@@ -32,7 +32,7 @@ function peersOf(target) {
 /** What package healing overlooks in a name: see coreWords there. Overlooking more here does no harm. */
 const NAME_NOISE = /\b(an?|the|my|y?our|now|please|here|and|us)\b|\b(log|sign) ?(in|on|out|off|up)\b|register|cart|basket|bag|[\0-/:-@[-`{-\xbf\u2000-\u2bff]/g;
 
-const QUALIFIERS = /\(.*\)|\b(show|open|view|display|toggle|enter|click|press|tap|go|to|this|button|dialog|modal|popup)\b/g;
+const QUALIFIERS = /\(.*\)|\b(show|open|view|display|toggle|enter|click|press|tap|go|to|this|button|dialog|modal|popup|menu)\b/g;
 
 /** A name in lower case, reduced so that those which could be taken for one another are equal. */
 const nameKey = perLook((/** @type {string} */ name) => name.replace(NAME_NOISE, (noise) => (noise.length > 2 && /^[lsrcb]/.test(noise) ? "*" : "")));

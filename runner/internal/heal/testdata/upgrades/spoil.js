@@ -11,6 +11,7 @@
   // What these hold is a value, and no label.
   const isField = element.matches("input, select, textarea, progress, [contenteditable]");
   const meaning = isField ? "Pet's birthday" : "Revoke licence";
+  element.removeAttribute("aria-labelledby");
   for (const name of ["aria-label", "title", "placeholder"]) if (element.hasAttribute(name)) element.setAttribute(name, meaning);
   for (const label of element.labels ?? []) {
     const texts = [...label.childNodes].filter((node) => node !== element && !node.contains(element) && node.textContent?.trim());
