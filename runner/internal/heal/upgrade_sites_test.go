@@ -60,6 +60,11 @@ var upgrades = []upgrade{
 	{"videojs", "tuning", "video.js@4.12.15", "video.js@8.23.4", serveWidget("videojs")},
 	{"introjs", "tuning", "intro.js@2.9.3", "intro.js@7.2.0", serveWidget("introjs")},
 	{"jasmine", "tuning", "jasmine-core@2.0.0", "jasmine-core@5.13.0", serveWidget("jasmine")},
+	{"resume", "held-out", "startbootstrap-resume@4.1.1", "startbootstrap-resume@7.0.6/dist", serveTemplate},
+	{"landing-page", "held-out", "startbootstrap-landing-page@4.1.1", "startbootstrap-landing-page@6.0.6/dist", serveTemplate},
+	{"tabulator", "held-out", "tabulator-tables@4.0.5", "tabulator-tables@6.3.1", serveWidget("tabulator")},
+	{"shepherd", "held-out", "shepherd.js@2.10.0", "shepherd.js@11.2.0", serveWidget("shepherd")},
+	{"qunit", "held-out", "qunitjs@1.14.0", "qunit@3.0.0", serveWidget("qunit")},
 }
 
 func fetched(t testing.TB, folder string) string {
