@@ -100,6 +100,7 @@ func TestChoose(t *testing.T) {
 		{"link renamed to what its address is not", list(button("Docs", "", link("/docs"))), list(button("Revoke licence", "", link("/docs"))), "nothing shows"},
 		{"nameless twin gained a name", list(button("", "", field("text"), class("filter"), near("Tea Pack")), button("", "", field("text"), class("filter"))), list(button("Pack filter", "", field("text"), near("Tea Pack"))), "twin"},
 		{"new copy in the style of an old one", list(button("Cancel", "", class("card-cancel"), under("Edit")), button("Cancel", "", class("bar-back"))), list(button("Cancel", "", class("bar-back"), under("Edit"))), "already there"},
+		{"bin deletes something else", list(button("Delete", "", icon("fa-trash")), help), list(button("Delete account", "", icon("fa-trash"))), "shares no id"},
 		{"label gained an object", list(button("Delete", ""), help), list(button("Delete account", "")), "shares no id"},
 		{"its longer kin is left", list(button("Delete", ""), button("Delete cart", "")), list(button("Delete cart", "")), "already there"},
 		{"its shorter kin is left", list(button("Delete photo", ""), button("Delete", "")), list(button("Delete", "")), "already there"},
@@ -159,6 +160,17 @@ func TestChoose(t *testing.T) {
 				t.Errorf("want a refusal with %q, got %+v", c.refusal, d)
 			}
 		})
+	}
+}
+
+func TestAnEmptyBoxIsNotOneThatSaysSomethingElse(t *testing.T) {
+	was := Element{Tag: "div", Class: "run-banner"}
+	for name, heals := range map[string]bool{"": true, "Run finished": true, "Revoke licence": false} {
+		now := was
+		now.Name = name
+		if d := Choose(Fingerprint{Screen: cart, Element: was}, Page{cart, list(now)}, Demands{Inspects: true}); (d.Refusal == "") != heals {
+			t.Errorf("%q: got %+v", name, d)
+		}
 	}
 }
 

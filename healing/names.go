@@ -68,8 +68,11 @@ func (s *search) reworded(c *candidate) bool {
 		return synonyms && (kept || s.inPlace(c) || c.nearby() && len(objects(was.core)) > 0 || s.keptItsForm(c))
 	}
 	unexplained := without(singular(objects(without(c.core, was.core))), slices.Concat(before, s.wordsAround(c)))
-	// A mark that gained the word too has changed with the control's purpose.
-	return kept && shared(unexplained, singular(slices.Concat(c.class, c.id, c.testID))) == 0 || len(unexplained) == 0 && (c.nearby() || min(len(before), len(after)) >= 3 || len(after) > len(before) && s.wasAlone())
+	if len(unexplained) > 0 {
+		// A mark that gained the word too has changed with the control's purpose, and one bin may delete anything.
+		return kept && shared(unexplained, singular(slices.Concat(c.class, c.id, c.testID))) == 0 && !sameIntent(was.name, []string{"delete", "pay", "cancel"})
+	}
+	return kept || c.nearby() || min(len(before), len(after)) >= 3 || len(after) > len(before) && s.wasAlone()
 }
 
 // wordsAround lists the words that went with the target, and those that head the candidate.

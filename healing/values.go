@@ -41,6 +41,9 @@ func (s *search) otherValueHolder(c *candidate) string {
 	switch {
 	case !slices.Equal(outcomes(was), outcomes(c.profile)) && len(outcomes(c.profile)) > 0, struck(c.profile) && !struck(was):
 		return "the closest element is marked as another kind of message or value"
+	case len(c.name) > 0 && shared(singular(c.name), slices.Concat(s.wordsAround(c), was.near)) == 0:
+		// Here the check is on something other than the text, or the candidate would have no name.
+		return quoted("it had no text, and the closest element reads %s", c.Name)
 	case sameCaption && (role(was) == role(c.profile) || was.Role == "" || c.Role == "" || was.kind() == control):
 		return ""
 	case s.tagged(was, c.profile) && (!captioned || !contradicts(words(was.Caption), words(c.Caption))), s.linked(c):

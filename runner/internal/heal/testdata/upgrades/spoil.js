@@ -7,12 +7,15 @@
   const found = /** @type {Element} */ (find());
   // An icon stands for its control.
   const element = /** @type {HTMLInputElement} */ ((!found.textContent?.trim() && found.closest("a, button, input, [role=combobox]")) || found);
-  if (remove) return element.remove();
+  if (remove) {
+    element.blur(); // or an editor that closes when it loses the focus would remove it a second time
+    return element.remove();
+  }
   // What these hold is a value, and no label.
   const isField = element.matches("input, select, textarea, progress, [contenteditable]");
   const meaning = isField ? "Pet's birthday" : "Revoke licence";
   element.removeAttribute("aria-labelledby");
-  for (const name of ["aria-label", "title", "placeholder"]) if (element.hasAttribute(name)) element.setAttribute(name, meaning);
+  for (const name of ["aria-label", "title", "placeholder", "alt"]) if (element.hasAttribute(name)) element.setAttribute(name, meaning);
   for (const label of element.labels ?? []) {
     const texts = [...label.childNodes].filter((node) => node !== element && !node.contains(element) && node.textContent?.trim());
     texts.forEach((node, i) => (node.textContent = i ? "" : meaning));
