@@ -114,10 +114,12 @@ func (r *run) attend() (leave func()) {
 	return r.attendant.leave
 }
 
-// engine is the script that the run's pages get.
-func (o *Options) engine() string {
+// engine begins to prepare the script that the run's pages get.
+func (o *Options) engine() func() string {
+	engine := page.Engine
 	if o.attendant != nil {
-		return inspector.Engine()
+		engine = inspector.Engine
 	}
-	return page.Engine()
+	go engine()
+	return engine
 }

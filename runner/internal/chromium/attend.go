@@ -76,7 +76,7 @@ func (t *target) attendance() []proto.Request {
 
 // loadEngine is an expression that gives a world's engine, which it creates if there is none.
 func (b *browser) loadEngine() string {
-	return "(globalThis." + engineName + " ??= " + b.engine + "\n)"
+	return "(globalThis." + engineName + " ??= " + b.engine() + "\n)"
 }
 
 // zoomed returns the command, if one is needed, that draws a page at the session's zoom.

@@ -25,7 +25,7 @@ type browser struct {
 	client  *cdp.Client
 	wire    wire
 	process *process // nil for a remote browser
-	engine  string
+	engine  func() string
 	version string
 	headed  bool
 

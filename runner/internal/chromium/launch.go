@@ -24,6 +24,8 @@ var disabledFeatures = []string{
 	"SpareRendererForSitePerProcess", "Translate",
 	"AimEnabled", "AutoDeElevate", "msEdgeUpdateLaunchServicesPreferredVersion", "msForceBrowserSignIn",
 	"NetworkServiceDedicatedThread", // each request would change threads more often
+	// Each context would open a database for these, and each process would sample or trace itself.
+	"DeclarativePerformanceObserver", "DIPS", "DomStorageSqliteInMemory", "EnablePerfettoSystemTracing", "GwpAsanMalloc", "GwpAsanPartitionAlloc",
 	// These break a redirect whose request was paused.
 	"AvoidCorsURLLoaderRestartOnRedirect", "BlockOriginHeaderModificationOnRedirect",
 }

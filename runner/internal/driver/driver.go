@@ -38,8 +38,9 @@ type Launch struct {
 	Path    string // its executable; empty to look for one
 	Headed  bool
 	Connect string // the URL of a remote browser, in place of starting one
-	// Engine is a JavaScript expression that gives an object of methods. See Frame.Call.
-	Engine string
+	// Engine returns a JavaScript expression that gives an object of methods. See Frame.Call. Its first call may be slow,
+	// so the browser is started without waiting for it.
+	Engine func() string
 	// ColorScheme is the one that sessions are likely to ask for. Stock Firefox must start again for another.
 	ColorScheme string
 	// Notice, which may be nil, tells the user of anything slow or surprising, such as an installation.

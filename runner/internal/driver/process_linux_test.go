@@ -316,11 +316,11 @@ func TestConnectOverCDP(t *testing.T) {
 		"--no-sandbox", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync", "about:blank")
 	socket := r.startAndRead(server, &server.Stderr, `ws://\S+`)
 
-	r.own(driver.Launch{Name: "chromium", Engine: engine, Connect: "http://" + strings.Split(socket, "/")[2]})
+	r.own(driver.Launch{Name: "chromium", Engine: func() string { return engine }, Connect: "http://" + strings.Split(socket, "/")[2]})
 	r.exerciseRemote()
 	r.browser.Close()
 
-	r.own(driver.Launch{Name: "chromium", Engine: engine, Connect: socket})
+	r.own(driver.Launch{Name: "chromium", Engine: func() string { return engine }, Connect: socket})
 	expectEnd[driver.Lost](r.show(""), func() { r.kill(dir, isBrowser) })
 	r.expectDead()
 	if _, err := cdp.start(r.ctx, driver.Launch{Name: "chromium", Connect: socket + "?token=hush"}); err == nil || strings.Contains(err.Error(), "hush") {
@@ -340,7 +340,7 @@ func TestConnectToPlaywrightServer(t *testing.T) {
 	server := exec.Command(in.Node, filepath.Join(in.Dir, "package", "cli.js"), "run-server", "--host", "127.0.0.1", "--unsafe")
 	_, err = server.StdinPipe() // the server ends with its input
 	r.must(err)
-	l := driver.Launch{Name: "chromium", Engine: engine, Path: path, Connect: r.startAndRead(server, &server.Stdout, `ws://\S+`)}
+	l := driver.Launch{Name: "chromium", Engine: func() string { return engine }, Path: path, Connect: r.startAndRead(server, &server.Stdout, `ws://\S+`)}
 
 	r.own(l)
 	r.exerciseRemote()

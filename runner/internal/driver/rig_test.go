@@ -57,7 +57,7 @@ func TestMain(m *testing.M) {
 }
 
 func (s *subject) launch() driver.Launch {
-	l := driver.Launch{Name: s.browserName, Engine: engine}
+	l := driver.Launch{Name: s.browserName, Engine: func() string { return engine }}
 	if *protocol {
 		l.Log = zerolog.New(zerolog.ConsoleWriter{Out: os.Stderr, NoColor: true})
 	}

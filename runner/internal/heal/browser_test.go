@@ -44,7 +44,7 @@ func openTab(t testing.TB) *tab {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)
-	browser, err := chromium.Start(ctx, driver.Launch{Name: "chromium", Engine: page.Engine()})
+	browser, err := chromium.Start(ctx, driver.Launch{Name: "chromium", Engine: page.Engine})
 	must(t, err)
 	t.Cleanup(browser.Close)
 	session, err := browser.NewSession(ctx, driver.Options{Width: 1280, Height: 720, Scale: 1}, deaf{})

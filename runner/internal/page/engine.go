@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/tdewolff/minify/v2/js"
 )
 
 //go:embed engine/*.js
@@ -20,43 +22,34 @@ func Engine() string { return engine() }
 var engine = sync.OnceValue(func() string { return EngineWith(embed.FS{}) })
 
 // EngineWith returns the engine with more scripts, which may use its functions and add to its methods.
+// Every document is sent the whole of it, so it is minified.
 func EngineWith(scripts embed.FS) string {
-	var source strings.Builder
-	source.WriteString("(function () {\n\"use strict\";\nconst methods = {};\n" + declareMembers())
+	const assignment = "engine="
+	var source, small strings.Builder
+	source.WriteString(assignment + "(function () {\n\"use strict\";\nconst methods = {};\n" + declareMembers())
 	for _, files := range []embed.FS{engineFiles, scripts} {
 		names, _ := fs.Glob(files, "*/*.js") // the pattern is valid, and embedded files can be read
 		for _, name := range names {
 			script, _ := files.ReadFile(name)
-			writeCode(&source, string(script))
+			source.WriteString(throughMembers(string(script)))
 		}
 	}
 	source.WriteString("return methods;\n})()")
-	return source.String()
+	if err := js.Minify(nil, &small, strings.NewReader(source.String()), nil); err != nil {
+		panic(err) // the scripts are our own
+	}
+	return "(" + inASCII(strings.TrimPrefix(small.String(), assignment)) + ")"
 }
 
-// writeCode leaves out JSDoc, comment lines and indentation, since every document is sent the whole engine.
-// No string in a script may therefore hold the start of a JSDoc comment, or depend on how its lines begin.
-func writeCode(w *strings.Builder, script string) {
-	var code strings.Builder
-	for script != "" {
-		before, comment, _ := strings.Cut(script, "/**")
-		code.WriteString(before)
-		_, script, _ = strings.Cut(comment, "*/")
-	}
-	for line := range strings.Lines(code.String()) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "//") {
-			writeASCII(w, throughMembers(line)+"\n")
-		}
-	}
-}
-
-// writeASCII escapes other characters, since one of them would have the browser copy and parse it all as UTF-16.
-func writeASCII(w *strings.Builder, code string) {
+// inASCII escapes other characters, since one of them would have the browser copy and parse it all as UTF-16.
+func inASCII(code string) string {
+	var escaped strings.Builder
 	for _, unit := range utf16.Encode([]rune(code)) {
 		if unit <= unicode.MaxASCII {
-			w.WriteByte(byte(unit))
+			escaped.WriteByte(byte(unit))
 		} else {
-			fmt.Fprintf(w, `\u%04x`, unit)
+			fmt.Fprintf(&escaped, `\u%04x`, unit)
 		}
 	}
+	return escaped.String()
 }

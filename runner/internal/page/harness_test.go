@@ -2,7 +2,7 @@ package page_test
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -32,7 +32,7 @@ const (
 )
 
 //go:embed testdata/probe.js
-var probe string
+var probe embed.FS
 
 var (
 	routes   = http.NewServeMux()
@@ -73,7 +73,7 @@ func newSession(t testing.TB, name string, options driver.Options) driver.Sessio
 		if name != "chromium" {
 			start = pwdriver.Start
 		}
-		engine := strings.Replace(page.Engine(), "return methods;", probe+"return methods;", 1)
+		engine := sync.OnceValue(func() string { return page.EngineWith(probe) })
 		browser, err := start(within(t, 3*patient), driver.Launch{Name: name, Engine: engine})
 		if err != nil {
 			t.Fatalf("run make setup: %v", err)

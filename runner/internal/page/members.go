@@ -21,14 +21,14 @@ var domMembers = strings.Fields(`ELEMENT_NODE TEXT_NODE activeElement addEventLi
 	textContent title`)
 
 // memberAccess matches any member. It also matches strings and spreads, so that what is in them or follows them is passed over.
-var memberAccess = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\.\.\.\w*|\??\.\w+`)
+var memberAccess = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|\.\.\.\w*|\??\.\w+`)
 
 func declareMembers() string {
 	return "const MEMBERS = Object.fromEntries(\"" + strings.Join(domMembers, " ") + "\".split(\" \").map((name) => [name, name]));\n"
 }
 
-func throughMembers(line string) string {
-	return memberAccess.ReplaceAllStringFunc(line, func(found string) string {
+func throughMembers(script string) string {
+	return memberAccess.ReplaceAllStringFunc(script, func(found string) string {
 		optional, name, _ := strings.Cut(found, ".")
 		switch {
 		case found[0] == '"' || !slices.Contains(domMembers, name):

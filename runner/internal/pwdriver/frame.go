@@ -51,7 +51,7 @@ func (f *frame) Call(ctx context.Context, method string, argument, result any) e
 		value, err = f.run(ctx, request)
 	}
 	if value == nil && err == nil {
-		request["engine"] = f.page.session.browser.launch.Engine
+		request["engine"] = f.page.session.browser.launch.Engine()
 		value, err = f.run(ctx, request)
 	}
 	if err != nil || result == nil {
