@@ -29,7 +29,7 @@ func (s *Store) keepWording(test string, viewer Viewer, entries []entry, targets
 		sighting := digest(oneLine(target))
 		sightings = append(sightings, sighting)
 		if !strings.Contains(s.earlierNote(note), sighting) {
-			targets[i].Fingerprint = e.Fingerprint
+			targets[i].Fingerprint, targets[i].Page = e.Fingerprint, "" // the next run must look again
 		}
 	}
 	// Without the note the worst is wording that stays out of date, so a failure to keep it is no error.

@@ -23,7 +23,7 @@ import (
 // processes.
 type Store struct {
 	dir string
-	// notes is a folder that is not committed, for what the last run saw and did not store. See keepWording.
+	// notes is a folder that is not committed, for what the last run saw and did not store. See keepWording and Settled.
 	notes        string
 	earlierNotes sync.Map
 	// rewritten holds the earlier entries of the files that this Store has changed. See Load.
@@ -35,6 +35,8 @@ type Target struct {
 	Key     string `json:"key"`     // unique within the test
 	Locator string `json:"locator"` // for whoever reads the file
 	Fingerprint
+	// Page is a digest of the page on which it was seen, if there is one: see Settled.
+	Page string `json:"-"`
 }
 
 // Viewer is a browser and a device.
@@ -61,9 +63,13 @@ func (s *Store) Load(test string, viewer Viewer) (map[string]Fingerprint, error)
 // Save makes targets the viewer's fingerprints for a test. It writes only if they differ from what Load gives,
 // replaces a damaged file, and never touches a newer one.
 func (s *Store) Save(test string, viewer Viewer, targets []Target) error {
+	if s.isSettled(test, viewer, targets) {
+		return nil
+	}
 	entries, err := s.original(test)
 	targets = s.keepWording(test, viewer, entries, lean(targets))
 	if err == nil && !s.rewritten.by(test, viewer) && upToDate(entries, viewer, targets) {
+		s.settle(test, viewer, targets)
 		return nil
 	}
 	s.rewritten.writing.Lock()
@@ -74,7 +80,10 @@ func (s *Store) Save(test string, viewer Viewer, targets []Target) error {
 		return err
 	}
 	s.rewritten.note(test, viewer, entries, err)
-	return s.write(test, merge(entries, viewer, targets))
+	if err = s.write(test, merge(entries, viewer, targets)); err == nil {
+		s.settle(test, viewer, targets)
+	}
+	return err
 }
 
 func (s *Store) original(test string) ([]entry, error) {

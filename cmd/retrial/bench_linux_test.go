@@ -43,9 +43,8 @@ func everyNth(tests, n int, acts func(i int) []act) map[string][]act {
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
-// timed runs a command from a cold project: no history and no fingerprints.
+// timed runs a command in the project as earlier runs have left it.
 func (w *workspace) timed(command ...string) float64 {
-	_, _ = os.RemoveAll(w.path(".retrial")), os.RemoveAll(w.path(".retrial-fingerprints"))
 	ctx, cancel := context.WithTimeout(w.t.Context(), hangLimit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)

@@ -76,7 +76,7 @@ func (b *tab) call(method string, argument, result any) error {
 func (b *tab) remember(t testing.TB, a *Attempt, key, selector string) {
 	use := PlaywrightUse(key)
 	_, err := page.Act(b.ctx, b.Page, css(selector), page.Action{
-		Verb: "press", Text: "Shift", Snapshot: true, Before: func(found page.Found) { a.Remember(use, found.Snapshot) },
+		Verb: "press", Text: "Shift", Snapshot: true, Settled: a.SettledPage(use), Before: func(found page.Found) { a.Remember(use, found.Snapshot) },
 	})
 	must(t, err)
 }

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/tidwall/gjson"
+
 	"retrial/evidence"
 	"retrial/healing"
 )
@@ -45,6 +47,7 @@ type Attempt struct {
 	test    string
 	viewer  healing.Viewer
 	load    func() (map[string]healing.Fingerprint, error)
+	settled func() map[string]string
 
 	mu        sync.Mutex
 	scrub     scrubber
@@ -71,7 +74,15 @@ func (p *Project) Attempt(test evidence.Test, mask func(string) string) *Attempt
 		scrub: scrubber{mask: mask}, uses: map[string]int{}, standIns: map[string]*StandIn{},
 	}
 	a.load = sync.OnceValues(func() (map[string]healing.Fingerprint, error) { return p.store.Load(a.test, a.viewer) })
+	a.settled = sync.OnceValue(func() map[string]string { return p.store.Settled(a.test, a.viewer) })
 	return a
+}
+
+// SettledPage is the digest of a page on which this use needs no new snapshot, or "". The engine's `snapshot` takes it.
+func (a *Attempt) SettledPage(use Use) string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.settled()[a.slot(use)]
 }
 
 // Typed must be told what each fill or type enters, before the action. The value is kept out of the files, and
@@ -153,7 +164,11 @@ func (a *Attempt) Commit() error {
 	var targets []healing.Target
 	for _, seen := range a.snapshots {
 		if fingerprint, ok := a.fingerprint(seen); ok {
-			targets = append(targets, healing.Target{Key: seen.slot, Locator: a.key(seen.use), Fingerprint: fingerprint})
+			page := gjson.GetBytes(seen.snapshot, "page").String()
+			if text, _ := json.Marshal(fingerprint); a.scrub.mask(string(text)) != string(text) {
+				page = "" // it holds what has since become a secret, and must be taken again
+			}
+			targets = append(targets, healing.Target{Key: seen.slot, Locator: a.key(seen.use), Fingerprint: fingerprint, Page: page})
 		}
 	}
 	if err := a.project.store.Save(a.test, a.viewer, targets); err != nil && !a.project.complained.Swap(true) {
@@ -165,7 +180,7 @@ func (a *Attempt) Commit() error {
 func (a *Attempt) fingerprint(seen rawSnapshot) (healing.Fingerprint, bool) {
 	var f healing.Fingerprint
 	if json.Unmarshal(seen.snapshot, &f) != nil || f.Element.Tag == "" {
-		// A snapshot that was missed this time is no reason to forget the last one.
+		// A snapshot that was missed or needless this time is no reason to forget the last one.
 		known, _ := a.load()
 		f, ok := known[seen.slot]
 		return f, ok

@@ -48,6 +48,31 @@ func TestFilesDoNotVaryWithTheRun(t *testing.T) {
 	}
 }
 
+func TestAPageIsDescribedAgainOnlyWhenItHasChanged(t *testing.T) {
+	b, dir := openTab(t), t.TempDir()
+	described := func(html string) bool {
+		b.show(t, html)
+		a := attempt(dir)
+		b.remember(t, a, byName, "[it]")
+		must(t, a.Commit())
+		return strings.Contains(string(a.snapshots[0].snapshot), "element")
+	}
+	plain, reworded := shop(apply, ""), strings.Replace(shop(apply, ""), "<form>", "<h2>Savings</h2><form>", 1)
+	for i, c := range []struct {
+		html      string
+		described bool
+		stored    bool // the new heading is in the file
+	}{{plain, true, false}, {plain, false, false}, {reworded, true, false}, {reworded, true, true}, {reworded, false, true}} {
+		if got := described(c.html); got != c.described || strings.Contains(onlyFile(t, dir), "Savings") != c.stored {
+			t.Errorf("run %d: described is %v, and the file is %s", i, got, onlyFile(t, dir))
+		}
+	}
+	must(t, os.RemoveAll(dir))
+	if !described(reworded) {
+		t.Error("a deleted file was not made again")
+	}
+}
+
 func TestEchoesOfTypedValues(t *testing.T) {
 	b := openTab(t)
 	dir := b.pass(t, "key", items("x", "Tea", "*Milk 4711"), "Milk 4711")

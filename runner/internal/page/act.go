@@ -21,7 +21,8 @@ type Action struct {
 	To        *Locator // where a drag ends
 	// Position and ToPosition say where on the element, and on a drag's destination, from the top left of the padding box.
 	Position, ToPosition *Point
-	Snapshot             bool // fill in Found's snapshots
+	Snapshot             bool   // fill in Found's snapshots
+	Settled              string // the digest of a page on which the target's snapshot is known
 	// Before is called when the element is ready, before any input. If the input then fails to reach the element,
 	// which is waited for anew, it is called again.
 	Before func(Found)
@@ -133,7 +134,7 @@ func (a *actor) try() (answer, error) {
 
 // ready looks for the element, and has each document from there to the main one watch the input.
 func (a *actor) ready(verb string) (target, error) {
-	r := request{Verb: verb, Values: a.Values, Snapshot: a.Snapshot, Turn: a.turn, Position: a.Position}
+	r := request{Verb: verb, Values: a.Values, Snapshot: a.Snapshot, Settled: a.Settled, Turn: a.turn, Position: a.Position}
 	if verb == "fill" {
 		r.Text = a.Text
 	}

@@ -31,6 +31,7 @@ type request struct {
 	Text      string     `json:"text,omitempty"`
 	Values    []string   `json:"values,omitempty"`
 	Snapshot  bool       `json:"snapshot,omitempty"`
+	Settled   string     `json:"settled,omitempty"`
 	Matchers  []Matcher  `json:"matchers,omitempty"`
 	Inner     []*Locator `json:"inner,omitempty"`
 	Attribute string     `json:"attribute,omitempty"`

@@ -100,6 +100,7 @@ func (a *activeAttempt) actOrHeal(ctx context.Context, s *step, action page.Acti
 		before(found)
 	}
 	if action.Snapshot {
+		action.Settled = a.healer.SettledPage(from.use)
 		a.healEarly(ctx, s, from)
 	}
 	for {

@@ -121,7 +121,7 @@ func (a *activeAttempt) snapshotOf(ctx context.Context, t *target) (snapshot jso
 		ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
 		defer cancel()
 		if frame := a.frameNow(ctx, *t.locator); frame != nil {
-			_ = frame.Call(ctx, "snapshotOfMatch", map[string]any{"locator": t.locator, "checks": t.use.Checks}, &snapshot)
+			_ = frame.Call(ctx, "snapshotOfMatch", map[string]any{"locator": t.locator, "checks": t.use.Checks, "settled": a.healer.SettledPage(t.use)}, &snapshot)
 		}
 	})
 	return snapshot

@@ -6,6 +6,8 @@ const DEEP_SEARCH_LIMIT = 3000;
 const LOOK_ALIKE_REACH = 100;
 /** An element has no rank on a page with more than this many of its sort. */
 const RANK_LIMIT = 1000;
+/** A page with more elements than this has no digest. */
+const DIGEST_LIMIT = 600;
 
 /**
  * The elements that could later be taken for the target, those before and those after it, nearest first.
@@ -150,12 +152,26 @@ function fieldsBeside(target) {
 }
 
 /**
- * Gives what mirrors healing.Fingerprint, or null: no oddity of a page may fail the step.
+ * Stands for the page's markup and the element's place in it, where the page is small enough for that to be quick and
+ * its markup shows all of it.
+ * @param {Element} element
+ */
+function pageDigest(element) {
+  const markup = document.getElementsByTagName("*")[DIGEST_LIMIT] || rootsBelow(document).length > 1 ? "" : document.body.innerHTML;
+  if (!markup || markup.length > 50 * DIGEST_LIMIT) return undefined;
+  return String(digestOf([location.pathname, location.hash, document.title, innerWidth, pathFromBody(element), restingBox(element), markup].join()));
+}
+
+/**
+ * Gives what mirrors healing.Fingerprint with the page's digest, or null: no oddity of a page may fail the step.
  * @param {Element} element
  * @param {Checks} [checks]
+ * @param {string} [settled] on a page with this digest, only the digest is given
  */
-function fingerprintOf(element, checks) {
+function fingerprintOf(element, checks, settled) {
   try {
+    const page = pageDigest(element);
+    if (page && page === settled) return { page };
     const target = checks ? element : subjectOf(element);
     const headings = [...document.querySelectorAll("h1")].slice(0, 10).filter((heading) => isVisible(heading) && ownText(heading));
     const main = headings.find((heading) => landmarkOf(heading) === "main") ?? headings[0];
@@ -164,7 +180,7 @@ function fingerprintOf(element, checks) {
     const traits = withoutChecked(allTraits(target), target, checks);
     const others = checks && !traits.name ? othersOfChecked(target, checks) : othersOf(target);
     const hasTwin = others.some((other) => other.name === traits.name);
-    return { screen, element: hasTwin ? { ...traits, rank: rankOf(target, !!traits.name) } : traits, others };
+    return { page, screen, element: hasTwin ? { ...traits, rank: rankOf(target, !!traits.name) } : traits, others };
   } catch {
     return null;
   }
@@ -173,6 +189,8 @@ function fingerprintOf(element, checks) {
 methods.snapshot = fingerprintOf;
 
 /** The same for a locator's matches, if they are just one element. */
-methods.snapshotOfOnly = (/** @type {Element[]} */ matches, /** @type {Checks} */ checks = undefined) => (matches.length === 1 ? fingerprintOf(matches[0], checks) : null);
+methods.snapshotOfOnly = (/** @type {Element[]} */ matches, /** @type {Checks} */ checks = undefined, settled = "") =>
+  matches.length === 1 ? fingerprintOf(matches[0], checks, settled) : null;
 
-methods.snapshotOfMatch = (/** @type {{locator: Locator, checks: Checks}} */ { locator, checks }) => /** @type {any} */ (methods).snapshotOfOnly(locate(locator), checks);
+methods.snapshotOfMatch = (/** @type {{locator: Locator, checks: Checks, settled?: string}} */ { locator, checks, settled }) =>
+  /** @type {any} */ (methods).snapshotOfOnly(locate(locator), checks, settled);

@@ -159,8 +159,8 @@ function iconName(parts) {
 /** @param {string} text */
 function digestOf(text) {
   let digest = 0;
-  for (const character of text) digest = (digest * 31 + character.charCodeAt(0)) >>> 0;
-  return digest;
+  for (let i = 0; i < text.length; i++) digest = (Math.imul(digest, 31) + text.charCodeAt(i)) | 0;
+  return digest >>> 0;
 }
 
 /** @param {Element[]} parts */

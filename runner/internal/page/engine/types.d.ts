@@ -61,6 +61,7 @@ interface Question {
   text?: string;
   values?: string[];
   snapshot?: boolean;
+  settled?: string;
   matchers?: Matcher[];
   /** Locators that are only checked for mistakes. */
   inner?: Locator[];
