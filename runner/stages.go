@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/steps"
@@ -22,9 +23,13 @@ type stageKey struct {
 // spare is a stage that is being made, or has been, before any attempt has asked for it.
 type spare struct {
 	stageKey
+	hurry context.CancelFunc // ends its wait for spareDelay
 	ready chan struct{}
 	stage *steps.Stage
 }
+
+// spareDelay lets the test that has just begun load its page first. Later it mostly waits for frames, and leaves a core free.
+const spareDelay = 50 * time.Millisecond
 
 // stages hands out a fresh context for each attempt of one lane. Making one is most of a short test's cost, so the
 // next ones are made while the tests run, and used ones are closed behind them.
@@ -56,6 +61,7 @@ func (s *stages) take(ctx context.Context, want stageKey) (*steps.Stage, error) 
 	}
 	s.mu.Unlock()
 	if found != nil {
+		found.hurry()
 		<-found.ready
 		if found.stage != nil && found.stage.Fresh() {
 			return found.stage, nil
@@ -81,10 +87,13 @@ func (s *stages) restock() {
 			s.spares = append(s.spares, unclaimed[i])
 			unclaimed = slices.Delete(unclaimed, i, i+1)
 		} else if ready && s.ctx.Err() == nil {
-			p := &spare{stageKey: want, ready: make(chan struct{})}
+			delay, hurry := context.WithTimeout(s.ctx, spareDelay)
+			p := &spare{stageKey: want, hurry: hurry, ready: make(chan struct{})}
 			s.spares = append(s.spares, p)
 			s.run.stageWork.Go(func() {
 				defer close(p.ready)
+				defer hurry()
+				<-delay.Done()
 				p.stage, _ = s.prepare(s.ctx, want) // whoever takes it tries again, and gets the error
 			})
 		}
