@@ -30,7 +30,8 @@ var boxClass = regexp.MustCompile(`^\S+[-_]icon $`)
 func iconWords(icon string) []string {
 	icon, _, _ = strings.Cut(icon, drawn)
 	// A class such as "toolbar-icon" may say only where an icon is.
-	if boxClass.MatchString(icon) && !slices.ContainsFunc(codeWords(icon), func(word string) bool { return iconSynonyms[word] != "" && word != "list" || len(meanings[word]) > 0 }) {
+	isPicture := func(word string) bool { return iconSynonyms[word] != "" && word != "list" || len(meanings[word]) > 0 }
+	if boxClass.MatchString(icon) && !slices.ContainsFunc(codeWords(icon), isPicture) {
 		return nil
 	}
 	var shown []string

@@ -21,7 +21,8 @@ func (s *search) staysInSection(c *candidate) bool {
 func (s *search) lostItsHeading(c *candidate) bool {
 	was := s.target
 	headsOther := func(o *candidate) bool { return o.section() != "" && o.kind() == c.kind() && inSection(was, o.profile) }
-	return len(without(c.Sections, was.Sections)) == 0 && (c.marked || c.nearby() && (!s.goesOn() || s.inPlace(c))) && !s.hasHeading(was.section()) && !slices.ContainsFunc(s.candidates, headsOther)
+	isNear := c.marked || c.nearby() && (!s.goesOn() || s.inPlace(c))
+	return isNear && len(without(c.Sections, was.Sections)) == 0 && !s.hasHeading(was.section()) && !slices.ContainsFunc(s.candidates, headsOther)
 }
 
 // sectionRetitled reports whether the target's heading says nothing about where the candidate is: it is the whole

@@ -72,10 +72,10 @@ func (b *tab) call(method string, argument, result any) error {
 	return b.Call(b.ctx, method, argument, result)
 }
 
-// remember snapshots the element that a CSS selector finds, as an action on key would.
-func (b *tab) remember(t testing.TB, a *Attempt, key, selector string) {
+// remember snapshots the element with the attribute `it`, as an action on key would.
+func (b *tab) remember(t testing.TB, a *Attempt, key string) {
 	use := PlaywrightUse(key)
-	_, err := page.Act(b.ctx, b.Page, css(selector), page.Action{
+	_, err := page.Act(b.ctx, b.Page, css("[it]"), page.Action{
 		Verb: "press", Text: "Shift", Snapshot: true, Settled: a.SettledPage(use), Before: func(found page.Found) { a.Remember(use, found.Snapshot) },
 	})
 	must(t, err)
@@ -86,7 +86,7 @@ func (b *tab) pass(t testing.TB, key, html string, typed ...string) string {
 	dir := t.TempDir()
 	b.show(t, html)
 	a := attempt(dir, typed...)
-	b.remember(t, a, key, "[it]")
+	b.remember(t, a, key)
 	must(t, a.Commit())
 	return dir
 }

@@ -53,7 +53,7 @@ func TestAPageIsDescribedAgainOnlyWhenItHasChanged(t *testing.T) {
 	described := func(html string) bool {
 		b.show(t, html)
 		a := attempt(dir)
-		b.remember(t, a, byName, "[it]")
+		b.remember(t, a, byName)
 		must(t, a.Commit())
 		return strings.Contains(string(a.snapshots[0].snapshot), "element")
 	}
@@ -97,7 +97,7 @@ func TestSecretsAndLaterValuesStayOut(t *testing.T) {
 	var secrets mask.Redactor
 	a := Open(dir, dir+"-state").Attempt(someTest, secrets.Mask)
 	b.show(t, `<h1>Key open-sesame</h1>Welcome back, Zelda <button it title="open-sesame">`+strings.Repeat("x", 72)+` open-sesame</button>`)
-	b.remember(t, a, "key", "[it]")
+	b.remember(t, a, "key")
 	secrets.Add("open-sesame")
 	a.Typed("zelda")
 	must(t, a.Commit())
@@ -114,7 +114,7 @@ func TestEachUseOfALocatorHasItsOwnFingerprint(t *testing.T) {
 	first := attempt(dir)
 	for _, heading := range []string{"Address", "Card"} {
 		b.show(t, step(heading, "next"))
-		b.remember(t, first, "key", "[it]")
+		b.remember(t, first, "key")
 	}
 	must(t, first.Commit())
 	stored := onlyFile(t, dir)

@@ -208,7 +208,7 @@ function describeTarget(element, question) {
   notePasswordFields(element);
   return {
     password: isSecret(controlOf(element)),
-    snapshot: question.snapshot ? methods.snapshot(element, undefined, question.settled) : undefined,
+    snapshot: question.snapshot ? fingerprintOf(element, undefined, question.settled) : undefined,
   };
 }
 

@@ -39,7 +39,7 @@ const QUALIFIERS = /\(.*\)|\b(show|open|view|display|toggle|enter|click|press|ta
 const nameKey = perLook((/** @type {string} */ name) => name.replace(NAME_NOISE, (noise) => (noise.length > 2 && /^[lsrcb]/.test(noise) ? "*" : "")));
 
 /** The words of a name, without those that only say that it is a control's. */
-const coreOf = perLook((/** @type {string} */ name) => name.replace(QUALIFIERS, " ").match(/[\p{L}\p{N}]+/gu) ?? []);
+const coreOf = perLook((/** @type {string} */ name) => [...(name.replace(QUALIFIERS, " ").match(/[\p{L}\p{N}]+/gu) ?? [])]);
 
 /**
  * Whether one control's name is the other's with words added, as "Delete" and "Delete account" are.
