@@ -40,6 +40,7 @@ func ordinal(place string) func(*Element) { return func(e *Element) { e.Ordinal 
 func rank(place string) func(*Element)    { return func(e *Element) { e.Rank = place } }
 func class(name string) func(*Element)    { return func(e *Element) { e.Class = name } }
 func near(text string) func(*Element)     { return func(e *Element) { e.Near = text } }
+func image(e *Element)                    { e.Tag, e.Role = "img", "img" }
 func far(e *Element)                      { e.Path, e.Box[1] = "main/div/button", 900 }
 func list(elements ...Element) []Element  { return elements }
 
@@ -95,12 +96,14 @@ func TestChoose(t *testing.T) {
 		{"picture of a checkbox became one", list(button("", "", class("icon-checkbox"), row("Tea"))), list(button("Select row", "", field("checkbox"), row("Tea"))), ""},
 		{"count of pages is no row", list(button("Close", "", row("2 of 6"))), list(button("Close", "", row("Garden"))), ""},
 		{"long heading reworded", list(button("Go", "a", under("The best source of free tea samples"))), list(button("Go", "b", under("The best place for free tea samples"))), ""},
+		{"word became its glyph", list(button("Next", "a")), list(button("Next", "", func(e *Element) { e.Text = "›" })), ""},
 		{"copy for phones", list(apply), list(button("Apply", "", second), button("Apply", "", hidden)), ""},
 
 		{"link renamed to what its address is not", list(button("Docs", "", link("/docs"))), list(button("Revoke licence", "", link("/docs"))), "nothing shows"},
 		{"nameless twin gained a name", list(button("", "", field("text"), class("filter"), near("Tea Pack")), button("", "", field("text"), class("filter"))), list(button("Pack filter", "", field("text"), near("Tea Pack"))), "twin"},
 		{"new copy in the style of an old one", list(button("Cancel", "", class("card-cancel"), under("Edit")), button("Cancel", "", class("bar-back"))), list(button("Cancel", "", class("bar-back"), under("Edit"))), "already there"},
 		{"bin deletes something else", list(button("Delete", "", icon("fa-trash")), help), list(button("Delete account", "", icon("fa-trash"))), "shares no id"},
+		{"image described as something else", list(button("", "", image, icon("fred"))), list(button("Revoke licence", "", image, icon("fred"))), "was a picture"},
 		{"label gained an object", list(button("Delete", ""), help), list(button("Delete account", "")), "shares no id"},
 		{"its longer kin is left", list(button("Delete", ""), button("Delete cart", "")), list(button("Delete cart", "")), "already there"},
 		{"its shorter kin is left", list(button("Delete photo", ""), button("Delete", "")), list(button("Delete", "")), "already there"},

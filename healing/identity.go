@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // The rules about what an element is and says. Those about where it stands are in place.go.
@@ -48,7 +49,7 @@ func (s *search) otherElement(c *candidate) string {
 // saysOtherwise reports whether a control that kept its name now has a text with nothing of its old name or text.
 func saysOtherwise(was, now *profile) bool {
 	before := slices.Concat(was.name, was.text)
-	wording := slices.DeleteFunc(objects(now.text), func(word string) bool { return len(word) < 3 || looksGenerated(word) })
+	wording := slices.DeleteFunc(objects(now.text), func(word string) bool { return utf8.RuneCountInString(word) < 3 || looksGenerated(word) })
 	abbreviates := func(word string) bool {
 		return slices.ContainsFunc(before, func(old string) bool { return len(old) > 2 && old[:3] == word[:3] })
 	}

@@ -18,7 +18,7 @@ func (s *search) otherNameless(c *candidate) string {
 	redrawn := c.marked && len(was.icon)+len(c.icon) == 0
 	selects := sameIntent(c.name, []string{"select"}) || slices.Contains(c.name, "selection")
 	switch {
-	case was.kind() == control && c.kind() == control && c.Icon == "" && len(c.name) > 0 && !isPage(was.Href) && !explained:
+	case was.kind() == c.kind() && (was.kind() == plain || was.kind() == control && c.Icon == "") && len(c.name) > 0 && !isPage(was.Href) && !explained:
 		return fmt.Sprintf("it was a picture, and nothing shows that it meant %q", c.Name)
 	case s.linked(c), len(c.name) == 0 && s.sameAddress(c) && was.Landmark == c.Landmark && (was.ID == "" || shared(was.id, c.id) > 0):
 		return ""

@@ -32,9 +32,9 @@ func codeWords(code string) []string {
 
 // nameWords is words with fillers dropped and plain synonyms made one. A name such as "+" is its own word.
 func nameWords(name string) []string {
-	all := words(name)
+	all := words(cmp.Or(glyphs[name], name))
 	if len(all) == 0 {
-		return strings.Fields(cmp.Or(glyphs[name], name))
+		return strings.Fields(name)
 	}
 	all = strings.Fields(synonyms.Replace(" " + strings.Join(all, "  ") + " "))
 	if kept := without(all, fillers); len(kept) > 0 {
