@@ -44,6 +44,8 @@ func (s *search) otherValueHolder(c *candidate) string {
 	case len(c.name) > 0 && shared(singular(c.name), slices.Concat(s.wordsAround(c), was.near)) == 0:
 		// Here the check is on something other than the text, or the candidate would have no name.
 		return quoted("it had no text, and the closest element reads %s", c.Name)
+	case captioned && c.Labelled && shared(singular(words(c.Caption)), slices.Concat(singular(words(was.Caption)), s.wordsAround(c))) == 0:
+		return quoted("it stood by %s, and the closest element is labelled %s", was.Caption, c.Caption)
 	case sameCaption && (role(was) == role(c.profile) || was.Role == "" || c.Role == "" || was.kind() == control):
 		return ""
 	case s.tagged(was, c.profile) && (!captioned || !contradicts(words(was.Caption), words(c.Caption))), s.linked(c):

@@ -19,6 +19,7 @@ var checkedChanges = []change{
 
 	{name: "another role", before: `<p>State <b it role="status">Sent</b>`, after: `<p>State <b role="timer">Sent</b>`, want: "the role"},
 	{name: "another caption has its value", before: `<p>Total <b it>$9</b>`, after: `<p>Subtotal <b>$9</b>`, want: `stood by "Total"`},
+	{name: "its class is kept under another label", before: `<p>Total <b it class="sum">$9</b>`, after: `<p><b class="sum" aria-label="Deposit">$9</b>`, want: "is labelled"},
 	{name: "its neighbour is left", before: `<p>Total <b it>$9</b> <i>$9</i>`, after: `<p>Total <i>$9</i>`, want: "already there"},
 	{name: "only the old price is left", before: `<p>Total <b it>$9</b>`, after: `<p>Total <s>$9</s>`, want: "another kind"},
 	{name: "good news became bad", before: `<p>State <b it class="alert-success">Sent</b>`, after: `<p>State <b class="alert-danger">Sent</b>`, want: "another kind"},
