@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -124,8 +126,17 @@ func TestLoadingTheEngineLeavesNoTrace(t *testing.T) {
 
 // In their shared scope, a second function or method of the same name would silently replace the first.
 func TestEngineNamesAreUnique(t *testing.T) {
+	files, _ := filepath.Glob("engine/*.js")
+	var source []byte
+	for _, file := range files {
+		script, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		source = append(source, script...)
+	}
 	seen := map[string]bool{}
-	for _, name := range regexp.MustCompile(`(?m)^(?:async )?(function \w+|methods\.\w+ =)`).FindAllStringSubmatch(page.Engine(), -1) {
+	for _, name := range regexp.MustCompile(`(?m)^(?:async )?(function \w+|methods\.\w+ =)`).FindAllStringSubmatch(string(source), -1) {
 		if seen[name[1]] {
 			t.Errorf("%s is there twice", name[1])
 		}
