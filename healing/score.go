@@ -110,15 +110,13 @@ func newProfile(e Element) *profile {
 		href: codeWords(e.Href), class: codeWords(e.Class), icon: iconWords(e.Icon), near: words(e.Near),
 		steps: strings.Split(e.Path, "/"), rowIdentity: e.Row, core: coreWords(e.Name), marks: marksOf(e),
 	}
-	for _, label := range []string{e.Name, e.Text} {
-		counted := nameWords(label)
-		if e.kind().takesValue() {
-			counted = fieldWords(label)
-		} else if e.kind() == control {
-			counted = coreWords(label)
-		}
-		p.labels = append(p.labels, strings.Join(counted, ""))
+	name, text := p.name, p.text
+	if e.kind().takesValue() {
+		name, text = fieldWords(e.Name), fieldWords(e.Text)
+	} else if e.kind() == control {
+		name, text = p.core, coreWords(e.Text)
 	}
+	p.labels = []string{strings.Join(name, ""), strings.Join(text, "")}
 	return p
 }
 

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 )
 
@@ -18,7 +17,7 @@ type settledNote struct {
 }
 
 func (s *Store) settledPath(test string, viewer Viewer) string {
-	return filepath.Join(s.notes, digest(test+"\n"+viewer.String())+".json")
+	return s.notePath(test, viewer) + ".json"
 }
 
 func (s *Store) fileDigest(test string) string {

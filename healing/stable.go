@@ -16,7 +16,7 @@ import (
 // the run before this one saw just the same surroundings.
 func (s *Store) keepWording(test string, viewer Viewer, entries []entry, targets []Target) []Target {
 	stored := forViewer(entries, viewer)
-	note := filepath.Join(s.notes, digest(test+"\n"+viewer.String()))
+	note := s.notePath(test, viewer)
 	var sightings []string
 	for i, target := range targets {
 		e, ok := stored[target.Key]
@@ -41,6 +41,10 @@ func (s *Store) keepWording(test string, viewer Viewer, entries []entry, targets
 		_ = os.WriteFile(note, []byte(strings.Join(sightings, "\n")), 0o666)
 	}
 	return targets
+}
+
+func (s *Store) notePath(test string, viewer Viewer) string {
+	return filepath.Join(s.notes, digest(test+"\n"+viewer.String()))
 }
 
 // earlierNote is a note as it was before this Store wrote any, so that a test's repeats count as one run.

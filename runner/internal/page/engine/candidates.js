@@ -29,6 +29,7 @@ function roughFit(hint) {
   const nameWords = wordsOf(name);
   const codes = (hint.codes ?? []).filter(Boolean).map((code) => code.toLowerCase());
   const classes = (hint.codes ?? []).flatMap((code) => code.split(" ")).filter(Boolean);
+  const [allCodes, nearWords] = [codes.join(" "), wordsOf(hint.near ?? "")];
   const codeWords = [...new Set(codes.flatMap(wordsOf))];
   const rowWords = wordsOf([...(hint.row ?? []), hint.caption ?? ""].join(" "));
   const iconWords = [...codeWords, ...nameWords].filter((word) => word.length > 2);
@@ -45,13 +46,13 @@ function roughFit(hint) {
     }
     return fit;
   };
+  const holdsText = (/** @type {Element} */ element) => textRuns(element).some((run) => run.trim());
   const isHeading = /^h\d$/.test(hint.tag ?? "");
   let neighbourhoods = 0;
   /** @param {Element} element */
   const valueHolderFit = (element) => {
     const isLike = element.localName === hint.tag || (isHeading && /^h\d$/.test(element.localName));
-    const holdsText = textRuns(element).some((run) => run.trim());
-    const amongNeighbours = holdsText && hint.near && ++neighbourhoods < 1000 ? 4 * share(wordsOf(hint.near), nearText(element).toLowerCase()) : 0;
+    const amongNeighbours = hint.near && holdsText(element) && ++neighbourhoods < 1000 ? 4 * share(nearWords, nearText(element).toLowerCase()) : 0;
     return (isLike ? (pathFromBody(element) === hint.path ? 4 : 1) : 0) + (rowWords.length && rowFit(element) > 1.5 ? 1 : 0) + amongNeighbours;
   };
   return (element, isControl) => {
@@ -59,7 +60,7 @@ function roughFit(hint) {
     let own = "";
     if (hint.checks && !name) own = "";
     else if (isControl) own = roughName(element);
-    else if (element.firstElementChild ? textRuns(element).some((run) => run.trim()) : element.firstChild) own = textOf(element).trim();
+    else if (element.firstElementChild ? holdsText(element) : element.firstChild) own = textOf(element).trim();
     else if (hasAttributes) own = (element.getAttribute("aria-label") ?? element.getAttribute("alt") ?? "").toLowerCase();
     let fit = own === name && (name || (isControl && !hint.checks)) ? 4 : 2 * share(nameWords, own);
     for (const attribute of hasAttributes ? ["id", "data-testid", "name", "href", "class"] : []) {
@@ -67,7 +68,7 @@ function roughFit(hint) {
       if (value) fit += codes.includes(value) ? (attribute === "class" ? 1 : 8) : share(codeWords, value) * (hint.checks && !name ? 4 : 1);
     }
     if (hasAttributes && classes.some((name) => element.classList.contains(name))) fit += 0.5;
-    if (isControl) fit += share(codeWords, element.parentElement?.getAttribute("class")?.toLowerCase() ?? "") + share(wordsOf(own), codes.join(" "));
+    if (isControl) fit += share(codeWords, element.parentElement?.getAttribute("class")?.toLowerCase() ?? "") + share(wordsOf(own), allCodes);
     if (isControl && element.childElementCount) fit += share(iconWords, element.innerHTML.slice(0, 300).toLowerCase());
     if (hint.checks && !name) fit += valueHolderFit(element);
     if (!isControl && fit < 0.5) return 0;
