@@ -128,7 +128,7 @@ func (s *session) onDialog(d pw.Dialog) {
 		defer s.dismissing.Unlock()
 		_ = d.Dismiss()
 		if p := s.pageOf(d.Page()); p != nil && d.Type() == "beforeunload" {
-			p.advance(func(at *progress) { at.stays++ })
+			p.stay()
 		}
 	case d.Type() == "prompt":
 		_ = d.Accept(answer)

@@ -81,6 +81,15 @@ func (p *page) onLoad() {
 	p.advance(func(at *progress) { at.loaded = true })
 }
 
+// stay notes that a beforeunload dialog was dismissed. Until the page has had that answer, the browser would take it
+// for the answer to the next navigation too.
+func (p *page) stay() {
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	_, _ = await(ctx, p.gone, func() (any, error) { return p.pw.Evaluate("0") })
+	p.advance(func(at *progress) { at.stays++ })
+}
+
 // loadPatience is how long a document may go without its load event before it is asked how it stands.
 const loadPatience = 500 * time.Millisecond
 
