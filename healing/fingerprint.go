@@ -16,6 +16,16 @@ type Fingerprint struct {
 	Others []Element `json:"others,omitempty"`
 }
 
+// Shows reports whether any text that came from the page passes a test.
+func (f Fingerprint) Shows(test func(text string) bool) bool {
+	texts := slices.Concat([]string{f.Screen.Path, f.Screen.Title}, f.Screen.Headings, f.Screen.Fields)
+	for _, e := range append([]Element{f.Element}, f.Others...) {
+		texts = append(texts, e.Name, e.Text, e.TestID, e.ID, e.Field, e.Href, e.Icon, e.Class, e.Wrapper, e.Action, e.Caption, e.Near)
+		texts = append(append(texts, e.Sections...), e.Row...)
+	}
+	return slices.ContainsFunc(texts, func(text string) bool { return text != "" && test(text) })
+}
+
 // Page is what a frame shows now.
 type Page struct {
 	Screen     Screen    `json:"screen"`

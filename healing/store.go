@@ -61,14 +61,17 @@ func (s *Store) Load(test string, viewer Viewer) (map[string]Fingerprint, error)
 }
 
 // Save makes targets the viewer's fingerprints for a test. It writes only if they differ from what Load gives,
-// replaces a damaged file, and never touches a newer one.
-func (s *Store) Save(test string, viewer Viewer, targets []Target) error {
+// replaces a damaged file, and never touches a newer one. Whatever was stored with a text that has since become a secret
+// is dropped, for every viewer.
+func (s *Store) Save(test string, viewer Viewer, targets []Target, isSecret func(string) bool) error {
 	if s.isSettled(test, viewer, targets) {
 		return nil
 	}
-	entries, err := s.original(test)
+	leaks := func(e entry) bool { return e.Shows(isSecret) }
+	stored, err := s.original(test)
+	entries := slices.DeleteFunc(slices.Clone(stored), leaks)
 	targets = s.keepWording(test, viewer, entries, lean(targets))
-	if err == nil && !s.rewritten.by(test, viewer) && upToDate(entries, viewer, targets) {
+	if err == nil && len(entries) == len(stored) && !s.rewritten.by(test, viewer) && upToDate(entries, viewer, targets) {
 		s.settle(test, viewer, targets)
 		return nil
 	}
@@ -80,7 +83,7 @@ func (s *Store) Save(test string, viewer Viewer, targets []Target) error {
 		return err
 	}
 	s.rewritten.note(test, viewer, entries, err)
-	if err = s.write(test, merge(entries, viewer, targets)); err == nil {
+	if err = s.write(test, merge(slices.DeleteFunc(slices.Clone(entries), leaks), viewer, targets)); err == nil {
 		s.settle(test, viewer, targets)
 	}
 	return err

@@ -16,6 +16,8 @@ const testID = "shop.spec.yaml › applies a coupon"
 
 var chromium, firefox, phone = Viewer{"chromium", "desktop"}, Viewer{"firefox", "desktop"}, Viewer{"chromium", "Pixel 9"}
 
+func noSecret(string) bool { return false }
+
 func targets(e Element) []Target {
 	return []Target{{Key: "k", Locator: `{css: "#apply"}`, Fingerprint: Fingerprint{cart, e, list(button("Empty", "empty"))}}}
 }
@@ -23,7 +25,7 @@ func targets(e Element) []Target {
 // save is one run's worth of saving. It returns the file's text.
 func save(t rapid.TB, dir string, viewer Viewer, seen []Target) []byte {
 	t.Helper()
-	if err := NewStore(dir, "").Save(testID, viewer, seen); err != nil {
+	if err := NewStore(dir, "").Save(testID, viewer, seen, noSecret); err != nil {
 		t.Fatal(err)
 	}
 	text, _ := os.ReadFile(NewStore(dir, "").path(testID))
@@ -58,7 +60,7 @@ func TestSurroundingsAreStoredOnceTwoRunsAgree(t *testing.T) {
 	}{{"Otter", "Ann", "Otter"}, {"Heron", "Bob", "Otter"}, {"Stoat", "Cy", "Otter"}, {"Stoat", "Di", "Otter"}, {"Stoat", "Di", "Stoat"}} {
 		store := NewStore(dir, notes)
 		for range 2 { // a repeat within a run is no second run
-			if err := store.Save(testID, chromium, targets(button("Open "+run.record, "", under(run.heading), row(run.record)))); err != nil {
+			if err := store.Save(testID, chromium, targets(button("Open "+run.record, "", under(run.heading), row(run.record))), noSecret); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -75,7 +77,7 @@ func TestViewersAreKeptApartOnlyWhereThePageDiffers(t *testing.T) {
 		dir := t.TempDir()
 		store := NewStore(dir, "")
 		for _, viewer := range rapid.Permutation([]Viewer{chromium, firefox, phone}).Draw(r, "order") {
-			if err := store.Save(testID, viewer, targets(seen[viewer])); err != nil {
+			if err := store.Save(testID, viewer, targets(seen[viewer]), noSecret); err != nil {
 				r.Fatal(err)
 			}
 		}
@@ -96,7 +98,7 @@ func TestViewersAreKeptApartOnlyWhereThePageDiffers(t *testing.T) {
 
 func TestARunDoesNotHealFromItsOwnFingerprints(t *testing.T) {
 	store := NewStore(t.TempDir(), "")
-	if err := store.Save(testID, chromium, targets(button("Apply", "apply"))); err != nil {
+	if err := store.Save(testID, chromium, targets(button("Apply", "apply")), noSecret); err != nil {
 		t.Fatal(err)
 	}
 	if found, err := store.Load(testID, firefox); len(found) != 0 || err != nil {
@@ -110,7 +112,7 @@ func TestStoresAtOnceLoseNothing(t *testing.T) {
 	var all sync.WaitGroup
 	for i := range 8 {
 		all.Go(func() {
-			if err := NewStore(dir, "").Save(testID, Viewer{"chromium", fmt.Sprint(i)}, targets(button(strings.Repeat("a", i+1), ""))); err != nil {
+			if err := NewStore(dir, "").Save(testID, Viewer{"chromium", fmt.Sprint(i)}, targets(button(strings.Repeat("a", i+1), "")), noSecret); err != nil {
 				t.Error(err)
 			}
 		})
@@ -136,7 +138,7 @@ func TestBadFiles(t *testing.T) {
 		if found, err := store.Load(testID, chromium); len(found) > 0 || err == nil || !strings.Contains(err.Error(), "applies-a-coupon") {
 			t.Errorf("%q: Load gave %v, %v", text, found, err)
 		}
-		err := store.Save(testID, chromium, targets(button("Apply", "apply")))
+		err := store.Save(testID, chromium, targets(button("Apply", "apply")), noSecret)
 		after, _ := os.ReadFile(store.path(testID))
 		if (err != nil) != newer || (string(after) == text) != newer {
 			t.Errorf("%q: Save gave %v, and left %q", text, err, after)
@@ -151,7 +153,7 @@ func TestAnyTestAndTextSurvive(t *testing.T) {
 		name := `"version": 9 ` + rapid.String().Draw(t, "name")
 		store := NewStore(dir, "")
 		defer os.Remove(store.path(test))
-		if err := store.Save(test, chromium, targets(button(name, ""))); err != nil || filepath.Dir(store.path(test)) != dir {
+		if err := store.Save(test, chromium, targets(button(name, "")), noSecret); err != nil || filepath.Dir(store.path(test)) != dir {
 			t.Fatal(store.path(test), err)
 		}
 		if found, err := NewStore(dir, "").Load(test, chromium); err != nil || found["k"].Element.Name != name {

@@ -165,17 +165,19 @@ func (a *Attempt) Commit() error {
 	for _, seen := range a.snapshots {
 		if fingerprint, ok := a.fingerprint(seen); ok {
 			page := gjson.GetBytes(seen.snapshot, "page").String()
-			if text, _ := json.Marshal(fingerprint); a.scrub.mask(string(text)) != string(text) {
-				page = "" // it holds what has since become a secret, and must be taken again
+			if fingerprint.Shows(a.isSecret) {
+				page = "" // what a mask takes for a secret even when it is cleaned would be dropped from a settled page
 			}
 			targets = append(targets, healing.Target{Key: seen.slot, Locator: a.key(seen.use), Fingerprint: fingerprint, Page: page})
 		}
 	}
-	if err := a.project.store.Save(a.test, a.viewer, targets); err != nil && !a.project.complained.Swap(true) {
+	if err := a.project.store.Save(a.test, a.viewer, targets, a.isSecret); err != nil && !a.project.complained.Swap(true) {
 		return fmt.Errorf("fingerprints were not saved: %w", err)
 	}
 	return nil
 }
+
+func (a *Attempt) isSecret(text string) bool { return a.scrub.mask(text) != text }
 
 func (a *Attempt) fingerprint(seen rawSnapshot) (healing.Fingerprint, bool) {
 	var f healing.Fingerprint
@@ -183,7 +185,7 @@ func (a *Attempt) fingerprint(seen rawSnapshot) (healing.Fingerprint, bool) {
 		// A snapshot that was missed or needless this time is no reason to forget the last one.
 		known, _ := a.load()
 		f, ok := known[seen.slot]
-		return f, ok
+		return f, ok && !f.Shows(a.isSecret)
 	}
 	clean := a.scrub.with(seen.use.Computed).forLocator(seen.use.Locator)
 	f.Screen, f.Element = clean.screen(f.Screen), clean.stored(f.Element)

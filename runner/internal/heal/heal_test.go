@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"html"
 	"os"
 	"path/filepath"
 	"strings"
@@ -103,6 +104,31 @@ func TestSecretsAndLaterValuesStayOut(t *testing.T) {
 	must(t, a.Commit())
 	if text := onlyFile(t, dir); strings.Contains(text, "open") || strings.Contains(text, "Zelda") {
 		t.Error(text)
+	}
+}
+
+func TestWhatBecomesASecretLeavesTheFile(t *testing.T) {
+	b := openTab(t)
+	for _, page := range []string{`<h1>Key %s</h1><button it>Go</button>`, `<p>%s</p><button it>Go</button>`, `<button it>Go</button><a href=/x>%s</a>`} {
+		for _, secret := range []string{"open-sesame", `sesame<&"'>`} {
+			dir := b.pass(t, "key", fmt.Sprintf(page, html.EscapeString(secret)))
+			if !strings.Contains(onlyFile(t, dir), "sesame") {
+				t.Fatalf("%s shows nothing that is stored", page)
+			}
+			var secrets mask.Redactor
+			secrets.Add(secret)
+			for range 2 {
+				a := Open(dir, dir+"-state").Attempt(someTest, secrets.Mask)
+				b.remember(t, a, "key")
+				must(t, a.Commit())
+				if files, _ := filepath.Glob(filepath.Join(dir, "*")); len(files) > 0 && strings.Contains(onlyFile(t, dir), "sesame") {
+					t.Errorf("%s is still in %s", secret, onlyFile(t, dir))
+				}
+			}
+			if !strings.Contains(onlyFile(t, dir), `"name":"Go"`) {
+				t.Errorf("the fingerprint was not taken again: %s", onlyFile(t, dir))
+			}
+		}
 	}
 }
 
