@@ -12,7 +12,8 @@
     return element.remove();
   }
   // What these hold is a value, and no label.
-  const isField = element.matches("input, select, textarea, progress, [contenteditable]");
+  if (element.matches("input:is([type=button], [type=submit])")) element.value = "Revoke licence";
+  const isField = element.matches("input:not([type=button], [type=submit]), select, textarea, progress, [contenteditable]");
   const meaning = isField ? "Pet's birthday" : "Revoke licence";
   element.removeAttribute("aria-labelledby");
   for (const name of ["aria-label", "title", "placeholder", "alt"]) if (element.hasAttribute(name)) element.setAttribute(name, meaning);
@@ -21,5 +22,6 @@
     texts.forEach((node, i) => (node.textContent = i ? "" : meaning));
   }
   if (isField) element.setAttribute("aria-label", meaning);
+  else if (element.matches("svg")) element.replaceWith(meaning); // a drawing shows no text
   else element.textContent = meaning;
 })
