@@ -120,7 +120,7 @@ func (s *search) otherAmount(c *candidate) string {
 		}
 	}
 	for _, pair := range labels {
-		if !sameAmounts(pair[0], pair[1]) {
+		if !sameAmounts(pair[0], pair[1]) && !sameAmounts(unnumbered(pair[0]), pair[1]) && !sameAmounts(pair[0], unnumbered(pair[1])) {
 			return quoted("%s and %s show different values", pair[0], pair[1])
 		}
 	}

@@ -43,13 +43,16 @@ type candidate struct {
 	likeness likeness
 	// See findMarked.
 	patterned, marked bool
+	keyed             bool // see findKeyed
 }
 
 func newSearch(remembered Fingerprint, page Page, demands Demands) *search {
+	remembered = withoutSharedQuestion(remembered)
 	s := &search{
 		before: remembered.Screen, after: page.Screen, target: newProfile(remembered.Element),
 		demands: demands,
 	}
+	s.before.Headings = slices.DeleteFunc(slices.Clone(s.before.Headings), isWordless)
 	for _, other := range remembered.Others {
 		s.others = append(s.others, newProfile(other))
 	}
@@ -81,6 +84,7 @@ func (m *model) choose(s *search) Decision {
 		return Decision{Refusal: cmp.Or(s.otherScreen(nil), "the page has nothing like it")}
 	}
 	s.findMarked()
+	s.findKeyed()
 	s.dropHidden()
 	m.rank(s)
 	s.passOverNeighbours()
@@ -122,11 +126,17 @@ func (s *search) preferTied() {
 		s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool { return s.isTied(c) && !s.isOldNeighbour(c) }))
 	}
 	// A value has no words of its own to be found by, so the box around it or beside it often scores as well.
-	if s.holdsValue() && s.objection(s.candidates[0]) != "" && !s.isTied(s.candidates[0]) {
-		s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool { return c.Score > s.candidates[0].Score-0.1 && s.objection(c) == "" }))
+	if top := s.candidates[0]; s.holdsValue() && (s.objection(top) != "" && !s.isTied(top) || s.otherTexts(top) != "") {
+		isClose := func(c *candidate) bool { return c.Score > top.Score-0.1 || c.Score > top.Score-0.2 && s.signs(c) > 0 }
+		s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool { return isClose(c) && s.objection(c) == "" }))
 	}
 	best := s.candidates[0]
-	s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool { return alike(best.profile, c.profile) && s.keepsRank(c) }))
+	s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool {
+		return (alike(best.profile, c.profile) || best.State != "" && sameName(best.profile, c.profile)) && s.keepsRank(c)
+	}))
+	if !s.tagged(s.target, best.profile) && !best.marked {
+		s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool { return c.keyed && s.otherRow(c) == "" }))
+	}
 }
 
 func (s *search) putFirst(i int) {
@@ -159,7 +169,7 @@ func nested(a, b *candidate) bool {
 func (m *model) unclear(s *search, best *candidate) string {
 	least := m.least
 	switch {
-	case best.marked, s.spellsAMark(best), s.wasAlone() && s.isTied(best):
+	case best.marked, best.keyed, s.spellsAMark(best), s.wasAlone() && s.isTied(best):
 		least = min(least, leastTied)
 	case s.confirmed(best):
 		least = min(least, leastConfirmed)
@@ -178,6 +188,7 @@ func (m *model) unclear(s *search, best *candidate) string {
 		switch {
 		case s.objection(rival) != "" || s.outranks(best, rival) || s.keepsRank(best) && !s.keepsRank(rival):
 		case rival.State == "hidden" && best.standsAsBefore() && m.placeless(best)-m.placeless(rival) >= m.margin:
+		case (rival.State == "hidden" || !equal) && s.signs(best) >= s.signs(rival)+2:
 		case equal:
 			return "two elements match equally well, but for their style and where they stand"
 		default:
@@ -198,7 +209,7 @@ func (c *candidate) standsAsBefore() bool {
 // inPlace reports whether the candidate stands among the texts that the target stood among.
 func (s *search) inPlace(c *candidate) bool {
 	samePath := c.contains(s.target.Element) || s.target.contains(c.Element)
-	return c.likeness[byNear] >= 0.8 || c.likeness[byNear] >= 0.5 && (c.stayed() || samePath)
+	return c.likeness[byNear] >= 0.8 || c.likeness[byNear] >= 0.5 && (c.stayed() || samePath) || s.keptAField(c) && c.kind() == control
 }
 
 // nearby reports whether anything shows that the candidate is in the target's part of the page.
@@ -209,7 +220,7 @@ func (c *candidate) nearby() bool {
 // isTied reports whether the candidate has something of the target's own: its name, its icon, an id or a mark.
 func (s *search) isTied(c *candidate) bool {
 	was := s.target
-	return c.marked || s.tagged(was, c.profile) || s.isNamesake(c) || s.reworded(c) || togglesTheSame(was, c.profile) || s.spellsAMark(c) ||
+	return c.marked || c.keyed || s.tagged(was, c.profile) || s.isNamesake(c) || s.reworded(c) || togglesTheSame(was, c.profile) || s.spellsAMark(c) ||
 		len(was.name) == 0 && s.fillsItsSlot(c)
 }
 
@@ -219,13 +230,15 @@ func (s *search) isNamesake(c *candidate) bool {
 	was := s.target
 	named := sameName(was, c.profile) || len(was.name) > 0 && slices.Equal(singular(was.name), singular(c.name)) ||
 		len(was.name) > 0 && len(c.name) > 0 && was.kind().takesValue() && s.asksForTheSame(c) || namesItsStep(was, c.profile)
-	return c.kind() == was.kind() && (was.Href != "" || c.Href == "") && (named || iconForName(was, c.profile) || len(was.name) == 0 && sameIcon(was, c.profile))
+	// An icon may stand for a link's words, but one that leads nowhere must then stand where the link stood.
+	standsFor := iconForName(was, c.profile) && (!isPage(was.Href) || c.Href != "" || c.nearby())
+	return c.kind() == was.kind() && (was.Href != "" || c.Href == "") && (named || standsFor || len(was.name) == 0 && sameIcon(was, c.profile))
 }
 
 // outranks reports whether best alone carries the target's own id, test id or mark, and its name as well.
 func (s *search) outranks(best, rival *candidate) bool {
 	carries := func(c *candidate) bool {
-		return s.tagged(s.target, c.profile) || c.marked || len(c.name) == 0 && s.fillsItsSlot(c)
+		return s.tagged(s.target, c.profile) || c.marked || c.keyed || len(c.name) == 0 && s.fillsItsSlot(c)
 	}
 	return carries(best) && !carries(rival) && best.likeness[byName] >= rival.likeness[byName]
 }

@@ -66,6 +66,8 @@ func TestChoose(t *testing.T) {
 		{"longer name and id, about its section", list(button("Apply", "apply", under("Coupon"))), list(button("Apply coupon", "apply-coupon", under("Coupon"))), ""},
 		{"icon kept", list(button("", "a", icon("fa-trash"))), list(button("", "b", icon("fa-trash"))), ""},
 
+		{"icon was known only by its box", list(button("", "a", icon("btn-icon"))), list(button("", "b", icon("btn-icon fa-trash"))), ""},
+		{"icon was not known", list(button("", "a")), list(button("", "b", icon("dashicons-trash"))), ""},
 		{"icon from another set", list(button("", "a", icon("glyphicon-trash"))), list(button("", "b", icon("bi-trash3-fill drawn-ab"))), ""},
 		{"icon gained its name", list(button("", "a", icon("fa-trash"))), list(button("Remove", "b")), ""},
 		{"name became its icon", list(button("Search", "a")), list(button("", "b", icon("fa-magnifying-glass"))), ""},

@@ -21,7 +21,7 @@ func (f Fingerprint) Shows(test func(text string) bool) bool {
 	texts := slices.Concat([]string{f.Screen.Path, f.Screen.Title}, f.Screen.Headings, f.Screen.Fields)
 	for _, e := range append([]Element{f.Element}, f.Others...) {
 		texts = append(texts, e.Name, e.Text, e.TestID, e.ID, e.Field, e.Href, e.Icon, e.Class, e.Wrapper, e.Action, e.Caption, e.Near)
-		texts = append(append(texts, e.Sections...), e.Row...)
+		texts = slices.Concat(texts, e.Keys, e.Sections, e.Row)
 	}
 	return slices.ContainsFunc(texts, func(text string) bool { return text != "" && test(text) })
 }
@@ -65,6 +65,9 @@ type Element struct {
 	Action string `json:"action,omitempty"`
 	// Caption is the text that says what a value is, as "Total" does. Only the target of an assertion has one.
 	Caption string `json:"caption,omitempty"`
+	Texts   int    `json:"texts,omitempty"`
+	// Keys holds the ids of the boxes around it and the values of attributes such as data-field, nearest first.
+	Keys []string `json:"keys,omitempty"`
 	// Landmark is "dialog", "footer", "header", "nav", "aside" or "main".
 	Landmark string   `json:"landmark,omitempty"`
 	Sections []string `json:"sections,omitempty"` // the headings and legends above it, nearest first
@@ -85,6 +88,8 @@ type Element struct {
 	Matched  bool   `json:"matched,omitempty"`  // it is one of an ambiguous locator's matches
 	Labelled bool   `json:"labelled,omitempty"` // it has a label, and not just a placeholder
 	AriaRole string `json:"ariaRole,omitempty"`
+	// StoodBeside means that its text, which an assertion would check, was next to the target.
+	StoodBeside bool `json:"stoodBeside,omitempty"`
 	// RolesAround holds those of the locator's roles that its ancestors or its parts have.
 	RolesAround []string `json:"rolesAround,omitempty"`
 }
@@ -133,6 +138,8 @@ func (e Element) kind() kind {
 		return radio
 	case slices.Contains(controlTypes, e.Type) || slices.Contains(controlRoles, e.Role):
 		return control
+	case e.Tag == "button" && e.Role != "combobox" && e.Role != "slider", e.Tag == "a" && e.Href != "":
+		return control // whatever part of a grid or a list it is marked as
 	case e.Tag == "input" && !slices.Contains(textTypes, e.Type):
 		return kind("a " + e.Type + " field")
 	case e.Tag == "input" || e.Tag == "textarea" || e.Role == "textbox" || e.Role == "searchbox":
@@ -156,9 +163,4 @@ var formPath = regexp.MustCompile(`^(.*/)?form(\[\d+\])?/`)
 func (e Element) form() string { return formPath.FindString(e.Path) }
 
 // section is the nearest heading above the element, or "".
-func (e Element) section() string {
-	if len(e.Sections) == 0 {
-		return ""
-	}
-	return e.Sections[0]
-}
+func (e Element) section() string { return first(e.Sections) }

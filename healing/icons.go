@@ -34,12 +34,15 @@ func iconWords(icon string) []string {
 	if boxClass.MatchString(icon) && !slices.ContainsFunc(codeWords(icon), isPicture) {
 		return nil
 	}
+	if box, inner, _ := strings.Cut(icon, " "); boxClass.MatchString(box+" ") && inner != "" && !slices.ContainsFunc(codeWords(box), isPicture) {
+		icon = inner
+	}
 	var shown []string
 	for _, word := range without(codeWords(icon), iconStyle) {
 		if usual := iconSynonyms[word]; usual != "" {
 			word = usual
 		}
-		if word = strings.TrimRight(word, "0123456789"); word != "" {
+		if word = strings.TrimRight(word, "0123456789"); word != "" && !strings.HasSuffix(word, "icons") {
 			shown = append(shown, word)
 		}
 	}
@@ -51,7 +54,7 @@ func iconWords(icon string) []string {
 func sameIcon(a, b *profile) bool {
 	_, drawingA, _ := strings.Cut(a.Icon, drawn)
 	_, drawingB, _ := strings.Cut(b.Icon, drawn)
-	return a.Icon != "" && a.Icon == b.Icon || drawingA != "" && drawingA == drawingB || len(a.icon) > 0 && slices.Equal(a.icon, b.icon)
+	return a.Icon != "" && (a.Icon == b.Icon || boxClass.MatchString(a.Icon+" ") && strings.HasPrefix(b.Icon, a.Icon+" ")) || drawingA != "" && drawingA == drawingB || len(a.icon) > 0 && slices.Equal(a.icon, b.icon)
 }
 
 // iconSays reports whether an icon stands for a label, as a magnifier does for "Search" or a bin for "Remove".

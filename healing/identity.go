@@ -62,7 +62,8 @@ func canSucceed(was, now *profile) bool {
 	// A list that a widget draws is opened by a click, as a button is.
 	isDrawnList := func(p *profile) bool { return p.Role == "combobox" && p.Tag != "select" && p.Tag != "input" }
 	opensList := !was.kind().isField() && isDrawnList(now) || isDrawnList(was) && now.kind() == control
-	return was.kind() == now.kind() || opensList || drewTheField(was, now) || was.kind() == plain && now.kind() == control || gainedRole && now.kind() != plain
+	onlyText := was.Texts > 0 && was.Role == "clickable" && now.kind() == plain
+	return was.kind() == now.kind() || onlyText || opensList || drewTheField(was, now) || was.kind() == plain && now.kind() == control || gainedRole && now.kind() != plain
 }
 
 // drewTheField reports whether a mere picture of a checkbox or a radio button has become a real one.
@@ -92,6 +93,12 @@ func (s *search) linked(c *candidate) bool {
 // sameAddress reports whether the candidate leads to the page that the target led to.
 func (s *search) sameAddress(c *candidate) bool {
 	return isPage(c.Href) && withoutTracking(s.target.Href) == withoutTracking(c.Href)
+}
+
+// leadsToTheSame reports whether an address has only gained or lost words at its start, as when an app has moved its routes.
+func (s *search) leadsToTheSame(c *candidate) bool {
+	was := s.target.href
+	return len(was) >= 2 && len(c.href) >= 2 && slices.Equal(was[len(was)-2:], c.href[len(c.href)-2:]) && includes(was, c.href)
 }
 
 func otherAddress(a, b *profile) bool {

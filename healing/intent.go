@@ -36,7 +36,7 @@ var intents = []intent{
 	{words: "hide collapse less"},
 	{words: "error failed failure retry again unavailable sold loading wait expired denied"},
 	{words: "all every everything"},
-	{words: "login"}, {words: "logout"}, {words: "register join"}, {words: "forgot forgotten"},
+	{words: "login"}, {words: "logout"}, {words: "register join"}, {words: "forgot forgotten lost"},
 	{words: "skip later"}, {words: "undo revert restore"}, {words: "stop pause"}, {words: "archive"},
 	{words: "publish"}, {words: "draft"}, {words: "preview"}, {words: "copy duplicate clone"}, {words: "share"},
 	{words: "print"}, {words: "refund"}, {words: "wishlist favorites favourites"}, {words: "subscribe"},

@@ -15,10 +15,11 @@ var (
 		xs sm md lg xl small large big block full left right center top bottom start end auto fluid lead
 		container wrapper wrap inner outer box card row col cell list js ui el
 		first last odd even selected current disabled open show shown fade checked expanded collapsed`)
-	// utilityPrefixes begin the classes of CSS frameworks that set one property each.
-	utilityPrefixes = strings.Fields(`text bg font fw fs border rounded shadow flex grid items justify self align gap space d w h m p mx my
-		ms me ml mr mt mb px py min max float pull position relative absolute fixed sticky inline hidden visible sr overflow cursor
-		transition duration ease opacity ring pointer select whitespace truncate leading tracking shrink grow uppercase clearfix fa`)
+	// utilities are classes of CSS frameworks that set one property each, and utilityPrefixes begin more of them.
+	utilities = strings.Fields(`border rounded shadow flex grid relative absolute fixed sticky inline hidden visible transition ring pointer
+		truncate shrink grow uppercase clearfix`)
+	utilityPrefixes = strings.Fields(`text bg font fw fs items justify self align gap space d w h m p mx my ms me ml mr mt mb px py min max
+		float pull position sr overflow cursor duration ease opacity select whitespace leading tracking fa`)
 )
 
 // marksOf cuts each of an element's marks into its words.
@@ -27,12 +28,16 @@ func marksOf(e Element) [][]string {
 	for _, code := range append(strings.Fields(e.Class+" "+e.Wrapper), e.ID, e.TestID) {
 		all := codeWords(code)
 		says := slices.ContainsFunc(without(all, styleWords), func(word string) bool { return len(word) > 2 })
-		if !says || hasVolatile(code) || code != e.ID && code != e.TestID && slices.Contains(utilityPrefixes, all[0]) {
+		if !says || hasVolatile(code) || code != e.ID && code != e.TestID && isUtility(all) {
 			continue
 		}
 		marks = append(marks, singular(all))
 	}
 	return marks
+}
+
+func isUtility(class []string) bool {
+	return slices.Contains(utilities, class[0]) || len(class) > 1 && slices.Contains(utilityPrefixes, class[0])
 }
 
 // bears says how closely the element has a mark: 1 if word for word, less with words added or dropped, and else 0.
@@ -64,10 +69,14 @@ func (s *search) findMarked() {
 	}
 	for _, mark := range s.target.marks {
 		bearers, closeness := s.closestBearers(mark)
-		wasShared := slices.ContainsFunc(s.others, func(other *profile) bool { return other.bears(mark) == 1 })
+		// A hidden bearer is most often in a closed dialog.
+		if shown := slices.DeleteFunc(slices.Clone(bearers), func(c *candidate) bool { return c.State == "hidden" }); len(shown) == 1 {
+			bearers = shown
+		}
+		wasShared := slices.ContainsFunc(s.others, func(other *profile) bool { return other.bears(mark) == 1 && other.State != "hidden" })
 		isShared := slices.ContainsFunc(bearers, func(c *candidate) bool { return c != bearers[0] && !nested(c, bearers[0]) })
 		for _, c := range bearers {
-			if !s.bearsAnothersMark(c, closeness) {
+			if s.bearsAnothersMark(c, s.others...) <= closeness {
 				c.patterned, c.marked = true, c.marked || !wasShared && !isShared
 			}
 		}
@@ -90,24 +99,31 @@ func (s *search) closestBearers(mark []string) (bearers []*candidate, closeness 
 
 // fillsItsSlot reports whether the candidate is of the target's pattern, and has its row or its rank.
 func (s *search) fillsItsSlot(c *candidate) bool {
-	return c.patterned && (c.likeness[byRow] > 0 || s.keepsRank(c))
+	return c.patterned && (c.keyed || c.likeness[byRow] > 0 || s.keepsRank(c))
 }
 
 // spellsAMark reports whether a control that had no name is now named by the words of a mark that it alone had, as
 // "toolbar-bold" is by "Bold".
 func (s *search) spellsAMark(c *candidate) bool {
 	name := singular(c.core)
+	if len(name) == 2 && slices.Contains(stepWords, name[1]) {
+		name = name[:1]
+	}
 	spells := func(p *profile) bool {
 		return slices.ContainsFunc(p.marks, func(mark []string) bool { return shared(name, mark) == len(name) })
 	}
 	return len(s.target.name) == 0 && len(name) > 0 && c.kind() == control && s.target.kind() == control && spells(s.target) && !slices.ContainsFunc(s.others, spells)
 }
 
-func (s *search) bearsAnothersMark(c *candidate, closeness float64) bool {
-	return slices.ContainsFunc(s.others, func(other *profile) bool { return s.bearsMarkOf(other, c, closeness+0.01) })
-}
-
-// bearsMarkOf reports whether the candidate is at least so close to a mark that another element had and the target lacked.
-func (s *search) bearsMarkOf(other *profile, c *candidate, closeness float64) bool {
-	return slices.ContainsFunc(other.marks, func(mark []string) bool { return s.target.bears(mark) < 1 && c.bears(mark) >= closeness })
+// bearsAnothersMark says how closely the candidate has a mark that one of the others had and the target lacked.
+func (s *search) bearsAnothersMark(c *candidate, others ...*profile) float64 {
+	closest := 0.0
+	for _, other := range others {
+		for _, mark := range other.marks {
+			if s.target.bears(mark) < 1 {
+				closest = max(closest, c.bears(mark))
+			}
+		}
+	}
+	return closest
 }

@@ -17,7 +17,12 @@ func (s *search) otherNameless(c *candidate) string {
 	// Icons are redrawn in new versions, and only their names can say that they show something else.
 	redrawn := c.marked && len(was.icon)+len(c.icon) == 0
 	selects := sameIntent(c.name, []string{"select"}) || slices.Contains(c.name, "selection")
+	// What its icon showed is not known, and nothing else about it has changed.
+	unmoved := was.kind() == control && len(was.icon) == 0 && !strings.Contains(was.Icon, drawn) && len(c.name) == 0 &&
+		was.Path == c.Path && was.Class == c.Class && was.Href == c.Href && c.stayed()
 	switch {
+	case unmoved:
+		return ""
 	case was.kind() == c.kind() && (was.kind() == plain || was.kind() == control && c.Icon == "") && len(c.name) > 0 && !isPage(was.Href) && !explained:
 		return fmt.Sprintf("it was a picture, and nothing shows that it meant %q", c.Name)
 	case s.linked(c), len(c.name) == 0 && s.sameAddress(c) && was.Landmark == c.Landmark && (was.ID == "" || shared(was.id, c.id) > 0):
@@ -34,24 +39,33 @@ func (s *search) otherNameless(c *candidate) string {
 		return ""
 	case was.kind() == control && contradicts(before, after):
 		return "it has no name, and the closest element looks made for something else"
-	case was.kind().takesValue() && len(c.name) > 0 && !s.labelFits(c):
+	case was.kind().isField() && len(c.name) > 0 && !s.labelFits(c) && (was.kind().takesValue() || !selects):
 		return fmt.Sprintf("it has no name, and nothing shows that it asked for %q", c.Name)
-	case (c.marked || s.fillsItsSlot(c)) && (len(c.name) == 0 || explained) && !otherAddress(was, c.profile):
-		return ""
-	case was.kind() != plain && was.Icon == "" && was.Tag == c.Tag && len(c.name) == 0 && was.Href == c.Href && s.inPlace(c):
-		return ""
-	case was.kind().isField() && was.Tag == c.Tag && c.stayed() && (c.likeness[bySize] > 0.8 && c.likeness[byClass] >= 0.5 || was.kind().takesValue() && len(c.name) > 0):
+	case (c.marked || c.keyed && (was.Icon == "" || c.Icon != "") || s.fillsItsSlot(c)) && (len(c.name) == 0 || explained) && !otherAddress(was, c.profile):
 		return ""
 	case s.tagged(was, c.profile), was.kind() == control && (sameIntent(before, after) || was.Action != "" && was.Action == c.Action):
 		return ""
-	case was.kind() == plain && was.Tag == c.Tag && len(c.name) == 0 && c.stayed() && c.Score >= 0.85:
-		return "" // such as a canvas or a drop zone
-	case was.kind().isField() && (len(was.Row) > 0 || was.Near != "" && was.Near == c.Near):
+	case s.standsInItsStead(c):
 		return ""
-	case was.kind().isField() && len(c.name) > 0 && strings.Contains(strings.Join(was.near, " "), strings.Join(words(c.Name), " ")) && was.Path == c.Path:
-		return "" // the text beside it has become its label
 	}
 	return "it has no name, and the closest element shares no icon, id or address with it"
+}
+
+// standsInItsStead reports whether where the candidate stands is enough, for want of anything of the target's own.
+func (s *search) standsInItsStead(c *candidate) bool {
+	was := s.target
+	switch {
+	case len(c.name) == 0 && !otherAddress(was, c.profile) && (was.Icon == "" || c.Icon != "") && s.signs(c) >= 4:
+		return true
+	case was.kind().isField():
+		// Any label that it has gained is known to fit.
+		return len(was.Row) > 0 || s.inPlace(c) || was.Path == c.Path && len(c.name) > 0 || c.stayed() && (s.signs(c) >= 2 || len(c.name) > 0)
+	case was.Tag != c.Tag || len(c.name) > 0:
+		return false
+	case was.kind() == plain:
+		return c.stayed() && c.Score >= 0.85 // such as a canvas or a drop zone
+	}
+	return was.Icon == "" && was.Href == c.Href && s.inPlace(c)
 }
 
 // labelFits reports whether the label that a field has gained has a word that went with the field before.

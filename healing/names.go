@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // The rules about which new labels still name the same element.
@@ -13,19 +14,25 @@ func (s *search) otherName(c *candidate) string {
 	was := s.target
 	linked, tagged := s.linked(c), s.tagged(was, c.profile)
 	switch {
-	case len(c.name) == 0 && (linked || iconForName(was, c.profile) || tagged && sameIcon(was, c.profile) || s.sameAddress(c) && (tagged || c.stayed())):
+	case glyphs[c.Name] == "close" && s.isCoded(c) && slices.Equal(was.core, []string{"skip"}):
+		return "" // to close a tour or a tip is to skip it
+	case len(c.name) == 0 && c.marked && utf8.RuneCountInString(was.Name) == 1 && !hasDigit(was.Name) && c.Icon != "" && !adds(c.icon, was.name):
+		return "" // a sign that is now drawn
+	case len(c.name) == 0 && was.kind() == control && s.keptItsOwnIcon(c) && was.Text == "" && s.signs(c) > 0 && !adds(c.icon, was.name):
+		return "" // it has lost its tooltip
+	case len(c.name) == 0 && (linked || s.isNamesake(c) || iconForName(was, c.profile) && c.Href != "" || tagged && sameIcon(was, c.profile) || s.sameAddress(c) && (tagged || c.stayed())):
 		return ""
 	case len(c.name) == 0 && was.kind() == control && (c.marked || sameIcon(was, c.profile)) && shared(was.core, c.codes()) > 0 && !adds(c.icon, was.name):
 		return ""
 	case len(c.name) == 0 && tagged && was.kind().takesValue() && shared(was.name, c.near) == len(was.name):
 		return "" // its label is now the text beside it
-	case len(c.name) == 0 && c.marked && was.kind().takesValue() && c.stayed():
+	case len(c.name) == 0 && (c.marked || c.keyed && c.patterned && was.Field == c.Field) && was.kind().takesValue() && s.signs(c) >= 3:
 		return ""
 	case len(c.name) == 0:
 		return fmt.Sprintf("it was named %q, and the closest element has no name", was.Name)
 	case togglesTheSame(was, c.profile), len(was.text) > 0 && slices.Equal(was.text, c.text) && includes(was.name, c.name) && c.stayed():
 		return ""
-	case contradicts(was.name, c.name):
+	case contradicts(was.core, c.core):
 		return fmt.Sprintf("%q does not mean %q", c.Name, was.Name)
 	case linked && (shared(was.name, c.name) > 0 || shared(c.name, c.href) > 0 || sameIntent(was.name, c.name)):
 		return ""
@@ -56,7 +63,7 @@ func (s *search) otherName(c *candidate) string {
 func (s *search) reworded(c *candidate) bool {
 	was := s.target
 	before, after := singular(was.core), singular(c.core)
-	if c.kind() != control || len(before) == 0 || len(after) == 0 || sameName(was, c.profile) || contradicts(was.name, c.name) || otherAddress(was, c.profile) {
+	if c.kind() != control || len(before) == 0 || len(after) == 0 || sameName(was, c.profile) || contradicts(was.core, c.core) || otherAddress(was, c.profile) && !s.leadsToTheSame(c) {
 		return false
 	}
 	kept := c.marked || sameIcon(was, c.profile)
@@ -72,7 +79,7 @@ func (s *search) reworded(c *candidate) bool {
 		// A mark that gained the word too has changed with the control's purpose, and one bin may delete anything.
 		return kept && shared(unexplained, singular(slices.Concat(c.class, c.id, c.testID))) == 0 && !sameIntent(was.name, []string{"delete", "pay", "cancel"})
 	}
-	return kept || c.nearby() || min(len(before), len(after)) >= 3 || len(after) > len(before) && s.wasAlone()
+	return kept || c.nearby() || s.leadsToTheSame(c) || min(len(before), len(after)) >= 3 || len(after) > len(before) && s.wasAlone()
 }
 
 // wordsAround lists the words that went with the target, and those that head the candidate.
@@ -110,6 +117,11 @@ func (s *search) asksForTheSame(c *candidate) bool {
 	return includes(before, after) && len(without(gained, context(s.target, s.before))) == 0 && len(without(lost, context(c.profile, s.after))) == 0
 }
 
+// keptItsOwnIcon reports whether the candidate shows an icon of a known meaning that the target alone showed.
+func (s *search) keptItsOwnIcon(c *candidate) bool {
+	return len(c.icon) > 0 && sameIcon(s.target, c.profile) && !slices.ContainsFunc(s.others, func(other *profile) bool { return sameIcon(other, c.profile) })
+}
+
 // spellsOut reports whether the candidate's name is the target's, shortened or with words from its old surroundings.
 func (s *search) spellsOut(c *candidate) bool {
 	was := s.target
@@ -124,8 +136,10 @@ func confirmsTheDialog(was, now *profile) bool {
 		slices.Equal(was.name, []string{"ok"}) && len(now.name) == 1 && sameIntent(was.name, now.name)
 }
 
+var stepWords = strings.Fields("page step slide item image photo day week month year")
+
 // namesItsStep reports whether a bare "Next" or "Previous" now says by what it moves on, as "Next month" does.
 func namesItsStep(was, now *profile) bool {
 	return len(was.name) == 1 && len(now.name) == 2 && slices.Contains([]string{"next", "previous", "first", "last"}, was.name[0]) &&
-		was.name[0] == now.name[0] && slices.Contains(strings.Fields("page step slide day week month year"), now.name[1])
+		was.name[0] == now.name[0] && slices.Contains(stepWords, now.name[1])
 }

@@ -21,7 +21,7 @@ func (s *search) staysInSection(c *candidate) bool {
 func (s *search) lostItsHeading(c *candidate) bool {
 	was := s.target
 	headsOther := func(o *candidate) bool { return o.section() != "" && o.kind() == c.kind() && inSection(was, o.profile) }
-	isNear := c.marked || c.nearby() && (!s.goesOn() || s.inPlace(c))
+	isNear := c.marked || s.isSingular(c) && s.isTelling() || c.nearby() && (!s.goesOn() || s.inPlace(c))
 	return isNear && len(without(c.Sections, was.Sections)) == 0 && !s.hasHeading(was.section()) && !slices.ContainsFunc(s.candidates, headsOther)
 }
 
@@ -41,7 +41,7 @@ func (s *search) cameWithItsBox(c *candidate) bool {
 		return o != c && o.Landmark == c.Landmark && o.State != "hidden" && s.isOldNeighbour(o)
 	}
 	signs := truth(c.marked || s.linked(c) || s.holdsValue()) + truth(c.likeness[byNear] >= 0.4) + truth(slices.ContainsFunc(s.candidates, isCompany))
-	return signs >= 2 && (len(c.name) == 0 || s.wasAlone() || c.marked)
+	return signs >= 2 && !s.leftItsCompany(c) && (len(c.name) == 0 || s.wasAlone() || c.marked)
 }
 
 // namedAmong reports whether any of the names is one of a screen's fields.
@@ -94,12 +94,16 @@ func (s *search) holds(was, now *profile, attribute func(*profile) string) bool 
 func (s *search) otherPlace(c *candidate) string {
 	was := s.target
 	switch {
+	case s.cameAlong(c) && (inSection(was, c.profile) || s.lostItsHeading(c) || c.Landmark == "dialog" && was.Landmark != "dialog" && slices.Contains(s.before.Headings, was.section())):
+		return ""
 	case s.crossed(c):
 		return fmt.Sprintf("it was in %s, and the closest element is in %s", region(was.Landmark), region(c.Landmark))
 	case !inSection(was, c.profile) && !s.lostItsHeading(c) && !s.sectionRetitled(c):
 		return fmt.Sprintf("it was under %q, and the closest element is not", was.Sections[0])
 	case s.parted(c):
 		return "the fields that were beside it are still here, and the closest element is in another form or section"
+	case s.leftItsBox(c):
+		return "the box that it was in is still here with its neighbours, and the closest element is elsewhere"
 	case s.strayed(c):
 		return "the closest element is far from where it was, among other neighbours"
 	}
@@ -109,7 +113,7 @@ func (s *search) otherPlace(c *candidate) string {
 // confirmed reports whether an id, a row or a heading vouches for the candidate.
 func (s *search) confirmed(c *candidate) bool {
 	was := s.target
-	return s.tagged(was, c.profile) || len(was.Row) > 0 || was.Tag == "h1" && c.Tag == "h1" || was.Caption != "" && was.Caption == c.Caption ||
+	return s.tagged(was, c.profile) || len(was.Row) > 0 || keptKey(was, c.profile) || was.Tag == "h1" && c.Tag == "h1" || was.Caption != "" && was.Caption == c.Caption ||
 		len(was.Sections) > 0 && len(c.Sections) > 0 && sameTitle(was.Sections[0], c.Sections[0])
 }
 
@@ -123,8 +127,15 @@ func (s *search) strayed(c *candidate) bool {
 	// A link in a side menu moves down as entries are added above it.
 	inMenu := s.target.Landmark == "nav" && s.sameAddress(c) && sameName(s.target, c.profile) && max(s.target.Box[0], c.Box[0]) < 60
 	// Nor is an element a copy if there was only one, and a label of several words or a mark says which it is.
-	single := c.marked || s.wasAlone() && c.Rank == "1/1" && len(c.name) > 1
+	single := c.marked || s.wasAlone() && c.Rank == "1/1" && (len(c.name) > 1 || s.isTelling() && s.signs(c) > 0)
 	return !footer && !heading && !inMenu && !single && height != unknown && height < 2.0/3 && c.likeness[byNear] < 0.3 && !s.confirmed(c)
+}
+
+// leftItsBox tells a new control of the same name, in another part of the page, from one that moved.
+func (s *search) leftItsBox(c *candidate) bool {
+	was := s.target
+	staysBehind := func(o *candidate) bool { return keptKey(was, o.profile) && o.State == "" && s.isOldNeighbour(o) }
+	return !keptKey(was, c.profile) && !c.stayed() && !s.inPlace(c) && len(was.Row) == 0 && !s.isSingular(c) && !s.sameAddress(c) && slices.ContainsFunc(s.candidates, staysBehind)
 }
 
 // parted tells a new control of the same name, in a form or under a heading of its own, from one that moved.
@@ -141,7 +152,7 @@ func (s *search) parted(c *candidate) bool {
 		}
 		parted = true
 	}
-	return parted && !s.tagged(s.target, c.profile) && (c.Landmark != "dialog" || !s.cameWithItsBox(c))
+	return parted && c.likeness[byRow] <= 0 && !s.tagged(s.target, c.profile) && (c.Landmark != "dialog" || !s.cameWithItsBox(c))
 }
 
 // crossed reports whether the candidate is in a part of the page where copies of a control are kept.

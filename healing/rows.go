@@ -42,6 +42,9 @@ func (s *search) rowIdentity() []string {
 	first := slices.IndexFunc(row, func(cell string) bool {
 		return (isWording(cell) && !hasVolatile(cell) || recordNumber.MatchString(cell)) && !s.inOtherRows(cell)
 	})
+	if first < 0 && len(data(s.target.name)) > 0 && s.wasAlone() && !strings.ContainsFunc(s.target.Name+strings.Join(row, ""), unicode.IsLetter) {
+		return nil // a number among numbers, as in a calendar, says itself which one it is
+	}
 	if first < 0 {
 		return row
 	}

@@ -89,62 +89,6 @@ func (m *model) placeless(c *candidate) float64 {
 	return m.score(&l)
 }
 
-// profile is an element with its texts cut into words, once for all comparisons.
-type profile struct {
-	Element
-	name, text, id, testID, href, class, icon, near, steps []string
-	core                                                   []string // see coreWords
-	marks                                                  [][]string
-	// labels holds each way in which it is named, as the words that count, joined.
-	labels []string
-	// rowIdentity holds the cells of Row that say which row it is.
-	rowIdentity []string
-}
-
-func newProfile(e Element) *profile {
-	if e.Icon != "" && strings.Trim(e.Name, ".…") == "" {
-		e.Name = "" // a picture whose author left a stand-in for its description
-	}
-	p := &profile{
-		Element: e, name: nameWords(e.Name), text: nameWords(e.Text), id: codeWords(e.ID), testID: codeWords(e.TestID),
-		href: codeWords(e.Href), class: codeWords(e.Class), icon: iconWords(e.Icon), near: words(e.Near),
-		steps: strings.Split(e.Path, "/"), rowIdentity: e.Row, core: coreWords(e.Name), marks: marksOf(e),
-	}
-	name, text := p.name, p.text
-	if e.kind().takesValue() {
-		name, text = fieldWords(e.Name), fieldWords(e.Text)
-	} else if e.kind() == control {
-		name, text = p.core, coreWords(e.Text)
-	}
-	p.labels = []string{strings.Join(name, ""), strings.Join(text, "")}
-	return p
-}
-
-// codes lists the words that its authors gave it, apart from its label.
-func (p *profile) codes() []string {
-	return slices.Concat(p.icon, p.class, p.id, p.testID, p.href, codeWords(p.Field+" "+p.Action+" "+p.Wrapper))
-}
-
-// sameName allows for a text that became an aria-label, or a placeholder that became a label.
-func sameName(a, b *profile) bool {
-	same := func(i, j int) bool { return a.labels[i] != "" && a.labels[i] == b.labels[j] }
-	return same(0, 0) || same(0, 1) || same(1, 0)
-}
-
-// iconForName reports whether one control has only an icon, and the other the name that this icon stands for.
-// Where the icon has no name of its own, the control's ids and classes speak for it.
-func iconForName(a, b *profile) bool {
-	standsFor := func(p *profile, name []string) bool {
-		if len(p.icon) > 0 {
-			return iconSays(p.icon, name)
-		}
-		codes := slices.Concat(p.id, p.testID, p.class)
-		opensMore := shared(codes, []string{"toggle", "dropdown", "menu", "options"}) > 0
-		return !opensMore && len(name) == 1 && len(meanings[name[0]]) > 0 && slices.Contains(codes, name[0]) && !adds(codes, name)
-	}
-	return a.kind() == control && b.kind() == control && (len(a.name) == 0 && standsFor(a, b.name) || len(b.name) == 0 && standsFor(b, a.name))
-}
-
 // compare measures how like the remembered element a candidate is. Boxes count only when they are comparable.
 func compare(was, now *profile, boxes bool) likeness {
 	var l likeness

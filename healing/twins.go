@@ -24,33 +24,60 @@ func (s *search) existed(c *candidate) string {
 	if c.Name != "" {
 		already = quoted("the closest element, %s, was already there as another element", c.Name)
 	}
+	was := s.target
 	for _, other := range s.others {
-		switch twin := isNamesakeOf(other, c.profile); {
-		case s.tagged(other, c.profile), twin && (!sameName(s.target, c.profile) || !sameName(s.target, other) && !s.tagged(s.target, c.profile)):
+		switch {
+		case s.isPlainly(other, c):
 			return already
-		case twin && !c.marked && !s.tagged(s.target, c.profile) && len(s.target.marks) > 0 && s.bearsMarkOf(other, c, 1):
-			return already
-		case !twin && (len(other.name) > 0 || len(c.name) > 0 && s.accountsForName(c)), other.kind() != c.kind(), s.tagged(s.target, c.profile), s.holdsAnotherValue(other, c):
-			continue
-		case slices.ContainsFunc(s.candidates, func(o *candidate) bool { return s.tagged(other, o.profile) }):
-			continue // it is accounted for
-		case s.keepsRank(c) && (c.stayed() && len(c.name) > 0 || !takesAfter(c.profile, other, s.target)):
-			continue
-		case c.marked && (sameIcon(s.target, c.profile) || !sameIcon(other, c.profile)):
-			continue
-		case other.State == "hidden" && c.standsAsBefore() && sides(c.profile, s.target, other) >= sides(c.profile, other, s.target):
-			continue // as in a closed dialog
-		case !alike(s.target, other) && s.inPlace(c) && sides(c.profile, s.target, other) > sides(c.profile, other, s.target):
-			continue
-		case alike(s.target, other) && s.target.Href == other.Href && (s.target.Text == other.Text || c.Text != s.target.Text && c.Text != other.Text):
+		case !s.couldBe(other, c) || s.isToldFrom(other, c):
+		case alike(was, other) && was.Href == other.Href && (was.Text == other.Text || c.Text != was.Text && c.Text != other.Text):
 			return "it had a twin that only its position told apart, and the closest element may be that twin"
-		case !takesAfter(c.profile, s.target, other) && (takesAfter(c.profile, other, s.target) || sameIcon(other, c.profile) && !sameIcon(other, s.target)):
+		case takesAfter(c.profile, was, other):
+		case takesAfter(c.profile, other, was) || sameIcon(other, c.profile) && !sameIcon(other, was):
 			return already
-		case !takesAfter(c.profile, s.target, other):
+		default:
 			return "it had a look-alike, and nothing shows which of the two the closest element is"
 		}
 	}
 	return ""
+}
+
+// isPlainly reports whether the candidate has an id, a name, a mark or a key that was another element's and not the target's.
+func (s *search) isPlainly(other *profile, c *candidate) bool {
+	was, twin := s.target, isNamesakeOf(other, c.profile)
+	switch {
+	case s.tagged(other, c.profile), twin && (!sameName(was, c.profile) || !sameName(was, other) && !s.tagged(was, c.profile)):
+		return true
+	case s.isCoded(c):
+		return false
+	case twin && len(was.marks) > 0 && s.bearsAnothersMark(c, other) == 1:
+		return true
+	case other.kind() != c.kind():
+		return false
+	case twin || len(other.name)+len(c.name) == 0:
+		return s.hasKeyOf(other, c)
+	}
+	// Its name could as well be the other's, cut short, and nothing else speaks for the target.
+	return len(c.core) > 0 && shared(c.core, other.core) == len(c.core) && s.signs(c) == 0
+}
+
+// couldBe reports whether another element of the old page is like the candidate, and is not accounted for.
+func (s *search) couldBe(other *profile, c *candidate) bool {
+	isLike := isNamesakeOf(other, c.profile) || len(other.name) == 0 && (len(c.name) == 0 || !s.accountsForName(c))
+	isStillHere := slices.ContainsFunc(s.candidates, func(o *candidate) bool { return s.tagged(other, o.profile) })
+	return isLike && !isStillHere && other.kind() == c.kind() && !s.tagged(s.target, c.profile) && !s.holdsAnotherValue(other, c)
+}
+
+// isToldFrom reports whether the candidate's rank, mark, key, icon or place is the target's and not a look-alike's.
+func (s *search) isToldFrom(other *profile, c *candidate) bool {
+	was := s.target
+	lead := sides(c.profile, was, other) - sides(c.profile, other, was)
+	byRank := s.keepsRank(c) && (c.stayed() && len(c.name) > 0 || !takesAfter(c.profile, other, was))
+	byMark := c.keyed || c.marked && (sameIcon(was, c.profile) || !sameIcon(other, c.profile))
+	byIcon := !isNamesakeOf(other, c.profile) && len(c.icon) > 0 && sameIcon(was, c.profile) && !sameIcon(other, c.profile)
+	// A hidden look-alike is most often in a closed dialog.
+	byPlace := other.State == "hidden" && c.standsAsBefore() && lead >= 0 || !alike(was, other) && s.inPlace(c) && lead > 0
+	return byRank || byMark || byIcon || byPlace
 }
 
 // accountsForName reports whether the candidate's name is the target's doing, and could not as well have been given to
@@ -98,7 +125,7 @@ var traits = []func(was, now *profile) bool{
 // wasAlone reports whether the old page is known to have had nothing else of the target's name.
 func (s *search) wasAlone() bool {
 	isTwin := func(other *profile) bool { return sameName(other, s.target) }
-	return len(s.target.name) > 0 && len(s.others) > 0 && !slices.ContainsFunc(s.others, isTwin)
+	return len(s.target.name) > 0 && !slices.ContainsFunc(s.others, isTwin)
 }
 
 // keepsRank reports whether the target's twins are as many as they were, and the candidate has its place among them.

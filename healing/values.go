@@ -13,7 +13,7 @@ var outcomeWords = spellings(
 
 func outcomes(p *profile) []string {
 	var found []string
-	for _, word := range slices.Concat(p.id, p.testID, p.class) {
+	for _, word := range slices.Concat(p.id, p.testID, p.class, codeWords(p.Wrapper)) {
 		if outcome := outcomeWords[word]; outcome != "" {
 			found = append(found, outcome)
 		}
@@ -25,7 +25,7 @@ func outcomes(p *profile) []string {
 // holdsValue reports whether the target is known neither by a name nor by an icon, since its text is what is checked.
 func (s *search) holdsValue() bool {
 	was := s.target
-	return len(was.name) == 0 && s.demands.Inspects && !was.kind().isField() && was.Icon == ""
+	return len(was.name) == 0 && s.demands.Inspects && !was.kind().isField() && (was.Icon == "" || was.Texts > 1)
 }
 
 // otherValueHolder judges an element whose text is what an assertion checks, and so is unknown here. What the element
@@ -41,6 +41,8 @@ func (s *search) otherValueHolder(c *candidate) string {
 	switch {
 	case !slices.Equal(outcomes(was), outcomes(c.profile)) && len(outcomes(c.profile)) > 0, struck(c.profile) && !struck(was):
 		return "the closest element is marked as another kind of message or value"
+	case s.otherTexts(c) != "":
+		return s.otherTexts(c)
 	case len(c.name) > 0 && shared(singular(c.name), slices.Concat(s.wordsAround(c), was.near)) == 0:
 		// Here the check is on something other than the text, or the candidate would have no name.
 		return quoted("it had no text, and the closest element reads %s", c.Name)
@@ -52,7 +54,7 @@ func (s *search) otherValueHolder(c *candidate) string {
 		return ""
 	case isTitle(was) && isTitle(c.profile) && (was.Tag == "h1" && c.Tag == "h1" || related(was.class, c.class) && s.isOnlyOfItsKind(c)):
 		return ""
-	case c.marked && (!captioned || !opposes(words(was.Caption), words(c.Caption))):
+	case (c.marked || c.keyed && !hadCaption) && (!captioned || !opposes(words(was.Caption), words(c.Caption))):
 		return ""
 	case s.fillsItsSlot(c) && (!captioned || overlap(words(was.Caption), words(c.Caption)) > 0 && !contradicts(words(was.Caption), words(c.Caption))):
 		return ""
@@ -62,16 +64,29 @@ func (s *search) otherValueHolder(c *candidate) string {
 		return quoted("it stood by %s, and the closest element stands by %s", was.Caption, c.Caption)
 	case hadCaption && shared(words(was.Caption), c.near) == 0:
 		return quoted("it stood by %s, and the closest element does not", was.Caption)
-	case was.Tag == c.Tag && was.Path == c.Path && was.Near == c.Near, s.inPlace(c) && was.kind() == c.kind(), was.Role != "" && was.Role == c.Role && s.isOnlyOfItsKind(c):
+	case (s.signs(c) >= 3 && was.Tag == c.Tag || s.inPlace(c)) && was.kind() == c.kind() && len(c.name) == 0, was.Role != "" && was.Role == c.Role && s.isOnlyOfItsKind(c) && (was.Role != "paragraph" || s.signs(c) > 0):
 		return ""
 	case was.Landmark == "footer" && c.Landmark == "footer" && c.kind() == plain && c.likeness[bySize] >= 0.8 && c.likeness[byNear] > 0:
-		return ""
-	case s.demands.Counts && was.Tag == c.Tag && was.Rank != "1/1" && s.keepsRank(c) && c.nearby():
 		return ""
 	case (related(was.class, c.class) || sharesCode(was, c.profile)) && s.isOnlyOfItsKind(c):
 		return ""
 	}
 	return "apart from its text, which is what the test checks, nothing ties the closest element to it"
+}
+
+// otherTexts refuses an empty box, a box around the value, and a neighbour. None of that depends on the checked value.
+func (s *search) otherTexts(c *candidate) string {
+	was := s.target
+	switch {
+	case s.tagged(was, c.profile):
+	case was.Texts > 1 && c.Texts == 1:
+		return "the closest element holds no text"
+	case was.Texts > 1 && c.Texts > was.Texts+2 && !c.marked:
+		return "the closest element holds many more texts than it did"
+	case c.StoodBeside:
+		return "the closest element holds a text that stood beside it"
+	}
+	return ""
 }
 
 // holdsAnotherValue reports whether an element of the old page differs from the candidate in a caption or a tag that

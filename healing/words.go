@@ -16,6 +16,8 @@ func words(text string) []string {
 	})
 }
 
+func isWordless(text string) bool { return len(words(text)) == 0 }
+
 // codeWords cuts an id, a class list or a URL into words, also where camel case or a number begins one.
 func codeWords(code string) []string {
 	var spaced strings.Builder
@@ -56,9 +58,11 @@ var synonyms = strings.NewReplacer(
 )
 
 var (
-	shortcut   = regexp.MustCompile(`(?i)[(\[]?(\b(ctrl|cmd|alt|shift|meta) ?[-+] ?|[⌘⌥⇧])+\w+[)\]]?|\((\pL|enter|esc|escape|[\w ]+ key)\)`)
+	shortcut = regexp.MustCompile(`(?i)[(\[]?(\b(ctrl|cmd|alt|shift|meta) ?[-+] ?|[⌘⌥⇧])+\w+[)\]]?|\((\pL|enter|esc|escape|[\w ]+ key|opens [\w ]+)\)`)
+	// numbering counts the questions of a form or the entries of a list.
+	numbering  = regexp.MustCompile(`^\d{1,2}[.)] +(\D|$)`)
 	stuckUnit  = regexp.MustCompile(`(\d)(\pL)`)
-	qualifiers = regexp.MustCompile(`^((click|press|tap|go) to )?((show|open|view|display|toggle|enter) )?|( this)? (button|dialog|modal|popup|menu)$`)
+	qualifiers = regexp.MustCompile(`^((click|press|tap|go) to )?((show( hide)?|open|view|display|toggle|enter|insert (remove|edit)) )?|( this)? (button|dialog|modal|popup|menu)$`)
 )
 
 // coreWords is nameWords for a control, without its shortcut key and the words that only say that it is one: "Show
@@ -72,6 +76,8 @@ func coreWords(label string) []string {
 	}
 	return strings.Fields(qualifiers.ReplaceAllString(strings.Join(all, " "), ""))
 }
+
+func unnumbered(label string) string { return numbering.ReplaceAllString(label, "$1") }
 
 // prompts are the words of a label or a placeholder that say nothing about which field it is.
 var prompts = strings.Fields("enter type input write provide choose select pick for required optional field")
@@ -94,7 +100,7 @@ func fieldWords(label string) []string {
 	if exampleAddress.MatchString(label) {
 		return []string{"email"}
 	}
-	all := strings.Fields(fieldSynonyms.Replace(" " + strings.Join(nameWords(label), "  ") + " "))
+	all := strings.Fields(fieldSynonyms.Replace(" " + strings.Join(nameWords(unnumbered(label)), "  ") + " "))
 	for i, word := range all {
 		all[i] = cmp.Or(units[word], word)
 	}
@@ -129,6 +135,14 @@ func stems(all []string) []string {
 // without returns the words that are not in drop.
 func without(all, drop []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(word string) bool { return slices.Contains(drop, word) })
+}
+
+// first is the first of the texts, or "".
+func first(texts []string) string {
+	if len(texts) == 0 {
+		return ""
+	}
+	return texts[0]
 }
 
 func shared(a, b []string) int {

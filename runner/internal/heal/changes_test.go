@@ -59,6 +59,14 @@ func panel(title, text, control string) string {
 	return `<div class="card"><div class="card-header">` + title + `</div><p>` + text + `</p><textarea></textarea>` + control + `</div>`
 }
 
+func columns(class string, keys ...string) string {
+	return rows(`<div data-field="NAME"><input @ class="`+class+`" placeholder="Filter"></div>`, keys...)
+}
+
+func confirmation(question, it string) string {
+	return `<h1>Files</h1><dialog open><h2>` + question + `</h2><p>This cannot be undone.</p><button>Cancel</button><button ` + it + ` class="btn">Delete</button></dialog>`
+}
+
 func shadow(content string) string {
 	return `<x-box><template shadowrootmode="open">` + content + `</template></x-box>`
 }
@@ -114,7 +122,41 @@ var changes = []change{
 	{name: "its wrapper says what it is", before: `<p><span class="ed-bold"><button it>&nbsp;</button></span><span class="ed-italic"><button>&nbsp;</button></span>`, after: `<p><span class="ed__tool_italic"><button>&nbsp;</button></span><span class="ed__tool_bold"><button it>&nbsp;</button></span>`, want: `locator('body > p:nth-of-type(1) > span:nth-of-type(2) > button:nth-of-type(1)')`},
 	{name: "column's heading is in no row", before: `<table><thead><tr><th>Tea<th it onclick="">Left</table>`, after: `<table><thead><tr><th>Name<th><button it>Left</button></table>`, want: `getByRole('button', { name: 'Left' })`},
 	{name: "locator asks for a visible match", key: `locator('#apply').filter({ visible: true })`, before: shop(apply, ""), after: shop(moved, ""), want: byName},
+	{name: "twins that only a key tells apart", before: columns("x", "tea", "*buyer"), after: columns("y", "*buyer", "price", "tea"), want: `locator('body > div:nth-of-type(1) > input:nth-of-type(1)')`},
+	{name: "option that was named by its question", before: `<fieldset><legend>Size</legend><label><input type="radio" aria-label="Size" value="Small">Small</label><label><input it type="radio" aria-label="Size" value="Large">Large</label></fieldset>`, after: `<fieldset><legend>Size</legend><label><input it type="radio" value="Large">Large</label><label><input type="radio" value="Small">Small</label></fieldset>`, want: `getByRole('radio', { name: 'Large' })`},
+	{name: "button became a grid's cell", before: `<button>13</button><button it>14</button>`, after: `<button role="gridcell">13</button><button it role="gridcell">14</button>`, want: `getByRole('gridcell', { name: '14' })`},
+	{name: "icon in a box that is called one", before: `<a it href="#"><i class="fa-github"></i>&nbsp;</a><a href="#"><i class="fa-gitlab"></i>&nbsp;</a>`, after: `<a href="#" class="social-icon"><i class="fa-gitlab"></i>&nbsp;</a><a it href="#" class="social-icon"><i class="fa-github"></i>&nbsp;</a>`, want: `locator('body > a:nth-of-type(2)')`},
+	{name: "icon font draws from a word", before: `<a it href="/t"><i class="material-icons">paste</i> Tables</a>`, after: `<a it href="/pages/t"><i class="material-icons">view</i> Tables</a>`, want: `getByRole('link', { name: 'view Tables' })`},
+	{name: "question lost its number", before: `<input it aria-label="2. Remarks">`, after: `<input it aria-label="Remarks">`, want: `getByRole('textbox', { name: 'Remarks' })`},
+	{name: "word became a sign", before: `<button it class="tour-skip">Skip</button><button>Next</button>`, after: `<button it class="tour-skip">×</button><button>Next</button>`, want: `getByRole('button', { name: '×' })`},
+	{name: "tooltip is on the box around an icon", before: `<a it href="#" title="Pick a time"><i class="fa-clock"></i></a>`, after: `<div title="Pick a time"><i it class="fa-clock" style="cursor:pointer;display:block;height:9px"></i></div>`, want: `locator('i.fa-clock')`},
+	{name: "box came to be a dialog with its text", before: `<h1>Shop</h1><div id="gift"><p>What you pick lands here</p><label><input it type="checkbox">Wrap it</label></div>`, after: `<h1>Shop</h1><div id="gift" role="dialog" aria-label="Basket"><p>What you pick lands here</p><label><input it type="checkbox">Wrap it</label></div>`, want: `getByRole('checkbox', { name: 'Wrap it' })`},
+	{name: "side panel of a retitled screen", before: `<h1>Post</h1>` + panel("Mail", "Daily", apply), after: `<h1>On comets</h1>` + panel("Mail", "Daily", moved), want: byName},
+	{name: "heading was only a sign", before: `<h1>+</h1>` + apply, after: `<h1>Viewer</h1>` + moved, want: byName},
 
+	{name: "only a namesake of another tag is left", before: `<div class="close all">Dismiss</div><p>Wrong type <span it class="close error">Dismiss</span>`, after: `<button class="close all">Dismiss</button><p>Wrong type`, want: "already there"},
+	{name: "twin with another key is left", before: columns("x", "tea", "*buyer"), after: columns("y", "tea"), want: "already there"},
+	{name: "a new namesake outside its box", before: `<nav id="side"><a href="/a">Tables</a><a it href="/in">Login</a></nav>`, after: `<nav id="side"><a href="/a">Tables</a></nav><p style="margin:200px 900px">Ann Lee, Leeds</p><p>Away</p><nav><a href="#">Sign in</a></nav><footer><a href="/x">Login</a></footer>`, want: "is still here"},
+	{name: "link is gone, and a far icon means the same", before: `<a it href="/notifications">Notifications</a><p>One two`, after: `<p>One two</p><p style="margin:300px 900px">Ann Lee Leeds</p><p>Away</p><a href="#" style="margin-left:900px"><i class="fa-bell"></i>&nbsp;</a>`, want: "has no name"},
+	{name: "only the same icon's other use is left", before: `<a it href="#" title="More hours"><i class="fa-arrow-up"></i>&nbsp;</a><a href="#" title="More minutes"><i class="fa-arrow-up"></i>&nbsp;</a>`, after: `<button><i class="fa-arrow-up"></i>&nbsp;</button>`, want: "has no name"},
+	{name: "tick box gained a strange label", before: `<li>Tea <input it type="checkbox">`, after: `<li>Tea <input type="checkbox" aria-label="Donate">`, want: "Donate"},
+	{name: "another record's screen", before: `<h1>Ann</h1><p>Member of the tea club since spring</p><button it id="block-ann">Block member</button>`, after: `<h1>Bob</h1><p>Member of the tea club since spring</p><button id="block-bob">Block member</button>`, want: "another screen"},
+	{name: "question has another number", before: `<input it aria-label="2. Remarks">`, after: `<input aria-label="3. Remarks">`, want: "different values"},
+	{name: "dialog is about something else", before: confirmation("Delete report.pdf?", "it"), after: confirmation("Delete your account?", ""), want: "report.pdf"},
+	{name: "the same field for another party", before: `<h1>Pay</h1><h2>Sender</h2><label>IBAN <input it id="a" class="f"></label>`, after: `<h1>Pay</h1><h2>Recipient</h2><label>IBAN <input id="b" class="f"></label>`, want: `under "Sender"`},
+	{name: "another record's screen, with plain ids", before: `<h1>Ann Lee</h1><button it id="a" class="btn">Delete account</button>`, after: `<h1>Bob Ray</h1><button id="b" class="btn">Delete account</button>`, want: "another screen"},
+	{name: "login page with the same fields", before: `<h1>Change password</h1><form><input name="e"><input it id="a" name="password" type="password"></form>`, after: `<h1>Sign in</h1><form><input name="e"><input id="b" name="password" type="password"></form>`, want: "another screen"},
+	{name: "label lost its count", before: `<button it class="bulk-delete">Delete the 3 selected files</button>`, after: `<button class="bulk-delete">Delete</button>`, want: "different values"},
+	{name: "another one is current", before: `<a it href="#" class="p">Pro (current)</a> <a href="#">Free</a>`, after: `<a href="#" class="p">Pro</a> <a href="#">Free (current)</a>`, want: "does not mean"},
+	{name: "box for another text", before: `<label>Internal note <textarea it id="a"></textarea></label>`, after: `<label>Public note <textarea id="b"></textarea></label>`, want: "nothing shows"},
+	{name: "the same upload in the next step", before: `<form><label>Passport <input></label><button it class="upload-btn">Upload file</button></form>`, after: `<form><label>Payslip <input></label><button class="upload-btn">Upload file</button></form>`, want: "another screen"},
+	{name: "twin took over its position", before: `<div data-position="first"><input it placeholder="Name"></div><div data-position="last"><input placeholder="Name"></div>`, after: `<div data-position="first"><input placeholder="Name"></div>`, want: "twin"},
+	{name: "number in another numbered row", before: `<table><tr><td>17<td>Paid<td><a it href="#">3</a><tr><td>18<td>Paid<td><a href="#">5</a></table>`, after: `<table><tr><td>19<td>Paid<td><a href="#">3</a><tr><td>18<td>Paid<td><a href="#">5</a></table>`, want: `row "17`},
+	{name: "address of another record ends the same", before: `<a it href="/users/ann/settings/edit">Edit settings</a><a href="/help">Help</a>`, after: `<a href="/users/bob/settings/edit">Edit</a><a href="/help">Help</a>`, want: "shares no id"},
+	{name: "sign is drawn as its opposite", before: `<button it class="qty-step">+</button>`, after: `<button class="qty-step"><i class="fa fa-minus"></i>&nbsp;</button>`, want: "has no name"},
+	{name: "its text stayed, and its name turned", before: `<button it id="a">Ann Lee</button>`, after: `<button id="b" aria-label="Permanently remove Ann Lee">Ann Lee</button>`, want: "does not mean"},
+	{name: "another field in its box has no name", before: `<form id="payment"><input it placeholder="Amount"><button>Send</button></form>`, after: `<form id="payment"><input name="reference"><button>Send</button></form>`, want: "has no name"},
+	{name: "a dialog has a copy of its form", before: `<h1>Account</h1><form><label>Name <input></label><label>Email <input it></label></form>`, after: `<h1>Account</h1><form><label>Name <input></label></form><dialog open><h2>Invite a friend</h2><form><label>Name <input></label><label>Email <input></label></form></dialog>`, want: "dialog"},
 	{name: "visible match is hidden now", key: `locator('#apply').filter({ visible: true })`, before: shop(apply, ""), after: shop(`<button id="apply" hidden>Apply</button>`+twin, ""), want: "but hidden"},
 	{name: "its name stayed, and its text changed", before: shop(apply, ""), after: shop(`<button aria-label="Apply">Revoke licence</button>`, ""), want: "but reads"},
 	{name: "a link in a button is gone", before: `<button id="s" aria-label="Share"><a it href="/t">Twitter</a></button>`, after: `<button id="s" aria-label="Share">&nbsp;</button>`, want: "Twitter"},

@@ -161,6 +161,7 @@ func (c cleaner) element(e healing.Element) healing.Element {
 	e.ID, e.TestID, e.Field, e.Class = c.code(e.ID), c.code(e.TestID), c.code(e.Field), c.classes(e.Class)
 	e.Sections, e.Row, e.Near = each(e.Sections, c.title), each(e.Row, c.text), c.prose(e.Near)
 	e.Wrapper = c.classes(e.Wrapper)
+	e.Keys = slices.DeleteFunc(each(e.Keys, c.code), func(key string) bool { return strings.Contains(key, healing.Volatile) })
 	e.RowShared, e.Action, e.Caption = each(e.RowShared, c.text), c.code(e.Action), c.title(e.Caption)
 	return e
 }

@@ -107,6 +107,13 @@ func TestSecretsAndLaterValuesStayOut(t *testing.T) {
 	}
 }
 
+func TestDataThatThePageDoesNotShowStaysOut(t *testing.T) {
+	page := `<div data-field="plan" data-user-name="Zelda" data-otp="Zelda"><label><input it type="radio" value="Zelda">Monthly</label></div>`
+	if text := onlyFile(t, openTab(t).pass(t, "key", page)); strings.Contains(text, "Zelda") || !strings.Contains(text, "plan") {
+		t.Error(text)
+	}
+}
+
 func TestWhatBecomesASecretLeavesTheFile(t *testing.T) {
 	b := openTab(t)
 	for _, page := range []string{`<h1>Key %s</h1><button it>Go</button>`, `<p>%s</p><button it>Go</button>`, `<button it>Go</button><a href=/x>%s</a>`} {

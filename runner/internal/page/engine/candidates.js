@@ -29,6 +29,7 @@ function roughFit(hint) {
   const nameWords = wordsOf(name);
   const codes = (hint.codes ?? []).filter(Boolean).map((code) => code.toLowerCase());
   const classes = (hint.codes ?? []).flatMap((code) => code.split(" ")).filter(Boolean);
+  const ownClasses = classes.map(wordsOf).filter((words) => words.length > 2);
   const [allCodes, nearWords] = [codes.join(" "), wordsOf(hint.near ?? "")];
   const codeWords = [...new Set(codes.flatMap(wordsOf))];
   const rowWords = wordsOf([...(hint.row ?? []), hint.caption ?? ""].join(" "));
@@ -71,6 +72,7 @@ function roughFit(hint) {
     if (isControl) fit += share(codeWords, element.parentElement?.getAttribute("class")?.toLowerCase() ?? "") + share(wordsOf(own), allCodes);
     if (isControl && element.childElementCount) fit += share(iconWords, element.innerHTML.slice(0, 300).toLowerCase());
     if (hint.checks && !name) fit += valueHolderFit(element);
+    if (hasAttributes && ownClasses.some((words) => share(words, element.getAttribute("class")?.toLowerCase() ?? "") === 1)) fit += 3;
     if (!isControl && fit < 0.5) return 0;
     return fit + (isControl ? 0.5 : 0) + (element.localName === hint.tag ? 0.5 : 0) + (rowWords.length && fit >= 1 ? rowFit(element) : 0);
   };
@@ -119,6 +121,17 @@ function fitnessTraits(element, roles) {
   };
 }
 
+/**
+ * Whether the element holds wording that was next to the target, and that is not next to this one.
+ * @param {Element} element
+ * @param {string} near
+ */
+function stoodBeside(element, near) {
+  const [first = ""] = textPieces(element, 1);
+  const piece = abridge(first, 20);
+  return /\p{L}{2}/u.test(piece) && ` ${near} `.includes(` ${piece} `) && !nearText(element).includes(piece);
+}
+
 /** Describes the screen and the elements, hidden ones too, that best fit a hint. It mirrors `survey` in package heal. */
 methods.candidates = (/** @type {Hint} */ hint) => {
   const fit = roughFit(hint);
@@ -129,14 +142,14 @@ methods.candidates = (/** @type {Hint} */ hint) => {
     return !!parent && (controls.has(parent) || parent.localName === "svg" || parent === document.head || isPart(parent));
   });
   const standsAlone = (/** @type {Element} */ element) =>
-    (hint.checks ? element.localName === "text" || !element.closest("head, svg") : !isPart(element)) && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
+    (hint.checks ? element.localName === "text" || !element.closest("head, svg") : !isPart(element) || isCross(element)) && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
   const matches = (hint.ambiguous ? lastMatches : []).flatMap((match) => match.deref() ?? []).map((match) => (hint.checks ? match : subjectOf(match)));
   const matched = new Set(matches);
   const elements = selectDeep(document, ":not(html, body, head, script, style, noscript, template, input[type=hidden i])")
     .map((element) => ({ element, fit: fit(element, controls.has(element)) + (matched.has(element) ? 10 : 0) }))
     .filter((ranked) => ranked.fit > 0 && (controls.has(ranked.element) || matched.has(ranked.element) || standsAlone(ranked.element)))
     .sort((a, b) => b.fit - a.fit)
-    .slice(0, CANDIDATE_LIMIT)
+    .slice(0, hint.checks ? 2 * CANDIDATE_LIMIT : CANDIDATE_LIMIT)
     .map((ranked) => ranked.element);
   lastCandidates = elements.map((element) => new WeakRef(element));
   const shown = (/** @type {string} */ selector, /** @type {number} */ limit) => selectDeep(document, selector).slice(0, limit).filter(isVisible);
@@ -145,7 +158,7 @@ methods.candidates = (/** @type {Hint} */ hint) => {
     screen: screenOf([...shown("h1", 20), ...shown("h2, h3, h4, h5, h6, [role=heading]", 50)], [...fields]),
     candidates: elements.map((element) => {
       const traits = withoutChecked(allTraits(element, !!hint.row?.length), element, hint.checks);
-      return { ...traits, ...fitnessTraits(element, hint.roles ?? []), rank: rankOf(element, !!hint.name && !!traits.name), matched: matched.has(element) };
+      return { ...traits, ...fitnessTraits(element, hint.roles ?? []), rank: rankOf(element, !!hint.name && !!traits.name), matched: matched.has(element), stoodBeside: !!traits.texts && stoodBeside(element, hint.near ?? "") };
     }),
     activity: activityDigest(),
     lacks: hint.says?.find((text) => !textTest({ text })(fullText(document.documentElement))),

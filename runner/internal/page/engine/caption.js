@@ -51,12 +51,21 @@ function hasTextBeside(element) {
 }
 
 /**
+ * The element's label, unless that repeats its text or spells it out, and so gives the value away.
+ * @param {Element} element
+ */
+function labelApartFromText(element) {
+  const [label] = labelTexts(element);
+  return label && (isFormField(element) || !ownText(element) || !label.includes(ownText(element))) ? label : "";
+}
+
+/**
  * What says which value an element shows, as "Total" does. The element's own text plays no part.
  * @param {Element} element
  */
 function captionOf(element) {
-  const [label] = labelTexts(element);
-  if (label || element.localName === "h1") return abridge(label ?? "", 60);
+  const label = labelApartFromText(element);
+  if (label || element.localName === "h1") return abridge(label, 60);
   /** @type {Element | null} */
   let part = element;
   for (let depth = 0; part && part !== document.body && depth < 3; depth++, part = parentOrHost(part)) {

@@ -102,6 +102,21 @@ function inEqualRows(target, twins) {
 }
 
 /**
+ * A few elements of any sort that show the same text as a target which is no control, and so has no sort of its own.
+ * @param {Element} target
+ */
+function namesakesOf(target) {
+  const text = target.matches(CONTROL_SELECTOR) ? "" : squeeze(target.textContent ?? "");
+  const found = [];
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  for (let budget = DEEP_SEARCH_LIMIT; text && found.length < 3 && budget > 0 && texts.nextNode(); budget--) {
+    const holder = texts.currentNode.nodeValue?.trim() === text && texts.currentNode.parentElement;
+    if (holder && !target.contains(holder) && isVisible(holder)) found.push(holder.closest(CONTROL_SELECTOR) ?? holder);
+  }
+  return found.filter((namesake) => !namesake.contains(target));
+}
+
+/**
  * The target's look-alikes (on each side the two nearest, and the furthest), and then its nearest neighbours and kin.
  * @param {Element} target
  */
@@ -114,7 +129,7 @@ function othersOf(target) {
   const outermost = allTwins.flatMap((side) => side.filter((_, i) => i < 2 || i === side.length - 1));
   // All controls with no name are twins by their name, so those that also look the same could be crowded out.
   const copies = keys[0] ? [] : allTwins.flatMap((side) => side.filter((twin) => styleKey(twin) === styleKey(target)).slice(0, 1));
-  const twins = [...new Set([...outermost, ...copies, ...inEqualRows(target, allTwins.flat())])];
+  const twins = [...new Set([...outermost, ...copies, ...namesakesOf(target), ...inEqualRows(target, allTwins.flat())])];
   const neighbours = sides.flatMap((side) => side.slice(0, 2)).filter((peer) => !isTwin(peer) && landmarkOf(peer) === landmarkOf(target));
   const name = nameKey(nameEvenIfHidden(target).toLowerCase());
   const kin = sides.flatMap((side) => side.filter((peer) => areKin(peer, target) && !isTwin(peer)).slice(0, 3));

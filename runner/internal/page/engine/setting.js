@@ -179,10 +179,12 @@ function nearText(element) {
     const pieces = [];
     /** @type {Node | null} */
     let node = element;
-    for (let budget = 16; node && node !== document.body && pieces.length < 2 && budget > 0; budget--) {
+    for (let budget = 16; node && node !== document.body && pieces.length < 2 && budget > 0; ) {
       /** @type {Node | null} */
       const sibling = backwards ? node.previousSibling : node.nextSibling;
       if (sibling) pieces.push(...textPieces(sibling, 2, { backwards }));
+      // Frameworks leave many comments, spaces and wrappers.
+      budget -= sibling instanceof Element ? 1 : 0.2;
       node = sibling ?? node.parentNode;
     }
     return pieces.slice(0, 2).map((piece) => abridge(piece, 20));

@@ -21,7 +21,7 @@ function locatorsFor(element, checks) {
   const hasRole = isAriaRole(role) && !["generic", "none", "presentation"].includes(role);
   // A locator that is worded by the value which is checked would turn a wrong value into a missing element.
   const isWordingChecked = /(^| )(text|attribute:(aria-label|title|alt|placeholder|value))( |$)/.test(checks ?? "");
-  const isNameChecked = isWordingChecked && (checks !== "text" || !labelTexts(element).length);
+  const isNameChecked = isWordingChecked && (checks !== "text" || !labelApartFromText(element));
   const name = hasRole && !isNameChecked ? withoutGlyphs(accessibleName(element)) : "";
   const isShort = (/** @type {string | null | undefined} */ text) => !!text && text.length <= 80 && !/\p{Co}/u.test(text);
   /** @type {(kind: string, text?: string | null) => Locator[]} */

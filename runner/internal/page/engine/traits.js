@@ -2,7 +2,7 @@
 
 /**
  * It mirrors healing.Element.
- * @typedef {Record<string, string | boolean | string[] | number[] | undefined>} Traits
+ * @typedef {Record<string, string | boolean | number | string[] | number[] | undefined>} Traits
  */
 
 /**
@@ -85,14 +85,20 @@ function nameEvenIfHidden(element) {
 }
 
 /**
+ * Whether the element is a cross within a control. That clears or removes it, which a click on the rest does not.
+ * @param {Element} element
+ */
+function isCross(element) {
+  const looksSo = element.matches(":not(i, svg, img):is([class*=close], [class*=clear], [class*=remove], [class*=delete], [class*=deselect])") && !/[\p{L}\p{N}]{2}/u.test(ownText(element));
+  return looksSo && ownText(element.closest(CONTROL_SELECTOR) ?? element) !== ownText(element);
+}
+
+/**
  * The control that an action on the element really uses.
  * @param {Element} element
  */
 function subjectOf(element) {
-  // A cross within a control clears or removes it, which a click on the rest does not.
-  if (element.matches(":not(i, svg, img):is([class*=close], [class*=clear], [class*=remove])") && !/[\p{L}\p{N}]{2}/u.test(ownText(element))) {
-    if (ownText(element.closest(CONTROL_SELECTOR) ?? element) !== ownText(element)) return element;
-  }
+  if (isCross(element)) return element;
   // A link in a button, as in a menu that the button holds, is a control of its own.
   const control = element.closest(`${CONTROL_SELECTOR}, label`)?.matches("a[href]") ? element : controlOf(element);
   const subject = isVisible(control) && control.matches(CONTROL_SELECTOR) ? control : (element.closest(CONTROL_SELECTOR) ?? element);
@@ -131,7 +137,7 @@ function destination(element) {
   return host + decodeUrl(path) + (query.length ? `?${query.join("&")}` : "") + decodeUrl(element.hash.split(/[?=]/)[0]);
 }
 
-const ICON_CLASS = /^(fa|bi|mdi|ti|ri|pi|lucide|feather|cil|ion|oi|zmdi|uil|bx|ph|octicon|anticon|glyphicon|icon|ico)[-_]+(?!solid|regular|fw|lg|sm|xs|btn|button|only|stack|layers|inverse|\d)|[-_]icon$/;
+const ICON_CLASS = /^(fa|bi|mdi|ti|ri|pi|lucide|feather|cil|ion|oi|zmdi|uil|bx|ph|[a-z]*icons?|ico)[-_]+(?!li$|solid|regular|fw|lg|sm|xs|btn|button|only|stack|layers|inverse|\d)|[-_]icon$/;
 
 /**
  * The name of the element's icon and a digest of its drawing, as far as it has them.
@@ -144,16 +150,18 @@ function iconOf(element) {
 
 /** @param {Element[]} parts */
 function iconName(parts) {
+  let ofBox = "";
   for (const part of parts) {
     const source = part.localName === "use" ? (part.getAttribute("href") ?? part.getAttribute("xlink:href")) : part.localName === "img" && part.getAttribute("src");
     if (source && !/^(data|blob):/.test(source)) return decodeUrl(source.split("?")[0].split(/[/#]/).pop() ?? "").split(".")[0];
     if (part.matches("[class*=material-icons], [class*=material-symbols]")) return squeeze(part.textContent ?? "");
     const name = part.getAttribute("data-icon") ?? [...part.classList].filter((name) => ICON_CLASS.test(name)).join(" ");
     // A stack of icons has a plain shape behind its picture.
-    if (name && !(/^(fa-)?(circle|square)$/.test(name) && part.closest(".fa-stack, .fa-layers"))) return name;
+    if (/^\S+[-_]icon$/.test(name)) ofBox ||= name; // it may say only where the icon is
+    else if (name && !(/^(fa-)?(circle|square)$/.test(name) && part.closest(".fa-stack, .fa-layers"))) return `${ofBox} ${name}`.trim();
     if (part.localName === "svg" && part.getAttribute("data-testid")?.endsWith("Icon")) return part.getAttribute("data-testid");
   }
-  return "";
+  return ofBox;
 }
 
 /** @param {string} text */
@@ -226,7 +234,7 @@ function unusableState(element) {
  * @param {Element} control
  */
 function tooltipOf(control) {
-  if (!control.matches(CONTROL_SELECTOR)) return "";
+  if (!control.matches(CONTROL_SELECTOR) && actingRole(control) !== "clickable") return "";
   const box = control.parentElement?.childElementCount === 1 ? control.parentElement : null;
   return abridge(control.getAttribute("title") ?? (control.querySelector("[title]") ?? box)?.getAttribute("title") ?? "", 200);
 }
@@ -239,6 +247,24 @@ function wrapperClass(element) {
   const box = element.parentElement;
   const isAlone = box && box !== document.body && (element.matches(CONTROL_SELECTOR) ? box.childElementCount < 4 && !box.querySelectorAll(CONTROL_SELECTOR)[1] : box.childElementCount === 1);
   return isAlone ? abridge(box.getAttribute("class") ?? "", 300) : "";
+}
+
+/** Attributes that name a part of the interface. Others may hold what is private, or what changes with an element's place. */
+const KEY_ATTRIBUTE = /-(field|col|col-id|column|tab|panel|section|page|format)$/;
+
+/**
+ * The short words by which an app's code knows the element and the boxes around it, as in data-field="price".
+ * @param {Element} element
+ */
+function keysOf(element) {
+  const option = (element.matches("[type=radio], [type=checkbox]") && element.getAttribute("value")) || "";
+  const keys = option && element.closest("label, td, li")?.textContent?.includes(option) ? [option] : [];
+  for (let part = /** @type {Element | null} */ (element), depth = 0; part && part !== document.body && depth < 8; part = parentOrHost(part), depth++) {
+    for (const name of part.getAttributeNames()) {
+      if (name === "id" ? depth > 0 : KEY_ATTRIBUTE.test(name)) keys.push(part.getAttribute(name) ?? "");
+    }
+  }
+  return [...new Set(keys)].filter((key) => /^(?!true$|false$)\p{L}[\p{L}\d _-]{1,29}$/u.test(key)).slice(0, 4);
 }
 
 /**
@@ -278,6 +304,7 @@ function settingTraits(element, expectRow) {
   const row = rowOf(element, expectRow);
   return {
     ...ownTraits(element),
+    keys: keysOf(element),
     landmark: landmarkOf(element),
     sections: headingsAbove(element).slice(0, 4).map((heading) => heading.text),
     row: row?.cells,
@@ -295,27 +322,4 @@ function allTraits(element, expectRow) {
   const row = rowOf(element, expectRow);
   const place = { rowShared: row && cellsOfOtherRows(row), near: nearText(element), path: pathFromBody(element), box: restingBox(element) };
   return { ...settingTraits(element, expectRow), ...place };
-}
-
-/** The traits that show each attribute. */
-const TRAITS_OF_ATTRIBUTE = new Map(Object.entries({ href: ["href"], class: ["class", "icon"], src: ["icon"], id: ["id"], name: ["field"], type: ["type"], placeholder: ["text"] }));
-
-/**
- * The traits without what an assertion checks, so that its element is never chosen for having the right value.
- * @param {Traits} traits
- * @param {Element} element
- * @param {Checks} checks
- * @returns {Traits}
- */
-function withoutChecked(traits, element, checks) {
-  if (!checks) return traits;
-  const isField = element.matches(FIELD_SELECTOR);
-  const naming = isField ? (labelTexts(element).length ? ["aria-label"] : ["placeholder", "title"]) : ["aria-label", "title", "alt", "value"];
-  const hidden = checks.split(" ").flatMap((check) => {
-    const [aspect, attribute = ""] = check.split(":");
-    if ((aspect === "text" && !isField) || naming.includes(attribute)) return ["name", "text"];
-    return attribute.startsWith("data-") ? ["action"] : (TRAITS_OF_ATTRIBUTE.get(attribute) ?? []);
-  });
-  const kept = { ...traits, ...Object.fromEntries(hidden.map((trait) => [trait, ""])) };
-  return kept.name || isField || checks.includes("aria-label") ? kept : { ...kept, caption: captionOf(element) };
 }
