@@ -31,6 +31,7 @@ function withoutChecked(traits, element, checks) {
   const values = checks.split(" ").map((check) => nameKey((element.getAttribute(check.split(":")[1] ?? "") ?? ownText(element)).toLowerCase()));
   const keys = /** @type {string[]} */ (traits.keys).filter((key) => !values.some((value) => value.includes(nameKey(key.toLowerCase()))));
   const texts = checks.split(" ").includes("text") && !isField ? 1 + textRunCount(element) : 0;
+  /** @type {Traits} */
   const kept = { ...traits, keys, texts, ...Object.fromEntries(hidden.map((trait) => [trait, ""])) };
   return kept.name || isField || checks.includes("aria-label") ? kept : { ...kept, caption: captionOf(element) };
 }
