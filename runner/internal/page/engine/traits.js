@@ -256,7 +256,7 @@ const KEY_ATTRIBUTE = /-(field|col|col-id|column|tab|panel|section|page|format)$
  * The short words by which an app's code knows the element and the boxes around it, as in data-field="price".
  * @param {Element} element
  */
-function keysOf(element) {
+function codeKeysOf(element) {
   const option = (element.matches("[type=radio], [type=checkbox]") && element.getAttribute("value")) || "";
   const keys = option && element.closest("label, td, li")?.textContent?.includes(option) ? [option] : [];
   for (let part = /** @type {Element | null} */ (element), depth = 0; part && part !== document.body && depth < 8; part = parentOrHost(part), depth++) {
@@ -304,7 +304,7 @@ function settingTraits(element, expectRow) {
   const row = rowOf(element, expectRow);
   return {
     ...ownTraits(element),
-    keys: keysOf(element),
+    keys: codeKeysOf(element),
     landmark: landmarkOf(element),
     sections: headingsAbove(element).slice(0, 4).map((heading) => heading.text),
     row: row?.cells,
