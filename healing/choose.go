@@ -134,7 +134,7 @@ func (s *search) preferTied() {
 	s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool {
 		return (alike(best.profile, c.profile) || best.State != "" && sameName(best.profile, c.profile)) && s.keepsRank(c)
 	}))
-	if !s.tagged(s.target, best.profile) && !best.marked {
+	if !s.isCoded(best) {
 		s.putFirst(slices.IndexFunc(s.candidates, func(c *candidate) bool { return c.keyed && s.otherRow(c) == "" }))
 	}
 }
@@ -220,7 +220,7 @@ func (c *candidate) nearby() bool {
 // isTied reports whether the candidate has something of the target's own: its name, its icon, an id or a mark.
 func (s *search) isTied(c *candidate) bool {
 	was := s.target
-	return c.marked || c.keyed || s.tagged(was, c.profile) || s.isNamesake(c) || s.reworded(c) || togglesTheSame(was, c.profile) || s.spellsAMark(c) ||
+	return s.isCoded(c) || c.keyed || s.isNamesake(c) || s.reworded(c) || togglesTheSame(was, c.profile) || s.spellsAMark(c) ||
 		len(was.name) == 0 && s.fillsItsSlot(c)
 }
 
@@ -238,7 +238,7 @@ func (s *search) isNamesake(c *candidate) bool {
 // outranks reports whether best alone carries the target's own id, test id or mark, and its name as well.
 func (s *search) outranks(best, rival *candidate) bool {
 	carries := func(c *candidate) bool {
-		return s.tagged(s.target, c.profile) || c.marked || c.keyed || len(c.name) == 0 && s.fillsItsSlot(c)
+		return s.isCoded(c) || c.keyed || len(c.name) == 0 && s.fillsItsSlot(c)
 	}
 	return carries(best) && !carries(rival) && best.likeness[byName] >= rival.likeness[byName]
 }

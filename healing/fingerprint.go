@@ -21,7 +21,7 @@ func (f Fingerprint) Shows(test func(text string) bool) bool {
 	texts := slices.Concat([]string{f.Screen.Path, f.Screen.Title}, f.Screen.Headings, f.Screen.Fields)
 	for _, e := range append([]Element{f.Element}, f.Others...) {
 		texts = append(texts, e.Name, e.Text, e.TestID, e.ID, e.Field, e.Href, e.Icon, e.Class, e.Wrapper, e.Action, e.Caption, e.Near)
-		texts = slices.Concat(texts, e.Keys, e.Sections, e.Row)
+		texts = append(texts, slices.Concat(e.Keys, e.Sections, e.Row)...)
 	}
 	return slices.ContainsFunc(texts, func(text string) bool { return text != "" && test(text) })
 }

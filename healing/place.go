@@ -51,6 +51,11 @@ func namedAmong(fields []string, names ...string) bool {
 	})
 }
 
+// wasFieldBeside reports whether the candidate is one of the fields that were beside the target.
+func (s *search) wasFieldBeside(c *candidate) bool {
+	return c.kind().isField() && namedAmong(s.before.Fields, c.Name, c.ID, c.Field)
+}
+
 // unusable refuses when the element, or its successor, is there but cannot be used.
 func (s *search) unusable(best *candidate) string {
 	for _, c := range s.candidates {
@@ -142,7 +147,7 @@ func (s *search) leftItsBox(c *candidate) bool {
 func (s *search) parted(c *candidate) bool {
 	parted := false
 	for _, field := range s.candidates {
-		if !field.kind().isField() || !namedAmong(s.before.Fields, field.Name, field.ID, field.Field) {
+		if !s.wasFieldBeside(field) {
 			continue
 		}
 		otherForm := c.form() != "" && field.form() != "" && c.form() != field.form()

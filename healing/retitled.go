@@ -56,6 +56,6 @@ func (s *search) keptItsForm(c *candidate) bool {
 // keptAField reports whether a field that was beside the target is in the candidate's form.
 func (s *search) keptAField(c *candidate) bool {
 	return s.target.form() != "" && c.form() != "" && slices.ContainsFunc(s.candidates, func(o *candidate) bool {
-		return o != c && o.kind().isField() && o.form() == c.form() && namedAmong(s.before.Fields, o.Name, o.ID, o.Field)
+		return o != c && o.form() == c.form() && s.wasFieldBeside(o)
 	})
 }

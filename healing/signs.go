@@ -32,7 +32,7 @@ func (s *search) keptCompany(c *candidate) bool {
 // leftItsCompany reports whether the candidate is in a new dialog, and a field that was beside the target is not.
 func (s *search) leftItsCompany(c *candidate) bool {
 	return c.Landmark == "dialog" && s.target.Landmark != "dialog" && s.target.form() != "" && !s.holdsValue() && slices.ContainsFunc(s.candidates, func(o *candidate) bool {
-		return o.State != "hidden" && o.Landmark != "dialog" && o.kind().isField() && namedAmong(s.before.Fields, o.Name, o.ID, o.Field)
+		return o.State != "hidden" && o.Landmark != "dialog" && s.wasFieldBeside(o)
 	})
 }
 

@@ -163,13 +163,23 @@ func (a *Attempt) Commit() error {
 	}
 	var targets []healing.Target
 	for _, seen := range a.snapshots {
-		if fingerprint, ok := a.fingerprint(seen); ok {
-			page := gjson.GetBytes(seen.snapshot, "page").String()
-			if fingerprint.Shows(a.isSecret) {
-				page = "" // what a mask takes for a secret even when it is cleaned would be dropped from a settled page
+		fingerprint, isNew := a.fingerprint(seen)
+		if !isNew {
+			// A snapshot that was missed or needless this time is no reason to forget the last one.
+			known, _ := a.load()
+			var ok bool
+			if fingerprint, ok = known[seen.slot]; !ok {
+				continue
 			}
-			targets = append(targets, healing.Target{Key: seen.slot, Locator: a.key(seen.use), Fingerprint: fingerprint, Page: page})
 		}
+		page := gjson.GetBytes(seen.snapshot, "page").String()
+		if fingerprint.Shows(a.isSecret) {
+			if !isNew {
+				continue
+			}
+			page = "" // it looks secret even when cleaned, so the next run would drop it unless it is taken again
+		}
+		targets = append(targets, healing.Target{Key: seen.slot, Locator: a.key(seen.use), Fingerprint: fingerprint, Page: page})
 	}
 	if err := a.project.store.Save(a.test, a.viewer, targets, a.isSecret); err != nil && !a.project.complained.Swap(true) {
 		return fmt.Errorf("fingerprints were not saved: %w", err)
@@ -182,10 +192,7 @@ func (a *Attempt) isSecret(text string) bool { return a.scrub.mask(text) != text
 func (a *Attempt) fingerprint(seen rawSnapshot) (healing.Fingerprint, bool) {
 	var f healing.Fingerprint
 	if json.Unmarshal(seen.snapshot, &f) != nil || f.Element.Tag == "" {
-		// A snapshot that was missed or needless this time is no reason to forget the last one.
-		known, _ := a.load()
-		f, ok := known[seen.slot]
-		return f, ok && !f.Shows(a.isSecret)
+		return f, false
 	}
 	clean := a.scrub.with(seen.use.Computed).forLocator(seen.use.Locator)
 	f.Screen, f.Element = clean.screen(f.Screen), clean.stored(f.Element)
