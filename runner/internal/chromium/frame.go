@@ -97,7 +97,6 @@ func (f frame) callEngine(ctx context.Context, method string, argument any, byVa
 	s.mu.Lock()
 	t, world := state.target, state.world
 	s.mu.Unlock()
-	engine := engineName
 	if world == 0 {
 		var created proto.PageCreateIsolatedWorldResult
 		create := proto.PageCreateIsolatedWorld{FrameID: proto.PageFrameID(f.id), WorldName: engineWorld}
@@ -105,10 +104,11 @@ func (f frame) callEngine(ctx context.Context, method string, argument any, byVa
 			return remoteObject{}, nil, t.documentError(err)
 		}
 		world = created.ExecutionContextID
-		engine = s.browser.loadEngine()
+		// In a script of its own: the browser would parse it all again for the first stack trace that it appears in.
+		t.send(proto.RuntimeEvaluate{Expression: "void " + s.browser.loadEngine(), ContextID: world})
 	}
 	value, err := t.evaluate(ctx, proto.RuntimeEvaluate{
-		Expression: engine + "." + method + "(" + string(encoded) + ")", ContextID: world, ReturnByValue: byValue,
+		Expression: engineName + "." + method + "(" + string(encoded) + ")", ContextID: world, ReturnByValue: byValue,
 	})
 	// A new process numbers its contexts afresh, so a stale id can lead to a world without the engine.
 	var thrown *driver.ScriptError
