@@ -174,7 +174,10 @@ function fieldsBeside(target) {
 function pageDigest(element) {
   const markup = document.getElementsByTagName("*")[DIGEST_LIMIT] || rootsBelow(document).length > 1 ? "" : document.body.innerHTML;
   if (!markup || markup.length > 50 * DIGEST_LIMIT) return undefined;
-  return String(digestOf([location.pathname, location.hash, document.title, innerWidth, pathFromBody(element), restingBox(element), markup].join()));
+  const page = [location.pathname, location.hash, document.title, innerWidth, pathFromBody(element), restingBox(element), markup].join();
+  // The remainder by a prime. A loop over the text would start the browser's optimising compilers, which cost more than a fingerprint.
+  const toBigInt = 0n.constructor; // old RSA libraries have a global BigInt of their own
+  return String(toBigInt(new TextEncoder().encode(page).join("")) % 0xffffffffffffffc5n);
 }
 
 /**
