@@ -59,7 +59,9 @@ func TestFaultsGetTheirVerdicts(t *testing.T) {
 func TestHealing(t *testing.T) {
 	serveApp(t)
 	p := newProject(t, newest, "healing")
-	equal(t, "tests that pass on the first design", p.run().Summary[classify.Secure], 8)
+	for range 2 { // the second run finds the pages as they were, and must keep their fingerprints
+		equal(t, "tests that pass on the first design", p.run().Summary[classify.Secure], 8)
+	}
 
 	t.Setenv("APP_REDESIGNED", "1")
 	report := p.run()

@@ -41,8 +41,9 @@ type healReply struct {
 	MayHeal    bool            `json:"mayHeal,omitempty"`
 	Pauses     []int64         `json:"pauses,omitempty"` // heal.EarlyLooks, in milliseconds
 	Checks     string          `json:"checks,omitempty"`
-	Later      bool            `json:"later,omitempty"` // the page needs more time
-	Held       *int            `json:"held,omitempty"`  // the element that takes the locator's place
+	Settled    string          `json:"settled,omitempty"` // heal.SettledPage
+	Later      bool            `json:"later,omitempty"`   // the page needs more time
+	Held       *int            `json:"held,omitempty"`    // the element that takes the locator's place
 	Suggestion json.RawMessage `json:"suggestion,omitempty"`
 }
 
@@ -59,7 +60,9 @@ func (a *activeAttempt) decide(m message, engine heal.Call) reply {
 		answer.MayHeal = a.healer.Knows(use) && a.permitted(m)
 		answer.Pauses = a.earlyLooks(use)
 	case "earlyLooks":
-		answer.Pauses = a.earlyLooks(use)
+		answer.Pauses, answer.Settled = a.earlyLooks(use), a.healer.SettledPage(use)
+	case "settled":
+		answer.Settled = a.healer.SettledPage(use)
 	case "followed":
 		a.followed(m, use, engine)
 	case "heal":

@@ -27,6 +27,8 @@ class ActionTarget extends Target {
   snapshot;
   /** Whether retrial has been told that it is absent. */
   reported = false;
+  /** @type {Promise<{settled?: string} | undefined> | undefined} */
+  asked;
 
   /**
    * @param {Action} action
@@ -42,7 +44,8 @@ class ActionTarget extends Target {
     // A look at a page that does not answer should take little longer than the action would.
     const ms = Math.min(LOOK_MS, Math.max(this.action.step.facts.timeout || LOOK_MS, SHORTEST_LOOK_MS));
     const { method, params } = this.action.call;
-    const wanted = { snapshot: settings.heal, secret: true, keepText: SUBMITS.test(method) };
+    const known = settings.heal ? await (this.asked ??= this.attempt.ask({ type: 'settled', use: this.use })) : undefined;
+    const wanted = { snapshot: settings.heal, settled: known?.settled, secret: true, keepText: SUBMITS.test(method) };
     const found = await probe.look(this.frame, this.selector, wanted, ms).catch(() => undefined);
     if (found?.count && !this.seen) {
       this.seen = true;

@@ -96,13 +96,13 @@ async function checkValue(target, step, call) {
     return call.send(call.params);
   };
   // Asking retrial costs less than a look at the page, and it mostly has no early looks to offer.
-  const { pauses = [] } = await attempt.ask({ type: 'earlyLooks', id: target.id, use });
+  const { pauses = [], settled } = await attempt.ask({ type: 'earlyLooks', id: target.id, use });
   const waited = await target.healEarly(pauses).catch(() => 0);
   if (target.healed) return onStandIn(use.wait - waited);
   if (waited) setTimeoutOf(call, use.wait - waited);
   const { holds, result, sent } = await assert(call);
   if (holds) {
-    target.tell('target', { snapshot: await attempt.excludeFromTestTimeout(target.withMatches('snapshotOfOnly', checks)).catch(() => undefined) });
+    target.tell('target', { snapshot: await attempt.excludeFromTestTimeout(target.withMatches('snapshotOfOnly', checks, settled)).catch(() => undefined) });
     return sent;
   }
   const count = attempt.over || attempt.timedOut ? 1 : await target.count().catch(() => 1);

@@ -6,8 +6,8 @@ const locators = require('./locators.cjs');
 const settings = require('./settings.cjs');
 
 /** @typedef {import('playwright-core').Frame} Frame */
-/** @typedef {{method?: string, argument?: unknown, ofElements?: boolean, onMatches?: boolean, mark?: number, testId?: string, lacked?: string[]} & Wanted} Request */
-/** @typedef {{snapshot?: boolean, secret?: boolean, keepText?: boolean}} Wanted */
+/** @typedef {{method?: string, argument?: unknown, ofElements?: boolean, onMatches?: boolean, mark?: number, testId?: string, lacked?: string[], source?: string} & Wanted} Request */
+/** @typedef {{snapshot?: boolean, settled?: string, secret?: boolean, keepText?: boolean}} Wanted */
 
 const ENGINE_MS = 5000;
 const MARK = 'data-retrial-healed';
@@ -32,11 +32,15 @@ function quietly(owner, ms, call) {
 
 /**
  * Runs in the page. It answers in JSON, which Playwright carries much faster than objects.
- * @param {Element[]} elements
+ * @param {Node | Node[]} given
  * @param {Request} request
  */
-async function inPage(elements, request) {
-  const engine = /** @type {any} */ (globalThis)[Symbol.for('retrial.engine')];
+async function inPage(given, request) {
+  const elements = Array.isArray(given) ? given : [given];
+  const key = Symbol.for('retrial.engine');
+  // oxlint-disable-next-line no-eval -- Playwright has just made this function in the same way
+  if (request.source && !(key in globalThis)) Object.defineProperty(globalThis, key, { value: globalThis.eval(request.source) });
+  const engine = /** @type {any} */ (globalThis)[key];
   if (!engine && (request.method || request.snapshot || request.secret || request.mark !== undefined)) return '';
   const kept = /** @type {any} */ (globalThis)[Symbol.for('retrial.text')];
   const plain = (/** @type {string} */ text) => text.replace(/\s+/g, ' ').trim().toLowerCase();
@@ -54,7 +58,7 @@ async function inPage(elements, request) {
   const password = request.secret && engine.isSecretField(first);
   let snapshot;
   try {
-    snapshot = request.snapshot ? await engine.snapshot(first) : undefined;
+    snapshot = request.snapshot ? await engine.snapshot(first, undefined, request.settled) : undefined;
   } catch {
     // Without a fingerprint there is no heal, and nothing else is lost.
   }
@@ -64,16 +68,15 @@ async function inPage(elements, request) {
 /** @type {WeakMap<Frame, string>} */
 const visited = new WeakMap();
 
-/** @type {any} inPage, with the engine put in its place first. */
-let installing;
+/** @type {string | undefined} */
+let source;
 
-function withEngine() {
-  installing ??= new Function('elements', 'request', `
-    if (!globalThis[Symbol.for('retrial.engine')]) Object.defineProperty(globalThis, Symbol.for('retrial.engine'), { value: (
-      ${fs.readFileSync(path.join(settings.folder, 'engine.js'), 'utf8')}
-    ) });
-    return (${inPage})(Array.isArray(elements) ? elements : [elements], request);`);
-  return installing;
+/**
+ * The engine travels as an argument, since Playwright compiles each function that it is given before it sends it.
+ * @param {Request} request
+ */
+function withEngine(request) {
+  return { ...request, source: source ??= fs.readFileSync(path.join(settings.folder, 'engine.js'), 'utf8') };
 }
 
 /**
@@ -89,7 +92,7 @@ function evaluate(frame, selector, request, ms) {
   const fresh = (request.method || request.snapshot || request.secret) && !locators.framePart(selector) && visited.get(frame) !== frame.url();
   if (fresh) visited.set(frame, frame.url());
   return quietly(frame, ms, async () =>
-    JSON.parse(!fresh && await locator.evaluateAll(inPage, request) || await locator.evaluateAll(withEngine(), request)));
+    JSON.parse(!fresh && await locator.evaluateAll(inPage, request) || await locator.evaluateAll(inPage, withEngine(request))));
 }
 
 /**
@@ -110,7 +113,7 @@ function look(frame, selector, wanted, ms) {
  * @returns {Promise<boolean>}
  */
 function isSecret(handle) {
-  return quietly(handle, ENGINE_MS, async () => JSON.parse(await handle.evaluate(withEngine(), { secret: true })).password);
+  return quietly(handle, ENGINE_MS, async () => JSON.parse(await handle.evaluate(inPage, withEngine({ secret: true }))).password);
 }
 
 /**

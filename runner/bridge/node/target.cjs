@@ -158,14 +158,14 @@ class Target {
   /**
    * Calls a method of the engine with the selector's matches.
    * @param {string} method
-   * @param {unknown} [argument]
+   * @param {...unknown} values
    */
-  async withMatches(method, argument) {
+  async withMatches(method, ...values) {
     const locator = locators.make(this.frame, this.selector);
-    const call = () => probe.quietly(this.frame, LOOK_MS, () => locator.evaluateAll((elements, [name, more]) => {
+    const call = () => probe.quietly(this.frame, LOOK_MS, () => locator.evaluateAll((elements, [name, ...more]) => {
       const engine = /** @type {any} */ (globalThis)[Symbol.for('retrial.engine')];
-      return engine && JSON.stringify(engine[/** @type {string} */ (name)](elements, more));
-    }, [method, argument]));
+      return engine && JSON.stringify(engine[/** @type {string} */ (name)](elements, ...more));
+    }, [method, ...values]));
     // Any other call puts the engine into a document that lacks it.
     return JSON.parse(await call() ?? await this.serve('noteMatches', []).then(call));
   }
