@@ -121,6 +121,9 @@ func (s *search) otherAmount(c *candidate) string {
 	}
 	for _, pair := range labels {
 		if !sameAmounts(pair[0], pair[1]) && !sameAmounts(unnumbered(pair[0]), pair[1]) && !sameAmounts(pair[0], unnumbered(pair[1])) {
+			if !hasDigit(pair[0] + pair[1]) {
+				return quoted("%s and %s do not name the same unit or currency", pair[0], pair[1])
+			}
 			return quoted("%s and %s show different values", pair[0], pair[1])
 		}
 	}

@@ -67,6 +67,13 @@ func confirmation(question, it string) string {
 	return `<h1>Files</h1><dialog open><h2>` + question + `</h2><p>This cannot be undone.</p><button>Cancel</button><button ` + it + ` class="btn">Delete</button></dialog>`
 }
 
+// diagram draws a box for each name, with a cross that deletes it. The box or the cross has the attribute `it`, by @box or @cross.
+func diagram(class, it string, names ...string) string {
+	node := `<g @box class="` + class + `-node" style="cursor:pointer"><rect width="80" height="30"/><text y="20">NAME</text></g><rect @cross class="` + class + `-delete" x="90" width="9" height="9"/>`
+	node = strings.NewReplacer("@"+it, "@", "@box", "", "@cross", "").Replace(node)
+	return `<h1>Flow</h1>` + rows(`<svg width="100" height="40"><g>`+node+`</g></svg>`, names...)
+}
+
 func shadow(content string) string {
 	return `<x-box><template shadowrootmode="open">` + content + `</template></x-box>`
 }
@@ -100,6 +107,11 @@ var changes = []change{
 	{name: "in a shadow root", before: shop(shadow(apply), ""), after: shop(shadow(moved), ""), want: byName},
 	{name: "with no headings", before: `<input name="q">` + apply, after: `<input name="q">` + moved, want: byName},
 	{name: "plain text", before: `<h1>Mail</h1><p it class="a">It's here</p><p>Other</p>`, after: `<h1>Mail</h1><div><span it>It's here</span></div><p>Other</p>`, want: `getByText('It\'s here')`},
+	{name: "box in a drawing", before: diagram("a", "box", "Fetch", "*Parse"), after: diagram("b", "box", "*Parse", "Store", "Fetch"), want: `locator('body > svg:nth-of-type(1) > g:nth-of-type(1) > g:nth-of-type(1)')`},
+	{name: "box in a drawing is gone", before: diagram("a", "box", "Fetch", "*Parse"), after: diagram("a", "box", "Fetch", "Store"), want: `named "Parse"`},
+	{name: "shape of a box that is gone", before: diagram("a", "cross", "Fetch", "*Parse"), after: diagram("a", "cross", "Fetch", "Store"), want: `row "Parse"`},
+	{name: "shape of the only box, which is gone", before: diagram("a", "cross", "*Parse"), after: diagram("a", "cross", "Store"), want: `row "Parse"`},
+	{name: "label came to be a unit", before: `<input it id="h" aria-label="Scroll to change">`, after: `<input id="h" aria-label="Minutes">`, want: "do not name the same unit"},
 	{name: "list gained and lost rows", before: items("x", "Tea", "*Milk", "Eggs"), after: items("y", "Jam", "Oats", "Eggs", "*Milk"), want: `getByRole('listitem').filter({ hasText: 'Milk' }).getByRole('button', { name: 'Delete' })`},
 	{name: "list of boxes shrank to one", before: boxes("x", "Tea", "*Milk"), after: boxes("y", "*Milk"), want: `getByRole('button', { name: 'Delete' })`},
 	{name: "boxes changed places", before: boxes("x", "Tea", "*Milk"), after: boxes("y", "*Milk", "Tea"), want: `locator('div:has(> b)').filter({ hasText: 'Milk' }).getByRole('button', { name: 'Delete' })`},

@@ -136,13 +136,15 @@ function stoodBeside(element, near) {
 methods.candidates = (/** @type {Hint} */ hint) => {
   const fit = roughFit(hint);
   const controls = new Set(selectDeep(document, CONTROL_SELECTOR));
+  // The shapes of a drawing are passed over, unless the target was one too.
+  const opaque = /(^|\/)svg(\[\d+\])?\//.test(hint.path ?? "") ? "head" : "head, svg";
   /** @type {(element: Element) => boolean} */
   const isPart = perLook((element) => {
     const parent = parentOrHost(element);
-    return !!parent && (controls.has(parent) || parent.localName === "svg" || parent === document.head || isPart(parent));
+    return !!parent && (controls.has(parent) || parent.matches(opaque) || isPart(parent));
   });
   const standsAlone = (/** @type {Element} */ element) =>
-    (hint.checks ? element.localName === "text" || !element.closest("head, svg") : !isPart(element) || isCross(element)) && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
+    (hint.checks ? element.localName === "text" || !element.closest(opaque) : !isPart(element) || isCross(element)) && !(element instanceof HTMLLabelElement && element.control && isVisible(element.control));
   const matches = (hint.ambiguous ? lastMatches : []).flatMap((match) => match.deref() ?? []).map((match) => (hint.checks ? match : subjectOf(match)));
   const matched = new Set(matches);
   const elements = selectDeep(document, ":not(html, body, head, script, style, noscript, template, input[type=hidden i])")

@@ -5,6 +5,8 @@ flows:
     - click: {text: Closed on Monday}
     - press: End
     - press: Shift+Home
+    # The old version notes a selection 300 ms after the last key, and shows no sign of it.
+    - evaluate: {script: "new Promise((done) => setTimeout(done, 400))"}
 tests:
   - name: takes text
     steps:
