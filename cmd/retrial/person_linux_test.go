@@ -187,6 +187,7 @@ func (p *person) measure() {
 		Bounds struct{ Left, Top, Width, Height float64 }
 	}
 	p.ask("", "Browser.getWindowForTarget", map[string]any{"targetId": p.in.target}, &found)
+	var last *spot // the browser may tell of the pointer's last place again before it tells of the new one
 	pointAt := func(x float64) (onScreen spot, inPage *spot) {
 		onScreen = spot{found.Bounds.Left + x, found.Bounds.Top + found.Bounds.Height - 60}
 		p.until("the pointer reaches the page", func() bool {
@@ -194,8 +195,9 @@ func (p *person) measure() {
 			p.look("watchPointer()", new(any))
 			p.xdotool("mousemove", fmt.Sprint(onScreen.X), fmt.Sprint(onScreen.Y))
 			p.look("pointerSeen", &inPage)
-			return inPage != nil
+			return inPage != nil && (last == nil || inPage.X != last.X)
 		})
+		last = inPage
 		return onScreen, inPage
 	}
 	left, leftInPage := pointAt(20)
