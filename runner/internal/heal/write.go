@@ -42,7 +42,11 @@ func (l *locator) lasts(isSteady func(string) bool) bool {
 	if l == nil {
 		return true
 	}
-	for _, t := range []*text{&l.Value, l.Name, l.HasText} {
+	texts := []*text{l.Name, l.HasText}
+	if l.Kind != "css" || !strings.HasPrefix(l.Value.Text, "body > ") { // a path's numbers are no counters
+		texts = append(texts, &l.Value)
+	}
+	for _, t := range texts {
 		// A spec would read "${" in a page's text as a variable.
 		if t != nil && (strings.Contains(t.Text, "${") || !isSteady(t.Text)) {
 			return false

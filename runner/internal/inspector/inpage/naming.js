@@ -25,19 +25,17 @@ function fragility({ kind, value, name, within, hasText, nth }) {
  * @returns {Locator[]}
  */
 function rankedLocators(element, drawback = () => 0) {
-  if (element === document.body || element === document.documentElement) return [{ kind: "css", value: { text: element.localName } }];
-  const suggested = uniqueLocators(element, 8);
-  const path = suggested.splice(-1);
-  const byTag = element.matches("div, span") ? [] : [{ kind: "css", value: { text: CSS.escape(element.localName) } }];
+  if (element === document.body || element === document.documentElement) return [byCss(element.localName)];
+  const suggested = namedLocators(element, 8);
+  const [path = pathTo(element)] = counted(pathTo(element), element);
+  const byTag = element.matches("div, span") ? [] : [byCss(CSS.escape(element.localName))];
   const own = [...locatorsFor(element), ...byTag];
   const plain = own.filter((locator) => fragility(locator) > 1);
-  const byContent = plain
-    .flatMap((locator) => textPieces(element, 2).map((text) => ({ ...locator, hasText: { text } })))
-    .filter((locator) => locator.hasText.text.length <= 80 && !locator.hasText.text.endsWith("…") && isOnlyMatch(locator, element));
-  const counted = own.slice(0, 3).map((locator) => ({ ...locator, nth: locate(locator).indexOf(element) }));
+  const byContent = withContent(element, plain).filter((locator) => isOnlyMatch(locator, element));
+  const numbered = own.slice(0, 3).map((locator) => ({ ...locator, nth: locate(locator).indexOf(element) }));
   const joinsTexts = (/** @type {Locator} */ locator) => locator.kind === "text" && !hasOwnText(element);
   const cost = (/** @type {Locator} */ locator) => fragility(locator) + (joinsTexts(locator) ? 2.5 : 0) + drawback(locator);
-  return [...[...suggested, ...byTag.filter((locator) => isOnlyMatch(locator, element)), ...byContent, ...counted.filter(({ nth }) => nth >= 0)].sort((a, b) => cost(a) - cost(b)), ...path];
+  return [...[...suggested, ...byTag.filter((locator) => isOnlyMatch(locator, element)), ...byContent, ...numbered.filter(({ nth }) => nth >= 0)].sort((a, b) => cost(a) - cost(b)), path];
 }
 
 /**

@@ -10,6 +10,33 @@ methods.useTestId = (/** @type {string} */ attribute) => void (suggestedTestId =
  * @typedef {{checks?: Checks, role?: string, within?: string[], labelled?: boolean}} Wishes
  */
 
+/** @type {(text: string) => Locator} */
+const byCss = (text) => ({ kind: "css", value: { text } });
+
+/** @type {(text: string) => Locator} */
+const byRole = (text) => ({ kind: "role", value: { text } });
+
+/** @param {string | null | undefined} text */
+function isQuotable(text) {
+  return !!text && text.length <= 80 && !/\p{Co}/u.test(text);
+}
+
+/**
+ * The classes that a person has named, and that need no escape.
+ * @param {Element} element
+ */
+function plainClasses(element) {
+  return [...element.classList].filter((name) => /^[a-z_][a-z_-]*$/i.test(name));
+}
+
+/**
+ * A locator that is worded by the value which is checked would turn a wrong value into a missing element.
+ * @param {Checks} [checks]
+ */
+function checksWording(checks) {
+  return /(^| )(text|attribute:(aria-label|title|alt|placeholder|value))( |$)/.test(checks ?? "");
+}
+
 /**
  * Locators that may find the element, the most robust first. Each text is tried loosely, then exactly.
  * @param {Element} element
@@ -19,15 +46,13 @@ methods.useTestId = (/** @type {string} */ attribute) => void (suggestedTestId =
 function locatorsFor(element, checks) {
   const role = ariaRole(element);
   const hasRole = isAriaRole(role) && !["generic", "none", "presentation"].includes(role);
-  // A locator that is worded by the value which is checked would turn a wrong value into a missing element.
-  const isWordingChecked = /(^| )(text|attribute:(aria-label|title|alt|placeholder|value))( |$)/.test(checks ?? "");
+  const isWordingChecked = checksWording(checks);
   const isNameChecked = isWordingChecked && (checks !== "text" || !labelApartFromText(element));
   const name = hasRole && !isNameChecked ? withoutGlyphs(accessibleName(element)) : "";
-  const isShort = (/** @type {string | null | undefined} */ text) => !!text && text.length <= 80 && !/\p{Co}/u.test(text);
   /** @type {(kind: string, text?: string | null) => Locator[]} */
-  const by = (kind, text) => (text && isShort(text) ? [{ kind, value: { text } }] : []);
+  const by = (kind, text) => (text && isQuotable(text) ? [{ kind, value: { text } }] : []);
   const worded = [
-    ...(isShort(name) ? [{ kind: "role", value: { text: role }, name: { text: name } }] : []),
+    ...(isQuotable(name) ? [{ ...byRole(role), name: { text: name } }] : []),
     ...by("label", squeeze(labelTexts(element)[0] ?? "")),
     ...["placeholder", "alt", "title"].flatMap((attribute) => by(attribute, element.getAttribute(attribute))),
     ...(isFormField(element) || isEditingHost(element) ? [] : by("text", squeeze(fullText(element)))),
@@ -39,13 +64,16 @@ function locatorsFor(element, checks) {
     ...by("testId", element.getAttribute(suggestedTestId)).map((locator) => ({ ...locator, attribute: suggestedTestId })),
     ...worded.filter(({ kind }) => !isNameChecked && !(isWordingChecked && kind === "text")).flatMap((locator) => [locator, { ...locator, exact: true }]),
     ...(isChosen(id) ? by("css", `#${id}`) : []),
-    ...(isChosen(field) ? by("css", `${tag}[name=${field}]`) : []),
+    ...(isChosen(field) ? by("css", `${tag}[name=${field}]`) : NESTED_FIELD.test(field ?? "") ? by("css", `${tag}[name="${field}"]`) : []),
     ...(hasRole && !name ? by("role", role) : []),
     ...[...element.attributes].filter(({ name, value }) => (name === "href" ? /^[\w./-]+$/ : /^[a-z-]+$/i).test(value) && PURPOSE_ATTRIBUTE.test(name)).flatMap(({ name, value }) => by("css", `${tag}[${name}="${value}"]`)),
     ...[...element.classList].filter(isChosen).slice(0, 3).flatMap((name) => by("css", `${tag}.${name}`)),
     ...(checks ? by("css", tag) : []),
   ];
 }
+
+/** The name of a field in a record, as `user[month]` or `user.month`. One with a number counts rows. */
+const NESTED_FIELD = /^[a-z][a-z_.[\]-]*$/i;
 
 /** The attributes that say where a control leads or what it does. */
 const PURPOSE_ATTRIBUTE = /^(href|data-([\w-]+-)?(widget|action|command|cmd))$/;
@@ -68,8 +96,8 @@ function scopesWithWording(element, checks) {
   const text = (checks && captionOf(element)) || headingsAbove(element)[0]?.text;
   const scopes = [];
   for (let box = parentOrHost(element), depth = 0; box && text && depth < 6 && scopes.length < 2; box = parentOrHost(box), depth++) {
-    const name = [...box.classList].find((name) => /^[a-z_-]+$/i.test(name));
-    if (name && squeeze(fullText(box)).includes(text)) scopes.push({ kind: "css", value: { text: `${CSS.escape(box.localName)}.${name}` }, hasText: { text } });
+    const name = plainClasses(box)[0];
+    if (name && squeeze(fullText(box)).includes(text)) scopes.push({ ...byCss(`${CSS.escape(box.localName)}.${name}`), hasText: { text } });
   }
   return scopes;
 }
@@ -87,7 +115,7 @@ function scopesFor(element) {
     const role = ariaRole(row.element);
     const [name, child] = [row.element.classList[0], row.element.firstElementChild?.localName ?? "*"];
     const css = CSS.escape(row.element.localName) + (name ? `.${CSS.escape(name)}` : `:has(> ${CSS.escape(child)})`);
-    const rows = ["row", "listitem", "article"].includes(role) ? { kind: "role", value: { text: role } } : { kind: "css", value: { text: css } };
+    const rows = ["row", "listitem", "article"].includes(role) ? byRole(role) : byCss(css);
     scopes.push(...row.cells.slice(0, 3).filter((cell) => !cell.endsWith("…")).map((text) => ({ ...rows, hasText: { text } })));
   }
   for (let box = parentOrHost(element); box && box !== document.body && scopes.length < 6; box = parentOrHost(box)) {
@@ -98,74 +126,108 @@ function scopesFor(element) {
 }
 
 /**
- * Locators for the nearest box around the element that has a role: with its name, and without.
  * @param {Element} element
- * @param {string | undefined} role
+ * @param {string} role
+ */
+function boxWithRole(element, role) {
+  let box = parentOrHost(element);
+  while (box && ariaRole(box) !== role) box = parentOrHost(box);
+  return box;
+}
+
+/**
+ * The locators alone and within each scope. Where the role of a box is wished, only those that go through it.
+ * @param {Element} element
+ * @param {Locator[]} locators
+ * @param {Locator[]} scopes
+ * @param {Wishes} wishes
  * @returns {Locator[]}
  */
-function scopesWithRole(element, role) {
-  let box = role ? parentOrHost(element) : null;
-  while (box && ariaRole(box) !== role) box = parentOrHost(box);
-  if (!box || !role) return [];
-  const unnamed = { kind: "role", value: { text: role } };
-  return labelTexts(box).length ? [{ ...unnamed, name: { text: accessibleName(box) } }, unnamed] : [unnamed];
+function inScopes(element, locators, scopes, { within }) {
+  const inside = (/** @type {Locator} */ scope) => locators.map((locator) => ({ ...locator, within: scope }));
+  const role = within?.at(-1);
+  const box = role && boxWithRole(element, role);
+  if (!role || !box) return [...locators, ...scopes.flatMap(inside)];
+  const bare = byRole(role);
+  const named = labelTexts(box).length ? [{ ...bare, name: { text: accessibleName(box) } }] : [];
+  const chains = scopes.flatMap((scope) => [{ ...scope, within: bare }, { ...bare, within: scope }]);
+  return [...scopes.filter((scope) => asksForRole(scope, role)), ...named, bare, ...chains].flatMap(inside);
 }
 
 /**
- * The element's position in the tree: the last resort, which always exists.
- * @param {Element} element
- * @returns {Locator}
+ * @param {Locator} locator
+ * @param {string} role
  */
-function pathLocator(element) {
-  const steps = [];
-  for (let part = /** @type {Element | null} */ (element); part && part !== document.body; part = parentOrHost(part)) {
-    steps.unshift(`${CSS.escape(part.localName)}:nth-of-type(${siblingNumber(part)})`);
-  }
-  const locator = { kind: "css", value: { text: ["body", ...steps].join(" > ") } };
-  const matches = locate(locator);
-  return matches.length > 1 ? { ...locator, nth: matches.indexOf(element) } : locator;
+function asksForRole(locator, role) {
+  return locator.kind === "role" && locator.value.text === role;
 }
 
 /**
- * The first few locators that match the element and nothing else, and where there is a choice its path as well.
+ * The element's own locators that keep what is wished.
+ * @param {Element} element
+ * @param {Wishes} wishes
+ */
+function wishedLocators(element, { checks, role, labelled }) {
+  const own = locatorsFor(element, checks);
+  if (!role) return own.filter((locator) => !labelled || locator.kind === "label");
+  const byItsRole = own.filter((locator) => asksForRole(locator, role));
+  return byItsRole.length ? byItsRole : [byRole(role)];
+}
+
+/**
+ * The first few locators that match the element and nothing else by its own name or code, alone or in its row or section.
  * @param {Element} element
  * @param {number} count
- * @param {Wishes} [wishes]
+ * @param {Wishes} [wishes] those that the element can meet
  */
-function uniqueLocators(element, count, wishes = {}) {
-  const own = locatorsFor(element, wishes.checks);
-  const scopeRole = wishes.within?.at(-1);
-  // In a row, words that are in the row last longer than an id or a class that happens to be unique.
-  const within = [...scopesFor(element), ...scopesWithRole(element, scopeRole), ...scopesWithWording(element, wishes.checks)].flatMap((scope) => own.map((locator) => ({ ...locator, within: scope })));
-  const isCss = (/** @type {Locator} */ locator) => locator.kind === "css";
+function namedLocators(element, count, wishes = {}) {
+  const all = inScopes(element, wishedLocators(element, wishes), [...scopesFor(element), ...scopesWithWording(element, wishes.checks)], wishes);
   // A twin among the candidates shows at once what a search of the whole page would.
   const sameWords = (/** @type {Element | undefined} */ other) =>
     other && other !== element && ariaRole(other) === ariaRole(element) && accessibleName(other) === accessibleName(element) && !isAriaHidden(other) && fullText(other) === fullText(element);
   const hasTwin = lastCandidates.slice(0, 5).some((candidate) => sameWords(candidate.deref()));
-  const all = [...own.filter((locator) => !hasTwin || !["role", "text"].includes(locator.kind)), ...within];
-  const hasRole = (/** @type {Locator | undefined} */ locator, /** @type {string} */ role) => locator?.kind === "role" && locator.value.text === role;
-  const drops = (/** @type {Locator} */ locator) =>
-    Number(!!wishes.role && !hasRole(locator, wishes.role)) + Number(!!wishes.labelled && locator.kind !== "label") + Number(!!scopeRole && !hasRole(locator.within, scopeRole));
-  const unique = [];
-  for (const locator of all.sort((a, b) => drops(a) - drops(b) || Number(isCss(a)) - Number(isCss(b)))) {
-    if (unique.length < count && isOnlyMatch(locator, element)) unique.push(locator);
-  }
-  return unique.length === count && count === 1 ? unique : [...unique, lastResort(element, wishes.role)];
+  const open = all.filter((locator) => !hasTwin || locator.within || !["role", "text"].includes(locator.kind));
+  // In a row, words that are in the row last longer than an id or a class that happens to be unique.
+  return firstUnique(open.sort((a, b) => Number(a.kind === "css") - Number(b.kind === "css")), element, count);
 }
 
 /**
- * The element's path. If a role is to be kept, the path leads to its parent, and the role on from there.
+ * @param {Locator[]} locators
  * @param {Element} element
- * @param {string | undefined} role
- * @returns {Locator}
+ * @param {number} count
  */
-function lastResort(element, role) {
-  const parent = parentOrHost(element);
-  if (!role || !parent) return pathLocator(element);
-  const locator = { kind: "role", value: { text: role }, within: pathLocator(parent) };
-  const matches = locate(locator);
-  if (!matches.includes(element)) return pathLocator(element);
-  return matches.length > 1 ? { ...locator, nth: matches.indexOf(element) } : locator;
+function firstUnique(locators, element, count) {
+  const unique = [];
+  for (const locator of locators) {
+    if (unique.length < count && isOnlyMatch(locator, element)) unique.push(locator);
+  }
+  return unique;
+}
+
+/**
+ * The first few locators that match the element and nothing else, and where there is a choice its position as well.
+ * Each keeps what is wished, if the element has it.
+ * @param {Element} element
+ * @param {number} count
+ * @param {Wishes} [asked]
+ */
+function uniqueLocators(element, count, { checks, role, labelled, within } = {}) {
+  const wishes = {
+    checks,
+    role: role === ariaRole(element) && !isAriaHidden(element) ? role : undefined,
+    labelled: labelled && locatorsFor(element, checks).some((locator) => locator.kind === "label"),
+    within: within?.slice(-1).filter((scopeRole) => boxWithRole(element, scopeRole)),
+  };
+  const unique = namedLocators(element, count, wishes);
+  const own = wishedLocators(element, wishes);
+  if (unique.length < count) {
+    const byCode = wishes.role || wishes.labelled ? [] : [...own.filter((locator) => locator.kind === "css"), byCss(CSS.escape(element.localName))];
+    const narrowed = checksWording(checks) || !byCode.length ? [] : [...withContent(element, byCode), ...(checks ? [] : locatorsByIcon(element))];
+    const boxes = scopesWithCode(element);
+    const inBoxes = inScopes(element, [...own, ...narrowed, ...byCode.slice(-1)], boxes, wishes).filter((locator) => locator.within);
+    unique.push(...firstUnique([...inScopes(element, narrowed, [], wishes), ...inBoxes], element, count - unique.length));
+  }
+  return unique.length === count && count === 1 ? unique : [...unique, ...locatorsByPosition(element, own, wishes)];
 }
 
 /**
