@@ -137,7 +137,7 @@ func (s *search) otherRow(c *candidate) string {
 	was := s.target
 	switch {
 	case !inRow(was, c.profile):
-		return fmt.Sprintf("it was in the row %q, and the closest element is not", strings.Join(was.rowIdentity, " | "))
+		return fmt.Sprintf("it was in the box or row %q, and the closest element is not", strings.Join(was.rowIdentity, " | "))
 	case was.Ordinal != "" && was.Ordinal != c.Ordinal && !s.keepsRank(c):
 		return fmt.Sprintf("the locator counts rows, and the list has changed: it was row %s", strings.Replace(was.Ordinal, "/", " of ", 1))
 	}
