@@ -244,6 +244,14 @@ func (p *person) drag(from, to spot) {
 func (p *person) write(text string)    { p.t.Helper(); p.xdotool("type", "--", text) }
 func (p *person) press(keys ...string) { p.t.Helper(); p.xdotool(append([]string{"key"}, keys...)...) }
 
+// enterAddress clicks the address bar, just above the viewport. Ctrl+L would go to the page first, and with it any key
+// that is typed before the page has declined it.
+func (p *person) enterAddress(url string) {
+	p.t.Helper()
+	p.xdotool("mousemove", fmt.Sprint(int(p.in.origin.X+400)), fmt.Sprint(int(p.in.origin.Y-24)), "click", "1")
+	p.write(url + "\n")
+}
+
 // inToolbar does something there, and turns back.
 func (p *person) inToolbar(do func()) {
 	p.t.Helper()

@@ -36,9 +36,24 @@ func checkDemo(t *testing.T, program string) {
 	}
 }
 
-func TestARelease(t *testing.T) {
+// freshClone has the files as they are now, which need not be committed, or in a repository at all.
+func freshClone(t *testing.T) string {
 	dir := t.TempDir()
-	mustRun(t, repositoryPath(t), "go", "run", "./cmd/internal/dist", "-version=v9.8.7", "-out="+dir, "-platforms=linux/"+runtime.GOARCH)
+	origin, clone := filepath.Join(dir, "origin.git"), filepath.Join(dir, "clone")
+	mustRun(t, dir, "git", "init", "--quiet", "--bare", origin)
+	git := []string{"git", "--git-dir=" + origin, "--work-tree=.", "-c", "user.name=test", "-c", "user.email=test@example.com"}
+	mustRun(t, repositoryPath(t), append(git, "add", "--all")...)
+	mustRun(t, repositoryPath(t), append(git, "commit", "--quiet", "--no-gpg-sign", "--no-verify", "--message=all")...)
+	mustRun(t, dir, "git", "clone", "--quiet", "file://"+origin, clone)
+	return clone
+}
+
+func TestAReleaseFromAFreshCloneRunsWithoutIt(t *testing.T) {
+	dir, clone := t.TempDir(), freshClone(t)
+	mustRun(t, clone, "go", "run", "./cmd/internal/dist", "-version=v9.8.7", "-out="+dir, "-platforms=linux/"+runtime.GOARCH)
+	if err := os.RemoveAll(clone); err != nil {
+		t.Fatal(err)
+	}
 	mustRun(t, dir, "sha256sum", "--check", "--strict", "checksums.txt")
 	t.Run("archive", func(t *testing.T) { checkArchive(t, dir) })
 	t.Run("npm", func(t *testing.T) { checkNpmPackages(t, dir) })
@@ -81,20 +96,4 @@ func checkArchive(t *testing.T, dir string) {
 		t.Error("the program is not static")
 	}
 	checkDemo(t, program)
-}
-
-func TestTheDemoRunsAfterCloneAndInstall(t *testing.T) {
-	dir := t.TempDir()
-	origin, clone := filepath.Join(dir, "origin.git"), filepath.Join(dir, "clone")
-	// The files as they are now, which need not be committed, or in a repository at all.
-	mustRun(t, dir, "git", "init", "--quiet", "--bare", origin)
-	git := []string{"git", "--git-dir=" + origin, "--work-tree=.", "-c", "user.name=test", "-c", "user.email=test@example.com"}
-	mustRun(t, repositoryPath(t), append(git, "add", "--all")...)
-	mustRun(t, repositoryPath(t), append(git, "commit", "--quiet", "--no-gpg-sign", "--no-verify", "--message=all")...)
-	mustRun(t, dir, "git", "clone", "--quiet", "file://"+origin, clone)
-	mustRun(t, clone, "env", "GOBIN="+dir, "go", "install", "./cmd/retrial")
-	if err := os.RemoveAll(clone); err != nil {
-		t.Fatal(err)
-	}
-	checkDemo(t, filepath.Join(dir, "retrial"))
 }
