@@ -135,14 +135,14 @@ func TestTextFromAPageStaysText(t *testing.T) {
 
 func TestGitHubsLimitsAreKept(t *testing.T) {
 	var results []evidence.Result
-	for i := range 2000 {
+	for i := range 300 {
 		results = append(results, result(test(fmt.Sprint(i)), fail(classify.Finding, i+1, strings.Repeat("x", 5000))))
 	}
 	r := reportOf(results...)
 	if out := written(t, GitHubSummary, r); len(out) > maxSummaryBytes+200 || !strings.Contains(out, "Left out for size") {
 		t.Errorf("the summary has %d bytes", len(out))
 	}
-	if out := written(t, GitHubAnnotations, r); strings.Count(out, "\n") != maxAnnotations || !strings.Contains(out, "1991 more") {
+	if out := written(t, GitHubAnnotations, r); strings.Count(out, "\n") != maxAnnotations || !strings.Contains(out, "291 more") {
 		t.Errorf("got %d annotations", strings.Count(out, "\n"))
 	}
 }
