@@ -22,6 +22,7 @@ tests:
     steps:
       - click: {role: button, name: Edit file, nth: 0}
       - expect: {placeholder: File name, toBeFocused: true}
+      - evaluate: "new Promise((done) => setTimeout(done, 150))" # queues behind the old version's timer that takes the focus back
       - fill: {css: "input[data-name=caption]", value: Spring menu} # now: #uppy-Dashboard-FileCard-input-caption
       - press: End
       - click: {role: button, name: Save changes}
@@ -30,6 +31,7 @@ tests:
     steps:
       - click: {role: button, name: Edit file, nth: 0}
       - expect: {placeholder: File name, toBeFocused: true}
+      - evaluate: "new Promise((done) => setTimeout(done, 150))" # queues behind the old version's timer that takes the focus back
       - fill: {placeholder: File name, value: teas.txt}
       - press: End
       - click: {css: ".uppy-Dashboard-actions .uppy-c-btn-primary"} # now: .uppy-Dashboard-FileCard-actions [type=submit]
@@ -38,6 +40,7 @@ tests:
     steps:
       - click: {role: button, name: Edit file, nth: 1}
       - expect: {placeholder: File name, toBeFocused: true}
+      - evaluate: "new Promise((done) => setTimeout(done, 150))" # queues behind the old version's timer that takes the focus back
       - type: {placeholder: File name, value: old}
       - click: {role: button, name: "Cancel", within: {css: ".uppy-Dashboard-actions"}} # now: .uppy-Dashboard-FileCard-actions [type=button]
       - expect: {placeholder: File name, toBeHidden: true}
