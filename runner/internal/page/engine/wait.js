@@ -9,6 +9,9 @@ const FIRST_MATCH_REPORT_DELAY = 50;
 /** A page that changes itself in thousands of microtasks is looked at a few times, and then when its task is over. */
 const LOOKS_IN_A_TASK = 4;
 
+/** The reason for removing listeners. Given none, the browser would make an exception, with its stack trace. */
+const STOPPED = "stopped";
+
 /**
  * What a look can ask of the wait that it is part of.
  * @typedef {object} Waiting
@@ -153,6 +156,6 @@ class Changes {
 
   stop() {
     this.#observer?.disconnect();
-    this.#listening.abort();
+    this.#listening.abort(STOPPED);
   }
 }

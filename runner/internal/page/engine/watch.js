@@ -36,7 +36,7 @@ const pressesPointer = oneOf("click dblclick tap check uncheck upload drag");
 let currentWatch;
 
 function stopWatching() {
-  currentWatch?.listening.abort();
+  currentWatch?.listening.abort(STOPPED);
   currentWatch = undefined;
 }
 
@@ -250,6 +250,6 @@ methods.finish = async (/** @type {Question} */ question) => {
     const effect = verify ? await waitFor(question, () => (watch.navigates() ? {} : verify())) : {};
     return { ...effect, acted: true, navigating: watch.navigates(), download: watch.download() };
   } finally {
-    watch.listening.abort();
+    watch.listening.abort(STOPPED);
   }
 };
