@@ -19,6 +19,7 @@ type locator struct {
 	HasText *text    `json:"hasText"`
 	Nth     *int     `json:"nth"`
 	Within  *locator `json:"within"`
+	IsPath  bool     `json:"isPath"`
 }
 
 type text struct {
@@ -43,7 +44,7 @@ func (l *locator) lasts(isSteady func(string) bool) bool {
 		return true
 	}
 	texts := []*text{l.Name, l.HasText}
-	if l.Kind != "css" || !strings.HasPrefix(l.Value.Text, "body > ") { // a path's numbers are no counters
+	if !l.IsPath { // a path's numbers are no counters
 		texts = append(texts, &l.Value)
 	}
 	for _, t := range texts {

@@ -9,8 +9,8 @@ const LAST_RESORT = 9;
  * How easily a locator breaks, or matches something else on another screen.
  * @param {Locator} locator
  */
-function fragility({ kind, value, name, within, hasText, nth }) {
-  if (nth !== undefined || (kind === "css" && value.text.startsWith("body >"))) return LAST_RESORT;
+function fragility({ kind, value, name, within, hasText, nth, isPath }) {
+  if (nth !== undefined || isPath) return LAST_RESORT;
   if (kind === "css" && /^#|\[name=/.test(value.text)) return 1;
   if (kind !== "css" && (kind !== "role" || name)) return 0;
   if (within?.hasText) return kind === "role" && within.kind === "role" ? 0 : 1.5;
@@ -26,10 +26,11 @@ function fragility({ kind, value, name, within, hasText, nth }) {
  */
 function rankedLocators(element, drawback = () => 0) {
   if (element === document.body || element === document.documentElement) return [byCss(element.localName)];
-  const suggested = namedLocators(element, 8);
+  const named = locatorsFor(element);
+  const suggested = namedLocators(element, named, 8);
   const [path = pathTo(element)] = counted(pathTo(element), element);
   const byTag = element.matches("div, span") ? [] : [byCss(CSS.escape(element.localName))];
-  const own = [...locatorsFor(element), ...byTag];
+  const own = [...named, ...byTag];
   const plain = own.filter((locator) => fragility(locator) > 1);
   const byContent = withContent(element, plain).filter((locator) => isOnlyMatch(locator, element));
   const numbered = own.slice(0, 3).map((locator) => ({ ...locator, nth: locate(locator).indexOf(element) }));

@@ -40,13 +40,14 @@ function scopesWithCode(element) {
 /**
  * The element's position in the tree, which always exists.
  * @param {Element} element
+ * @returns {Locator}
  */
 function pathTo(element) {
   const steps = [];
   for (let part = /** @type {Element | null} */ (element); part && part !== document.body; part = parentOrHost(part)) {
     steps.unshift(`${CSS.escape(part.localName)}:nth-of-type(${siblingNumber(part)})`);
   }
-  return byCss(["body", ...steps].join(" > "));
+  return { ...byCss(["body", ...steps].join(" > ")), isPath: true };
 }
 
 /**

@@ -163,12 +163,11 @@ function asksForRole(locator, role) {
 }
 
 /**
- * The element's own locators that keep what is wished.
- * @param {Element} element
+ * Those of an element's own locators that keep what is wished.
+ * @param {Locator[]} own
  * @param {Wishes} wishes
  */
-function wishedLocators(element, { checks, role, labelled }) {
-  const own = locatorsFor(element, checks);
+function wishedLocators(own, { role, labelled }) {
   if (!role) return own.filter((locator) => !labelled || locator.kind === "label");
   const byItsRole = own.filter((locator) => asksForRole(locator, role));
   return byItsRole.length ? byItsRole : [byRole(role)];
@@ -177,11 +176,12 @@ function wishedLocators(element, { checks, role, labelled }) {
 /**
  * The first few locators that match the element and nothing else by its own name or code, alone or in its row or section.
  * @param {Element} element
+ * @param {Locator[]} own the element's locators that keep what is wished
  * @param {number} count
  * @param {Wishes} [wishes] those that the element can meet
  */
-function namedLocators(element, count, wishes = {}) {
-  const all = inScopes(element, wishedLocators(element, wishes), [...scopesFor(element), ...scopesWithWording(element, wishes.checks)], wishes);
+function namedLocators(element, own, count, wishes = {}) {
+  const all = inScopes(element, own, [...scopesFor(element), ...scopesWithWording(element, wishes.checks)], wishes);
   // A twin among the candidates shows at once what a search of the whole page would.
   const sameWords = (/** @type {Element | undefined} */ other) =>
     other && other !== element && ariaRole(other) === ariaRole(element) && accessibleName(other) === accessibleName(element) && !isAriaHidden(other) && fullText(other) === fullText(element);
@@ -212,14 +212,15 @@ function firstUnique(locators, element, count) {
  * @param {Wishes} [asked]
  */
 function uniqueLocators(element, count, { checks, role, labelled, within } = {}) {
+  const all = locatorsFor(element, checks);
   const wishes = {
     checks,
     role: role === ariaRole(element) && !isAriaHidden(element) ? role : undefined,
-    labelled: labelled && locatorsFor(element, checks).some((locator) => locator.kind === "label"),
+    labelled: labelled && all.some((locator) => locator.kind === "label"),
     within: within?.slice(-1).filter((scopeRole) => boxWithRole(element, scopeRole)),
   };
-  const unique = namedLocators(element, count, wishes);
-  const own = wishedLocators(element, wishes);
+  const own = wishedLocators(all, wishes);
+  const unique = namedLocators(element, own, count, wishes);
   if (unique.length < count) {
     const byCode = wishes.role || wishes.labelled ? [] : [...own.filter((locator) => locator.kind === "css"), byCss(CSS.escape(element.localName))];
     const narrowed = checksWording(checks) || !byCode.length ? [] : [...withContent(element, byCode), ...(checks ? [] : locatorsByIcon(element))];

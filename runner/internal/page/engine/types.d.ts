@@ -29,6 +29,8 @@ interface Locator {
   nth?: number;
   within?: Locator;
   attribute?: string;
+  /** It is a suggestion that spells out the element's place in the tree. */
+  isPath?: boolean;
 }
 
 interface Matcher {
