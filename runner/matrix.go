@@ -96,8 +96,7 @@ func (o Options) onDevice(options driver.Options) driver.Options {
 	options.Locale, options.Timezone, options.ColorScheme = o.Locale, o.Timezone, o.ColorScheme
 	options.Permissions, options.Geolocation = c.Permissions, (*driver.Geolocation)(c.Geolocation)
 	options.Headers, options.OwnOrigins, options.IgnoreHTTPSErrors = c.Headers, ownOrigins(o), c.IgnoreHTTPSErrors
-	options.Screencast, options.MaxDownload = o.Evidence.Video != "off", steps.MaxDownload
-	options.SkipFirstPicture = o.Evidence.FilmsOnlyFailures()
+	options.MaxDownload = steps.MaxDownload
 	if a := c.BasicAuth; a != nil {
 		options.BasicAuth = &driver.BasicAuth{Username: a.Username, Password: a.Password, Origin: driver.OriginOf(o.BaseURL)}
 	}

@@ -57,7 +57,7 @@ func Run(ctx context.Context, suite specs.Suite, options Options) (evidence.Repo
 		NavigationTimeout: cmp.Or(r.NavigationTimeout, DefaultNavigationTimeout),
 		SlowMo:            r.SlowMo, TestIDAttribute: r.Config.TestIDAttribute,
 		Dismiss: r.Config.Dismiss, Variables: suite.Variables, Redactor: r.session.Redactor(), Notice: r.session.Notice,
-		Baselines: &visual.Baselines{Update: r.UpdateSnapshots, Notice: r.session.Notice},
+		Video: r.Evidence.Video != "off", Baselines: &visual.Baselines{Update: r.UpdateSnapshots, Notice: r.session.Notice},
 	}
 	if r.Fingerprints != "" {
 		r.steps.Fingerprints = heal.Open(r.Fingerprints, r.StateDir)
@@ -174,7 +174,9 @@ func (r *run) try(ctx context.Context, stages *stages, j *job) {
 }
 
 func (r *run) attempt(ctx context.Context, stages *stages, j *job) trial.Next {
-	work := steps.Job{Test: j.test, Spec: j.spec, PassIsKept: j.trial.Number() > 0 || !r.Evidence.FilmsOnlyFailures()}
+	work := steps.Job{
+		Test: j.test, Spec: j.spec, PassIsKept: j.trial.Number() > 0 || !r.Evidence.FilmsOnlyFailures(), HasRetries: j.trial.HasRetries(),
+	}
 	login, release := r.logins.claim(ctx, j)
 	defer release(nil)
 	if login != nil {

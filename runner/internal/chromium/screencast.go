@@ -26,12 +26,12 @@ type screencast struct {
 // startScreencast starts the page's screencast if it is due. It runs under the session's lock.
 func (p *page) startScreencast() {
 	s, c := p.session, &p.screencast
-	if !s.options.Screencast || s.recorded != p || c.running || c.paused || p.target.life.Err() != nil {
+	if !s.filming || s.recorded != p || c.running || c.paused || p.target.life.Err() != nil {
 		return
 	}
-	if s.options.SkipFirstPicture && !s.filmed {
-		s.filmed = true
-		p.pauseScreencast(frameInterval)
+	if s.filmDelay > 0 {
+		p.pauseScreencast(s.filmDelay)
+		s.filmDelay = 0
 		return
 	}
 	c.running = true
@@ -45,6 +45,10 @@ func (p *page) startScreencast() {
 			p.pauseScreencast(startAgain)
 		}
 	}()
+}
+
+func (s *session) Film(delay time.Duration) {
+	s.update(func() { s.filming, s.filmDelay = true, delay })
 }
 
 // pauseScreencast stops the screencast for a while. It runs under the session's lock.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -27,8 +28,9 @@ type session struct {
 	pages      []*page
 	recorded   *page
 	started    bool // its first page exists
-	filmed     bool // its video has begun
-	wantsOwn   bool // the next page is the scratch page of visit
+	filming    bool
+	filmDelay  time.Duration // what is left to wait, at the next document
+	wantsOwn   bool          // the next page is the scratch page of visit
 	frames     map[string]*frameState
 	mainWorlds map[string]proto.RuntimeExecutionContextID // of iframes
 	requests   map[string]*request

@@ -25,10 +25,11 @@ func BenchmarkAttempt(b *testing.B) {
 			}
 			defer browser.Close()
 			for b.Loop() {
-				session, err := browser.NewSession(ctx, driver.Options{Width: 1280, Height: 720, Screencast: true}, &tab{})
+				session, err := browser.NewSession(ctx, driver.Options{Width: 1280, Height: 720}, &tab{})
 				if err != nil {
 					b.Fatal(err)
 				}
+				session.Film(0)
 				page := session.Pages()[0]
 				err = errors.Join(page.Goto(ctx, site.URL), page.Call(ctx, "count", nil, nil),
 					page.Mouse(ctx, clickAt(50, 50, "left", 1)...), page.InsertText(ctx, "text"))

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"retrial/runner/internal/driver"
 )
@@ -171,7 +172,8 @@ func (r *rig) picture(data []byte, format string) (size image.Point, colour stri
 
 func TestScreenshotsAndScreencast(t *testing.T) {
 	contract(t, func(r *rig) {
-		t := r.open(driver.Options{Width: 1280, Height: 720, Screencast: true})
+		t := r.open(driver.Options{Width: 1280, Height: 720})
+		t.session.Film(0)
 		filmed := func(want string) {
 			r.Helper()
 			r.until("a "+want+" frame", func() bool {
@@ -206,6 +208,20 @@ func TestScreenshotsAndScreencast(t *testing.T) {
 		r.must(second.Close(r.ctx))
 		r.must(t.Activate(r.ctx))
 		filmed("lime")
+	})
+}
+
+func TestADelayedScreencastBegins(t *testing.T) {
+	contract(t, func(r *rig) {
+		t := r.open(driver.Options{Width: 1280, Height: 720})
+		t.session.Film(400 * time.Millisecond)
+		t.visit(r.serve(`<body style="background:red">`))
+		r.until("a red frame", func() bool {
+			return slices.ContainsFunc(heard[driver.Picture](t), func(frame driver.Picture) bool {
+				_, colour := r.picture(frame.JPEG, "jpeg")
+				return colour == "red"
+			})
+		})
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/rs/zerolog"
 )
@@ -77,8 +78,6 @@ type Options struct {
 	BasicAuth         *BasicAuth
 	IgnoreHTTPSErrors bool
 	State             *State
-	Screencast        bool   // send Picture events
-	SkipFirstPicture  bool   // the screencast may begin one frame after the first document, which a quick test does not outlast
 	DownloadDir       string // where downloads go; empty refuses them
 	MaxDownload       int64  // bytes; a larger download is cancelled where the browser allows that
 }
@@ -134,6 +133,8 @@ type Session interface {
 	Intercept(ctx context.Context, intercept Interceptor) error
 	// AddScript runs JavaScript among the page's own scripts: in every open document, and first in every later one.
 	AddScript(ctx context.Context, source string) error
+	// Film has Picture events sent, from no later than delay after the next document. It is called once, before any page is loaded.
+	Film(delay time.Duration)
 	// Close ends the session within a few seconds. The Listener hears nothing from then on.
 	Close()
 }

@@ -298,7 +298,8 @@ func (r *rig) startAndRead(cmd *exec.Cmd, output *io.Writer, pattern string) str
 // exerciseRemote checks what a remote browser could get wrong: evidence, frames and files.
 func (r *rig) exerciseRemote() {
 	downloads := r.TempDir()
-	t := r.open(driver.Options{Screencast: true, DownloadDir: downloads})
+	t := r.open(driver.Options{DownloadDir: downloads})
+	t.session.Film(0)
 	t.exerciseFrames()
 	t.expectDownload(downloads, "a,b")
 	hear[driver.Picture](t, nil)

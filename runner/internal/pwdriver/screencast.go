@@ -17,9 +17,17 @@ const (
 	pictureGap = 200 * time.Millisecond
 )
 
+// Film begins at once: beside what a context costs here, a picture is cheap.
+func (s *session) Film(time.Duration) {
+	s.filming.Store(true)
+	if pages := s.Pages(); len(pages) > 0 {
+		s.moveScreencast(pages[0].(*page))
+	}
+}
+
 // moveScreencast moves the screencast to p. Trouble with it costs the video, never the test.
 func (s *session) moveScreencast(p *page) {
-	if !s.options.Screencast {
+	if !s.filming.Load() {
 		return
 	}
 	s.screencastMu.Lock()

@@ -37,6 +37,7 @@ type session struct {
 	interceptors  driver.Interceptors
 	routeAll      func() error // has every request come to route; only its first call counts
 
+	filming      atomic.Bool
 	screencastMu sync.Mutex
 	recorded     *page
 
@@ -107,11 +108,7 @@ func (s *session) open() (err error) {
 	if err == nil && s.options.State.HasSessionStorage() {
 		err = s.pageOf(first).restoreSessionStorage()
 	}
-	if err != nil {
-		return err
-	}
-	s.moveScreencast(s.pageOf(first))
-	return nil
+	return err
 }
 
 func (s *session) contextOptions() pw.BrowserNewContextOptions {

@@ -35,6 +35,7 @@ type Settings struct {
 	Variables         map[string]string
 	Redactor          *mask.Redactor
 	Notice            func(string)
+	Video             bool
 	Fingerprints      *heal.Project // nil turns healing off
 	Baselines         *visual.Baselines
 	// OnPause, if set, is called wherever the attempt can stand still, while its page is open.
@@ -47,12 +48,28 @@ type Job struct {
 	Spec     *specs.Test
 	Stage    *Stage
 	Recorder *attempt.Recorder
-	// PassIsKept asks for a screenshot even of a pass. The last video frame could show an earlier moment.
+	// PassIsKept asks for video from the first page on, and for a screenshot even of a pass: the last frame could show
+	// an earlier moment.
 	PassIsKept bool
+	HasRetries bool // whatever the cause of a failure
 	// Saved holds the variables of a login that is already in the stage's storage state.
 	Saved map[string]string
 	// LoggedIn, if set, has the test's login steps run first, and gets what they leave behind.
 	LoggedIn func(state driver.State, saved map[string]string)
+}
+
+// videoDelay is how long after its first page an attempt is filmed.
+//
+// A picture costs a fifteenth of a quick test, whose video is thrown away. So a first attempt is filmed late, and later
+// still if a failure would be tried again: the video that people are shown is then the retry's, which has no delay.
+func (j Job) videoDelay() time.Duration {
+	switch {
+	case j.PassIsKept:
+		return 0
+	case j.HasRetries:
+		return 400 * time.Millisecond
+	}
+	return 200 * time.Millisecond
 }
 
 // activeAttempt is the interpreter's state.
@@ -127,6 +144,9 @@ func Run(ctx context.Context, settings Settings, job Job) attempt.Outcome {
 		return attempt.NotStarted(classify.Facts{Crash: "the browser died as the attempt began"})
 	}
 	a.page, a.visited[pages[0].ID()] = pages[0], true
+	if settings.Video {
+		job.Stage.session.Film(job.videoDelay())
+	}
 
 	if job.LoggedIn == nil || a.logIn(ctx) {
 		a.beginHealing(job.Test)

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -48,6 +49,21 @@ func (t *Trial) Begin() *attempt.Recorder {
 
 // Number is the number of the attempt that is under way or comes next, from 0.
 func (t *Trial) Number() int { return len(t.attempts) }
+
+// policy is the run's, with the test's own budget.
+func (t *Trial) policy() Retries {
+	policy := t.session.settings.Retries
+	if t.Budget != nil {
+		policy.Budget = *t.Budget
+	}
+	return policy
+}
+
+// HasRetries reports whether the test has a retry for every cause of failure.
+func (t *Trial) HasRetries() bool {
+	policy := t.policy()
+	return policy.Budget > 0 && !slices.Contains(slices.Collect(maps.Values(policy.ByCause)), 0)
+}
 
 // Leftovers returns what the test's attempts so far may have left for a retry to pass on.
 func (t *Trial) Leftovers() []attempt.Leftover { return t.leftovers }
@@ -117,13 +133,9 @@ func (t *Trial) End(recorder *attempt.Recorder, o attempt.Outcome) Next {
 	s.store.SaveAttempt(t.Test, &a, capture)
 	t.attempts, t.clues = append(t.attempts, a), append(t.clues, o.Clues)
 
-	policy := s.settings.Retries
-	if t.Budget != nil {
-		policy.Budget = *t.Budget
-	}
 	var next Next
 	if !o.Permanent {
-		next = policy.next(t.summaries(), o.Judgement.RetryAfter)
+		next = t.policy().next(t.summaries(), o.Judgement.RetryAfter)
 	}
 	t.retrying = next.Retry
 	next.Retry = next.Retry && s.ctx.Err() == nil

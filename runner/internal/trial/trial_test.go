@@ -47,6 +47,26 @@ func TestRetryPolicy(t *testing.T) {
 	}
 }
 
+func TestATestHasRetriesOnlyIfEveryCauseDoes(t *testing.T) {
+	for name, c := range map[string]struct {
+		run  Retries
+		own  *int
+		want bool
+	}{
+		"the run has some":       {run: Retries{Budget: 2}, want: true},
+		"only the test has":      {own: new(1), want: true},
+		"the run has none":       {},
+		"only the test has none": {run: Retries{Budget: 2}, own: new(0)},
+		"one cause has none":     {run: Retries{Budget: 2, ByCause: map[classify.Cause]int{classify.Finding: 0}}},
+		"only one cause has":     {run: Retries{ByCause: map[classify.Cause]int{classify.Crash: 1}}},
+	} {
+		one := Trial{Case: Case{Budget: c.own}, session: &Session{settings: Settings{Retries: c.run}}}
+		if got := one.HasRetries(); got != c.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
 func TestQuarantine(t *testing.T) {
 	test := evidence.Test{ID: "id:pay", File: "shop/pay.spec.yaml", Name: "pays", Browser: "firefox", Device: "desktop"}
 	lastDay := time.Date(2030, 1, 31, 0, 0, 0, 0, time.UTC)
