@@ -99,6 +99,7 @@ type Navigation struct {
 	Pending  bool // one of them has not committed yet
 	Answered bool // and it has its response, so that only the browser holds it up
 	Loaded   bool // the document that is shown has fired its load event
+	Number   int  // which of the requests brought Document, from 1
 	Document classify.Document
 }
 
@@ -106,8 +107,27 @@ type Navigation struct {
 func (r *Recorder) Navigation(page string) Navigation {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	t := r.tab(cmp.Or(page, r.latest))
-	return Navigation{t.started, t.navigation != nil, t.navigation != nil && t.navigation == t.document, t.loaded, r.document(t.document)}
+	return r.navigation(r.tab(cmp.Or(page, r.latest)))
+}
+
+func (r *Recorder) navigation(t *tab) Navigation {
+	return Navigation{
+		Started: t.started, Pending: t.navigation != nil, Answered: t.navigation != nil && t.navigation == t.document, Loaded: t.loaded,
+		Number: cmp.Or(t.document, &request{}).number, Document: r.document(t.document),
+	}
+}
+
+// Arrival returns how a page stood when it first loaded a document that it requested after before, or else how it stands.
+// A page that goes on by itself, as with a refresh, so gives the same answer however late it is asked.
+func (r *Recorder) Arrival(page string, before Navigation) Navigation {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, q := range r.requests.list() {
+		if q.page == page && q.number > before.Started && q.loaded {
+			return Navigation{Started: q.number, Loaded: true, Number: q.number, Document: r.document(q)}
+		}
+	}
+	return r.navigation(r.tab(page))
 }
 
 // Loading lists the first few open requests that keep a page's load event from firing.

@@ -17,6 +17,8 @@ type request struct {
 	classify.Span
 	page      string
 	main      bool
+	number    int  // of a main request: its place among its page's, from 1
+	loaded    bool // its document has fired the load event
 	cancelled bool
 	// done means that the page has all that it is waiting for, even if the browser reports no end.
 	done            bool
@@ -70,6 +72,7 @@ func (r *Recorder) requestStarted(at time.Duration, e driver.RequestStarted, own
 		t := r.tab(e.Page)
 		t.navigation, r.latest = q, e.Page
 		t.started++
+		q.number = t.started
 	}
 }
 

@@ -4,6 +4,7 @@
 package attempt
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -149,8 +150,8 @@ func (r *Recorder) EventAt(at time.Duration, event driver.Event) {
 		r.committed(at, e)
 	case driver.Loaded:
 		t := r.tab(e.Page)
-		if t.loaded = true; e.Error != "" && t.shown != nil {
-			t.shown.Error = e.Error
+		if t.loaded = true; t.shown != nil {
+			t.shown.loaded, t.shown.Error = true, cmp.Or(e.Error, t.shown.Error)
 		}
 	case driver.PageOpened:
 		r.events.add(message(at, "tab", "a tab opened", ""))

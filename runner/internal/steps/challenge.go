@@ -3,8 +3,11 @@ package steps
 import (
 	"context"
 	"errors"
+	"net/http"
+	"slices"
 	"time"
 
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/page"
 )
 
@@ -23,10 +26,13 @@ func (a *activeAttempt) challenge(ctx context.Context) string {
 	return sign
 }
 
-// outlastChallenge reports whether the page was a bot challenge that has given way to another document.
-func (a *activeAttempt) outlastChallenge(ctx context.Context) (cleared bool) {
-	started := a.Recorder.Navigation(a.page.ID()).Started
-	if a.challenge(ctx) == "" {
+// challengeStatuses are the refusals that challenges come with. One that leaves before it can be looked at counts as a challenge.
+var challengeStatuses = []int{http.StatusForbidden, http.StatusTooManyRequests, http.StatusServiceUnavailable}
+
+// outlastChallenge reports whether the page that was met is a bot challenge, and has given way to another document.
+func (a *activeAttempt) outlastChallenge(ctx context.Context, met attempt.Navigation) (cleared bool) {
+	isChallenge := met.Document.Challenge != "" || a.challenge(ctx) != "" || slices.Contains(challengeStatuses, met.Document.Status) && a.hasLeft(met)
+	if !isChallenge {
 		return false
 	}
 	a.excludeFromTestTimeout(func() {
@@ -34,9 +40,9 @@ func (a *activeAttempt) outlastChallenge(ctx context.Context) (cleared bool) {
 		defer cancel()
 		for !cleared && a.Recorder.Await(limited, func() bool {
 			n := a.Recorder.Navigation(a.page.ID())
-			return n.Started > started && !n.Pending && n.Loaded
+			return n.Number != met.Number && !n.Pending && n.Loaded
 		}) == nil {
-			started = a.Recorder.Navigation(a.page.ID()).Started
+			met = a.Recorder.Navigation(a.page.ID())
 			cleared = a.challenge(ctx) == ""
 		}
 	})

@@ -31,9 +31,10 @@ type failure struct {
 	cutOff     bool     // the browser gave something up, which is also how its shutdown begins
 	harness    bool     // the test or its tooling is at fault
 	thrown     *attempt.Thrown
-	loading    string // a URL that the step was still waiting for
-	navigating bool   // the step waited for a page's load event
-	offPage    bool   // the step did not use the page, so the page's state explains nothing
+	document   *classify.Document // that the step refused, and that the page may have left since
+	loading    string             // a URL that the step was still waiting for
+	navigating bool               // the step waited for a page's load event
+	offPage    bool               // the step did not use the page, so the page's state explains nothing
 }
 
 func (f *failure) Error() string { return f.message }
@@ -106,7 +107,7 @@ func (a *activeAttempt) describe(ctx context.Context, s *step, f *failure) attem
 			Received: f.received, Message: f.message, Detail: strings.TrimSpace(f.detail + "\n" + s.healNote), Refusal: a.healingNote(ctx, s, f),
 		},
 		Identity: attempt.Identity{Step: s.key, Locator: f.locator, Expected: f.expected},
-		Mark:     s.mark, Thrown: f.thrown, Loading: f.loading, Navigating: f.navigating, OffPage: f.offPage,
+		Mark:     s.mark, Thrown: f.thrown, Unreached: f.document, Loading: f.loading, Navigating: f.navigating, OffPage: f.offPage,
 	}
 	if f.kind == page.Ambiguous {
 		seen.Detail = cmp.Or(a.listMatches(ctx, s, f), f.detail)

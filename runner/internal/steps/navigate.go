@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"retrial/classify"
+	"retrial/runner/internal/attempt"
 	"retrial/runner/internal/driver"
 )
 
@@ -56,14 +57,19 @@ func (a *activeAttempt) open(ctx context.Context, s *step, address string) error
 	return a.load(ctx, s, address, func(ctx context.Context) error { return a.page.Goto(ctx, address) })
 }
 
-// load runs a navigation, and checks the document that it brings.
+// load runs a navigation, and checks the document that it brings. Where that document goes by itself, once it has
+// loaded, is for the next step to meet.
 func (a *activeAttempt) load(ctx context.Context, s *step, what string, navigation func(context.Context) error) error {
 	began, before := a.Recorder.Now(), a.Recorder.Navigation(a.page.ID())
 	err := a.within(ctx, s, a.NavigationTimeout, navigation)
-	after := a.Recorder.Navigation(a.page.ID())
+	after := a.Recorder.Arrival(a.page.ID(), before)
 	requested := after.Started > before.Started
+	ofTheNext := errors.Is(err, driver.ErrNavigation) || errors.Is(err, context.DeadlineExceeded)
+	if ofTheNext && after.Document.NetworkError == "" && a.hasLeft(after) {
+		err = nil
+	}
 	mayBeChallenge := after.Document.Challenge != "" || after.Document.IsErrorPage() && after.Document.Status != s.Status
-	if requested && mayBeChallenge && a.outlastChallenge(ctx) {
+	if requested && mayBeChallenge && a.outlastChallenge(ctx, after) {
 		err, after = nil, a.Recorder.Navigation(a.page.ID())
 	}
 	a.Recorder.Acted(began, a.Recorder.Now())
@@ -83,18 +89,25 @@ func (a *activeAttempt) load(ctx context.Context, s *step, what string, navigati
 	case err != nil && !late && !errors.Is(err, driver.ErrNavigation):
 		return err
 	case requested && document.Challenge != "":
-		return &failure{kind: "challenge", message: "a bot challenge came in place of " + what, received: document.Challenge}
+		return &failure{kind: "challenge", message: "a bot challenge came in place of " + what, received: document.Challenge, document: &document}
 	case requested && s.Status != 0 && document.Status == s.Status:
 		a.Recorder.ExpectStatus(s.Status)
 		return nil
 	case requested && (err == nil || classify.IsErrorStatus(document.Status)) && !classify.StatusMatches(s.Status, document.Status):
-		return statusFailure(document.URL, s.Status, document.Status)
+		f = statusFailure(document.URL, s.Status, document.Status)
+		f.document = &document
+		return f
 	case err != nil && requested && document.NetworkError != "":
 		return &failure{kind: "network", message: document.String(), received: document.NetworkError}
 	case err != nil:
 		return &failure{kind: "navigation", message: err.Error(), offPage: true, cutOff: true, detail: abortHint(err)}
 	}
 	return nil
+}
+
+// hasLeft reports whether the page has loaded that document, and has since asked for another.
+func (a *activeAttempt) hasLeft(n attempt.Navigation) bool {
+	return n.Loaded && !n.Pending && a.Recorder.Navigation(a.page.ID()).Started > n.Started
 }
 
 func abortHint(err error) string {

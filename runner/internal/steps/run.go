@@ -246,7 +246,7 @@ func (a *activeAttempt) perform(ctx context.Context, s *step) error {
 			message: fmt.Sprintf("the test's %s ran out before this step", a.budget)}
 	}
 	err := verbs[s.Verb](a, ctx, s)
-	if mayBeRepeated(s, err) && a.outlastChallenge(ctx) {
+	if mayBeRepeated(s, err) && a.outlastChallenge(ctx, a.Recorder.Navigation(a.page.ID())) {
 		err = verbs[s.Verb](a, ctx, s)
 	}
 	if err == nil && a.Stage.isSpoilt() {

@@ -72,6 +72,15 @@ func serves(a answer, then ...func(*fakePage)) drivertest.App {
 	}
 }
 
+// leavesAtOnce is a page that loads, and is at the next one before the step has had a look at it.
+func leavesAtOnce(a answer, next drivertest.App) drivertest.App {
+	return func(p *fakePage, url string) {
+		p.Serve(a)
+		p.FireLoad()
+		next(p, url)
+	}
+}
+
 // project runs one test on the fake browser, with one retry and on a fake clock. Its runs share a state folder.
 type project struct {
 	t    *testing.T
@@ -185,8 +194,22 @@ func TestVerdictsOnTheFakeBrowser(t *testing.T) {
 			p.Request("script", "GET", shop+"/app.js", answer{Status: 502}, nil)
 		})},
 
-		"a challenge that clears":       {app: inTurn(serves(challenge, reloadsAfter(7*time.Second)), works), want: classify.Secure},
-		"a challenge that only reloads": {app: serves(challenge, reloadsAfter(3*time.Second)), want: classify.Blocked},
+		"a challenge that clears":          {app: inTurn(serves(challenge, reloadsAfter(7*time.Second)), works), want: classify.Secure},
+		"a challenge that only reloads":    {app: serves(challenge, reloadsAfter(3*time.Second)), want: classify.Blocked},
+		"a challenge that clears at once":  {app: leavesAtOnce(challenge, works), want: classify.Secure},
+		"a refusal that gives way at once": {app: leavesAtOnce(answer{Status: 403}, works), want: classify.Secure},
+		"a challenge whose next page is slow": {app: inTurn(serves(challenge, reloadsAfter(0), func(*fakePage) { time.Sleep(time.Second) }),
+			func(p *fakePage, url string) {
+				serves(answer{After: 2 * time.Second})(p, url)
+				p.Button("#save", func() { p.Show("output", "saved") })
+			}), want: classify.Secure},
+
+		"a page that leaves for a refusal":   {app: leavesAtOnce(answer{}, serves(answer{Status: 403})), want: classify.Breached, says: "#save"},
+		"a page that leaves for an outage":   {app: leavesAtOnce(answer{}, serves(answer{Status: 502})), want: classify.NotReachable, says: "#save"},
+		"a broken page that leaves":          {app: leavesAtOnce(answer{Status: 500}, works), want: classify.Breached, says: "got 500"},
+		"a gateway's page that leaves":       {app: leavesAtOnce(answer{Status: 502}, works), want: classify.NotReachable, says: "got 502"},
+		"an expected error page that leaves": {steps: `{goto: {url: /, status: 401}},` + saveSteps, app: inTurn(works, leavesAtOnce(answer{Status: 401}, works)), want: classify.Secure},
+		"a page that leaves before it loads": {app: func(p *fakePage, url string) { p.Serve(answer{Status: 404}); works(p, url) }, want: classify.Secure},
 
 		"a retry on what was left":   {app: inTurn(wrong, keepsWhatWasSaved), want: classify.Breached, says: "this retry is no pass"},
 		"a check that held before":   {steps: `{click: {css: "#save"}}, {expect: {css: output, toHaveText: unsaved}},` + noAlert, want: classify.Flaky, app: inTurn(saving(answer{}, "unsaved", func(p *fakePage) { p.Show("#alert", "") }), saving(answer{}, "unsaved"))},

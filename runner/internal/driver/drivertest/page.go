@@ -117,8 +117,11 @@ func (p *Page) Load(url string) {
 	p.url = url
 	p.mu.Unlock()
 	p.app(p, url)
-	p.listener.Event(driver.Loaded{Page: pageID})
+	p.FireLoad()
 }
+
+// FireLoad is the load event, which comes by itself when the app returns.
+func (p *Page) FireLoad() { p.listener.Event(driver.Loaded{Page: pageID}) }
 
 // Show adds an element, or changes its text.
 func (p *Page) Show(selector, text string) {
