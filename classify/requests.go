@@ -6,9 +6,9 @@ import (
 	"time"
 )
 
-// reaction is how long after an action, or after a reply, a new request still counts as its consequence.
+// Reaction is how long after an action, or after a reply, a new request still counts as its consequence.
 // It is long enough for a debounced input.
-const reaction = time.Second
+const Reaction = time.Second
 
 // maxChainedCalls is how often an action may call one address in a row before that is taken for a poll.
 const maxChainedCalls = 3
@@ -32,7 +32,7 @@ func (f Facts) withRoles() Facts {
 	slices.SortStableFunc(f.Requests, func(a, b Request) int { return cmp.Compare(a.Start, b.Start) })
 	openAtAction := map[string]bool{}
 	answers := map[string][]time.Duration{}
-	horizon, isOwnSite := f.Action.End+reaction, f.ownSite()
+	horizon, isOwnSite := f.Action.End+Reaction, f.ownSite()
 	for i := range f.Requests {
 		r := &f.Requests[i]
 		r.role = role{key: r.Key(), host: parse(r.URL).Host, isFile: r.looksStatic()}
@@ -48,7 +48,7 @@ func (f Facts) withRoles() Facts {
 			}
 			r.setOff, r.repeats, r.isPoll = true, openAtAction[r.key] || earlier > 0, openAtAction[r.key] || earlier >= maxChainedCalls
 			if !r.Pending && !r.isPoll {
-				answers[address], horizon = append(answers[address], r.End), max(horizon, r.End+reaction)
+				answers[address], horizon = append(answers[address], r.End), max(horizon, r.End+Reaction)
 			}
 		}
 		r.needed = r.Kind != Own && (r.setOff && !r.isPoll || !r.Stale && isOwnSite(r.URL))

@@ -69,6 +69,8 @@ var scenarios = []scenario{
 	{name: "undecodable page", acts: []act{{page: answers(200, "this is not gzip", "Content-Encoding", "gzip")}}, want: classify.Breached, attempts: 2},
 	{name: "refresh to a refusal", acts: []act{{page: answers(200, `<meta http-equiv=refresh content="0;url=403">`)}},
 		steps: `{expect: {text: "no", toBeVisible: true}}, {expect: {css: output, toBeVisible: true, timeout: 100ms}}`, want: classify.Breached, attempts: 2},
+	{name: "absence before a debounce", acts: []act{{html: `<input id=q oninput="setTimeout(() => this.after('Error'), 500)">`}},
+		steps: `{fill: {css: "#q", value: x}}, {expect: {text: Error, toBeHidden: true, timeout: 2s}}`, want: classify.Breached, attempts: 2},
 	{name: "absence after a post to a gateway", acts: []act{{html: fmt.Sprintf(postTo, 503)}}, steps: sendThenNoError, want: classify.NotReachable, attempts: 2},
 	{name: "absence after a post that breaks", acts: []act{{html: fmt.Sprintf(postTo, 500)}}, steps: sendThenNoError, want: classify.Breached, attempts: 2},
 	{name: "absence after a post that is denied", acts: []act{{html: fmt.Sprintf(postTo, 403)}}, steps: sendThenNoError, want: classify.Secure, attempts: 1},

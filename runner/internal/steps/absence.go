@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"retrial/runner/internal/page"
 )
@@ -23,11 +24,25 @@ func onlyAbsence(matchers []page.Matcher) bool {
 	return slices.ContainsFunc(matchers, isAbsence) && !slices.ContainsFunc(matchers, needsContent)
 }
 
-// settle lets the requests of the latest action or navigation end, for at most the step's own timeout.
+// isTyping reports whether a step sends input that a page may react to only after a pause.
+func isTyping(verb, key string) bool {
+	return verb == "fill" || verb == "type" || verb == "press" && !slices.Contains([]string{"Enter", "Tab", "Escape"}, key)
+}
+
+// settle gives the page its chance to react to the latest action or navigation, and to debounced typing before it.
 func (a *activeAttempt) settle(ctx context.Context, s *step) {
+	a.settleAfter(ctx, s, a.debounced-a.Recorder.Now())
+}
+
+// settleAfter pauses, and lets the requests of the latest action or navigation end. It takes at most the step's own timeout.
+func (a *activeAttempt) settleAfter(ctx context.Context, s *step, pause time.Duration) {
 	a.excludeFromTestTimeout(func() {
 		limited, cancel := context.WithTimeout(ctx, cmp.Or(s.Timeout, a.StepTimeout))
 		defer cancel()
+		select {
+		case <-time.After(pause):
+		case <-limited.Done():
+		}
 		a.Recorder.Settle(limited, a.page.ID(), func() { page.Idle(limited, a.page) })
 	})
 }

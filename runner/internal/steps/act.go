@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"retrial/classify"
 	"retrial/runner/internal/page"
 )
 
@@ -47,6 +48,9 @@ func (a *activeAttempt) input(ctx context.Context, s *step) (page.ActionResult, 
 		return outcome, err
 	}
 	a.Recorder.Acted(inputAt, a.Recorder.Now())
+	if isTyping(s.Verb, action.Text) {
+		a.debounced = a.Recorder.Now() + classify.Reaction
+	}
 	if outcome.Navigating {
 		briefly, cancel := context.WithTimeout(ctx, navigationStart)
 		_ = a.Recorder.Await(briefly, func() bool {

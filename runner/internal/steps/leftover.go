@@ -26,7 +26,7 @@ func (a *activeAttempt) checksOf(following []specs.Step) []*step {
 // settleIfSuspect gives the page the time to show what an earlier attempt may have left, before the action is taken.
 func (a *activeAttempt) settleIfSuspect(ctx context.Context, s *step) {
 	if slices.ContainsFunc(s.checks, func(check *step) bool { return a.Recorder.Suspects(check.key) }) {
-		a.settle(ctx, s)
+		a.settleAfter(ctx, s, 0)
 	}
 }
 

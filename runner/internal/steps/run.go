@@ -85,6 +85,7 @@ type activeAttempt struct {
 	mocks     mocks
 	healer    *heal.Attempt  // nil when healing is off
 	seen      map[string]int // how often each step's title has come up
+	debounced time.Duration  // when the page will have reacted to the latest typing
 	outcome   attempt.Outcome
 }
 

@@ -188,6 +188,13 @@ func TestVerdictsOnTheFakeBrowser(t *testing.T) {
 				p.Request("fetch", "POST", shop+"/graphql", answer{After: time.Second}, func(int) { p.Show("#alert", "") })
 			})
 		})},
+		"absent until a debounced call": {steps: `{fill: {css: "#q", value: x}},` + noAlert, want: classify.Breached, app: serves(answer{}, func(p *fakePage) {
+			p.Button("#q", func() { p.Later(800*time.Millisecond, func() { showsAlert(time.Second)(p) }) })
+		})},
+		"absent until a debounced call, past another action": {steps: `{fill: {css: "#q", value: x}}, {click: {css: "#away"}},` + noAlert, want: classify.Breached, app: serves(answer{}, func(p *fakePage) {
+			p.Button("#q", func() { p.Later(800*time.Millisecond, func() { showsAlert(time.Second)(p) }) })
+			p.Later(100*time.Millisecond, func() { p.Button("#away", func() {}) })
+		})},
 		"absent beside a poll":        {steps: noAlert, app: serves(answer{}, poll), want: classify.Secure},
 		"absent on a page that threw": {steps: noAlert, app: serves(answer{}, func(p *fakePage) { p.Throw("no App") }), want: classify.Breached, says: "stayed blank"},
 		"absent while the script is down": {steps: noAlert, want: classify.NotReachable, app: serves(answer{}, func(p *fakePage) {
