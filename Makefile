@@ -63,7 +63,7 @@ lint-js:
 BENCH := go test -p 1 -timeout 2h -run '^$$'
 bench:
 	@.ci/setup bench
-	$(BENCH) -bench Versus -benchtime 3x ./cmd/retrial
+	$(BENCH) -bench Versus -benchtime 9x ./cmd/retrial
 	$(BENCH) -bench 'Verdicts|Diagnoses|Scale|Soak|RecordedSpecs|SteadyScreenshot' -benchtime 1x ./cmd/retrial
 	$(BENCH) -bench Upgrades -benchtime 1x ./runner/internal/heal
 	$(BENCH) -bench 'Heal|Snapshot' -benchtime 3x ./runner/internal/heal
