@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"time"
 
 	"retrial/classify"
 	"retrial/evidence"
@@ -14,6 +13,7 @@ import (
 	"retrial/runner/internal/browsers"
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
+	"retrial/runner/internal/pause"
 	"retrial/runner/internal/steps"
 	"retrial/runner/internal/tempdir"
 	"retrial/runner/internal/trial"
@@ -166,10 +166,7 @@ func (r *run) try(ctx context.Context, stages *stages, j *job) {
 		if !next.Retry {
 			return
 		}
-		select {
-		case <-time.After(next.After):
-		case <-ctx.Done():
-		}
+		pause.For(ctx, next.After)
 	}
 }
 

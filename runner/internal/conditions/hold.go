@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"retrial/runner/internal/pause"
 	"retrial/specs"
 )
 
@@ -22,7 +23,7 @@ func (a *Attempt) hold(watches []*watch, applies func(specs.Hold) bool) {
 		if !includes(watches, h.Event) || !applies(h) {
 			continue
 		}
-		sleep(a.life, time.Until(a.watches[h.Event].beganAt.Add(h.For)))
+		pause.For(a.life, time.Until(a.watches[h.Event].beganAt.Add(h.For)))
 		if h.Until != (specs.Event{}) {
 			a.awaitUnlessStuck(a.watches[h.Until])
 		}
@@ -59,7 +60,7 @@ func (a *Attempt) awaitUnlessStuck(until *watch) {
 // letPagesRun waits a tick, and until each page has got through the work that was queued. It reports whether ctx
 // still lasts.
 func (a *Attempt) letPagesRun(ctx context.Context) bool {
-	sleep(ctx, tick)
+	pause.For(ctx, tick)
 	a.mu.Lock()
 	pages := slices.Clone(a.pages)
 	a.mu.Unlock()

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"retrial/evidence"
+	"retrial/runner/internal/pause"
 	"retrial/specs"
 )
 
@@ -152,7 +153,7 @@ func (r *Run) await(ctx context.Context, ready func() bool) {
 			busy = time.Now()
 		}
 		r.mu.Unlock()
-		if done || !sleep(ctx, tick) {
+		if done || !pause.For(ctx, tick) {
 			return
 		}
 	}
@@ -160,13 +161,3 @@ func (r *Run) await(ctx context.Context, ready func() bool) {
 
 // tick is how often a wait looks again.
 const tick = 50 * time.Millisecond
-
-// sleep reports whether the whole time has passed.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}

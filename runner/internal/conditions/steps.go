@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"retrial/runner/internal/pause"
 	"retrial/specs"
 )
 
@@ -105,7 +106,7 @@ func (a *Attempt) sitOut(ctx context.Context, p specs.Pause) {
 			a.missed("%q did not run while the test was paused", other.Name)
 		}
 	}
-	sleep(ctx, p.For)
+	pause.For(ctx, p.For)
 }
 
 // End says that the step is over.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"retrial/runner/internal/page"
+	"retrial/runner/internal/pause"
 )
 
 // isAbsence reports whether a matcher says only what is not there.
@@ -35,14 +36,11 @@ func (a *activeAttempt) settle(ctx context.Context, s *step) {
 }
 
 // settleAfter pauses, and lets the requests of the latest action or navigation end. It takes at most the step's own timeout.
-func (a *activeAttempt) settleAfter(ctx context.Context, s *step, pause time.Duration) {
+func (a *activeAttempt) settleAfter(ctx context.Context, s *step, delay time.Duration) {
 	a.excludeFromTestTimeout(func() {
 		limited, cancel := context.WithTimeout(ctx, cmp.Or(s.Timeout, a.StepTimeout))
 		defer cancel()
-		select {
-		case <-time.After(pause):
-		case <-limited.Done():
-		}
+		pause.For(limited, delay)
 		a.Recorder.Settle(limited, a.page.ID(), func() { page.Idle(limited, a.page) })
 	})
 }

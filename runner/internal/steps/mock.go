@@ -12,6 +12,7 @@ import (
 
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/pattern"
+	"retrial/runner/internal/pause"
 	"retrial/specs"
 )
 
@@ -93,10 +94,7 @@ func (a *activeAttempt) answerMocked(ctx context.Context, request *driver.Reques
 		a.Recorder.Mocked(request.Method, request.URL)
 	}
 	if r.delay > 0 {
-		select {
-		case <-time.After(r.delay):
-		case <-ctx.Done():
-		}
+		pause.For(ctx, r.delay)
 	}
 	if r.reply == nil {
 		return nil

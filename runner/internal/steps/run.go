@@ -18,6 +18,7 @@ import (
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/heal"
 	"retrial/runner/internal/page"
+	"retrial/runner/internal/pause"
 	"retrial/runner/internal/visual"
 	"retrial/specs"
 )
@@ -261,10 +262,7 @@ func (a *activeAttempt) afterStep(ctx context.Context, s *step) {
 	a.excludeFromTestTimeout(func() {
 		a.snapshotStep(ctx, s)
 		if a.SlowMo > 0 {
-			select {
-			case <-time.After(a.SlowMo):
-			case <-ctx.Done():
-			}
+			pause.For(ctx, a.SlowMo)
 		}
 	})
 }

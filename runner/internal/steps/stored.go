@@ -10,6 +10,7 @@ import (
 
 	"retrial/runner/internal/driver"
 	"retrial/runner/internal/page"
+	"retrial/runner/internal/pause"
 )
 
 // storePoll is the pause between two looks at the browser's stores, which tell of no change.
@@ -32,9 +33,7 @@ func (a *activeAttempt) saveStored(ctx context.Context, s *step) error {
 					return nil
 				}
 			}
-			select {
-			case <-time.After(storePoll):
-			case <-ctx.Done():
+			if !pause.For(ctx, storePoll) {
 				return ctx.Err()
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"retrial/runner/internal/page"
+	"retrial/runner/internal/pause"
 	"retrial/specs"
 )
 
@@ -92,12 +93,9 @@ type pictureSeries struct {
 
 // until takes pictures until the latest is good enough or the deadline has passed, which is no error.
 func (s *pictureSeries) until(ctx context.Context, enough func() bool) error {
-	for pause := firstPause; s.taken == 0 || !enough(); pause = min(2*pause, longestPause) {
+	for gap := firstPause; s.taken == 0 || !enough(); gap = min(2*gap, longestPause) {
 		if s.taken > 0 {
-			select {
-			case <-time.After(pause):
-			case <-ctx.Done():
-			}
+			pause.For(ctx, gap)
 			if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 				return nil
 			}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"retrial/runner/internal/driver"
+	"retrial/runner/internal/pause"
 )
 
 const pageID = "page"
@@ -83,7 +84,7 @@ func (p *Page) start(e driver.RequestStarted) string {
 
 // answer reports whether the page lived to get it.
 func (p *Page) answer(id string, a Answer) bool {
-	if !p.wait(a.After + time.Millisecond) {
+	if !pause.For(p.life, a.After+time.Millisecond) {
 		return false
 	}
 	if a.status() != 0 {
@@ -93,19 +94,10 @@ func (p *Page) answer(id string, a Answer) bool {
 	return true
 }
 
-func (p *Page) wait(d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-p.life.Done():
-		return false
-	}
-}
-
 // Later is the page's setTimeout.
 func (p *Page) Later(d time.Duration, do func()) {
 	p.running.Go(func() {
-		if p.wait(d) {
+		if pause.For(p.life, d) {
 			do()
 		}
 	})
