@@ -24,6 +24,7 @@ func (a *activeAttempt) checksOf(following []specs.Step) []*step {
 }
 
 // settleIfSuspect gives the page the time to show what an earlier attempt may have left, before the action is taken.
+// It waits out no debounce: an app that loses what was just typed would then pass every retry.
 func (a *activeAttempt) settleIfSuspect(ctx context.Context, s *step) {
 	if slices.ContainsFunc(s.checks, func(check *step) bool { return a.Recorder.Suspects(check.key) }) {
 		a.settleAfter(ctx, s, 0)

@@ -148,6 +148,9 @@ func TestVerdictsOnTheFakeBrowser(t *testing.T) {
 	reloadsAfter := func(d time.Duration) func(*fakePage) {
 		return func(p *fakePage) { p.Later(d, func() { p.Load(shop + "/") }) }
 	}
+	posts := func(p *fakePage, reply string) func() {
+		return func() { p.Request("fetch", "POST", shop+"/api/save", answer{}, func(int) { p.Show("output", reply) }) }
+	}
 	keepsWhatWasSaved := func(p *fakePage, url string) {
 		wrong(p, url)
 		p.Request("fetch", "GET", shop+"/saved", answer{After: time.Second}, func(int) { p.Show("output", "saved") })
@@ -218,6 +221,10 @@ func TestVerdictsOnTheFakeBrowser(t *testing.T) {
 		"an expected error page that leaves": {steps: `{goto: {url: /, status: 401}},` + saveSteps, app: inTurn(works, leavesAtOnce(answer{Status: 401}, works)), want: classify.Secure},
 		"a page that leaves before it loads": {app: func(p *fakePage, url string) { p.Serve(answer{Status: 404}); works(p, url) }, want: classify.Secure},
 
+		"a save that loses what was just typed": {steps: `{fill: {css: "#q", value: x}},` + saveSteps, want: classify.Breached, app: serves(answer{}, func(p *fakePage) {
+			p.Button("#save", posts(p, wrongReply))
+			p.Button("#q", func() { p.Later(800*time.Millisecond, func() { p.Button("#save", posts(p, "saved")) }) })
+		})},
 		"a retry on what was left":   {app: inTurn(wrong, keepsWhatWasSaved), want: classify.Breached, says: "this retry is no pass"},
 		"a check that held before":   {steps: `{click: {css: "#save"}}, {expect: {css: output, toHaveText: unsaved}},` + noAlert, want: classify.Flaky, app: inTurn(saving(answer{}, "unsaved", func(p *fakePage) { p.Show("#alert", "") }), saving(answer{}, "unsaved"))},
 		"a mark on the test":         {keys: "knownIssue: why,", app: wrong, want: classify.KnownIssue},
