@@ -7,6 +7,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"retrial/runner/internal/driver"
+	"retrial/runner/internal/pause"
 )
 
 // inputState is what is held down. Only the goroutine that acts on the page touches it.
@@ -39,6 +40,12 @@ func (p *page) Mouse(ctx context.Context, events ...driver.Mouse) error {
 		switch {
 		case p.input.button == "left" && (e.Action == "move" || p.input.intercepting):
 			err = p.dragMouse(ctx, e)
+		case i < len(events)-1 && e.Action == "up": // halfway through a double click
+			err = p.dispatch(ctx, p.mouseEvent(e))
+			pause.For(ctx, driver.DoubleClickGap)
+			if p.target.life.Err() != nil { // the first half closed the page
+				return err
+			}
 		case i < len(events)-1 && ctx.Err() == nil:
 			// A move is acknowledged only at the next frame, unless a press follows it at once.
 			p.target.send(p.mouseEvent(e))

@@ -191,6 +191,10 @@ type Mouse struct {
 	Clicks int    // 1, or 2 for the second half of a double click
 }
 
+// DoubleClickGap is the least time between the halves of a double click. Pages that time the two presses
+// themselves ignore a pair within one millisecond, which no hand makes.
+const DoubleClickGap = 5 * time.Millisecond
+
 // OriginOf returns a web address's scheme, host and port as a browser writes them, or "" for any other address.
 func OriginOf(address string) string {
 	u, err := url.Parse(address)

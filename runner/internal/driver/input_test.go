@@ -30,6 +30,19 @@ func (t *tab) press(keys ...string) {
 	}
 }
 
+func TestAPageCanTimeADoubleClick(t *testing.T) {
+	contract(t, func(r *rig) {
+		t := r.show(`<p ` + at(300, 300) + `></p><script>let last; onmousedown = e => e.detail == 1 && (last = Date.now())</script>` +
+			logs("mousedown", `e.detail == 1 ? "first" : Date.now() > last ? "later" : "at once"`))
+		r.click(t, 290, 10)
+		r.expect(t, takeLog, "first")
+		for x := 10.0; x < 250; x += 30 {
+			r.must(t.Mouse(r.ctx, clickAt(x, 10, "left", 2)...))
+			r.expect(t, takeLog, "first later")
+		}
+	})
+}
+
 func TestMouse(t *testing.T) {
 	contract(t, func(r *rig) {
 		t := r.show(`<body oncontextmenu="return false"><p ` + at(300, 300) + `></p>` +

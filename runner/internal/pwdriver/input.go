@@ -49,7 +49,11 @@ func (p *page) sendMouse(events []driver.Mouse) (sent int, err error) {
 	moved := p.pointer.Swap(&point{e.X, e.Y})
 	if length, clicks := leadingClick(events); length > 0 {
 		button := pw.MouseButton(cmp.Or(events[length-1].Button, "left"))
-		return length, mouse.Click(e.X, e.Y, pw.MouseClickOptions{Button: &button, ClickCount: &clicks})
+		options := pw.MouseClickOptions{Button: &button, ClickCount: &clicks}
+		if clicks > 1 && !p.session.browser.stock { // there, bidi.cjs adds the gap
+			options.Delay = pw.Float(float64(driver.DoubleClickGap.Milliseconds()))
+		}
+		return length, mouse.Click(e.X, e.Y, options)
 	}
 	if e.Action == "move" || moved == nil || *moved != (point{e.X, e.Y}) {
 		if err := mouse.Move(e.X, e.Y); err != nil {

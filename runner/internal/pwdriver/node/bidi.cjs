@@ -7,19 +7,23 @@ const OwnHeaders = require("./headers.cjs");
 
 /** @typedef {{id: number, method: string, params: any}} Command */
 
+/** In milliseconds, as driver.DoubleClickGap. */
+const DOUBLE_CLICK_GAP = 5;
+
 /**
  * Joins the parts of a click, which Playwright sends at once but as separate commands. Firefox counts clicks only
  * within one command, so that a double click would be two single ones, and it waits for a frame after each.
  * @param {Command[]} commands
  */
 function joinClicks(commands) {
-  /** @type {Map<string, unknown[]>} */
+  /** @type {Map<string, any[]>} */
   const chains = new Map();
   for (const command of commands) {
     const source = command.method === "input.performActions" && command.params.actions[0];
     if (source?.type !== "pointer") continue;
     const chain = chains.get(command.params.context);
     if (chain) {
+      if (chain.at(-1).type === "pointerUp") chain.push({ type: "pause", duration: DOUBLE_CLICK_GAP });
       chain.push(...source.actions);
       // Playwright still awaits a reply to this id.
       Object.assign(command, { method: "session.status", params: {} });
